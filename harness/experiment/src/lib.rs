@@ -1,0 +1,1 @@
+//! From a Reprise config to trials and their journal.

@@ -1,0 +1,25 @@
+//! Child processes that never outlive their owner, and what they cost. Internal to Reprise.
+//!
+//! [`run`] runs a command to its end, [`Child`] keeps one alive, and [`Meter`] measures both.
+//!
+//! ```
+//! use std::{process::Command, time::Duration};
+//!
+//! let output = reprise_process::run(Command::new("echo").arg("hi"), Some(Duration::from_secs(60)))?;
+//! assert!(output.success());
+//! assert_eq!(output.stdout_text(), "hi\n");
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod child;
+mod interrupt;
+mod procfs;
+mod registry;
+mod run;
+mod usage;
+mod watchdog;
+
+pub use child::{Child, Killer};
+pub use interrupt::{catch_interrupts, interrupted};
+pub use run::{End, Output, Run, run};
+pub use usage::{Meter, Reading, Usage};
