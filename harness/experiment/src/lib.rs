@@ -1,1 +1,50 @@
-//! From a Reprise config to trials and their journal.
+//! From a config to trials, and from their journal to tables of results. Internal to Reprise.
+//!
+//! A [`Config`] gives a [`Plan`]. A [`Run`] hands the plan's pending trials to runner processes
+//! (see [`serve`]) and journals what they return. [`Results`] reads a journal back.
+//!
+//! ```
+//! use reprise_experiment::{CommandTechnique, Config, Plan};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("levels.toml");
+//! std::fs::write(&path, r#"
+//!     name = "levels"
+//!     technique = "command"
+//!     repetitions = 2
+//!     params.run = ["echo", "{level}"]
+//!     sweep.level = [1, 6, 9]
+//! "#)?;
+//! let config = Config::load(&path, &[])?;
+//! let plan = Plan::new(&config, &[reprise_trial::erase(CommandTechnique)])?;
+//! assert_eq!(plan.trial_count(), 6);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod command;
+mod config;
+mod environment;
+mod error;
+mod folder;
+mod frames;
+mod journal;
+mod local;
+mod plan;
+mod planner;
+mod protocol;
+mod results;
+mod run;
+mod runner;
+mod supervisor;
+mod sweep;
+
+pub use command::CommandTechnique;
+pub use config::Config;
+pub use error::Error;
+pub use folder::{Manifest, write_atomically};
+pub use frames::{Frames, ObservationFrame};
+pub use journal::{Record, Status};
+pub use plan::{Plan, Trial};
+pub use results::{Counts, Results};
+pub use run::Run;
+pub use runner::serve;

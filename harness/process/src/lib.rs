@@ -11,6 +11,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod channel;
 mod child;
 mod interrupt;
 mod procfs;
@@ -19,6 +20,7 @@ mod run;
 mod usage;
 mod watchdog;
 
+pub use channel::take_standard_streams;
 pub use child::{Child, Killer};
 pub use interrupt::{catch_interrupts, interrupted};
 pub use run::{End, Output, Run, run};

@@ -22,6 +22,10 @@ pub enum Error {
         "fetching {0} needs Maven, and `mvn` is not on the PATH; install it (apt install maven)"
     )]
     NoMaven(String),
+    #[error(
+        "no working `java` is on the PATH; install a JDK, 17 or later (apt install default-jdk-headless)"
+    )]
+    NoJdk,
     #[error("Maven could not fetch {coordinates}: {reason}")]
     Fetch { coordinates: String, reason: String },
     #[error(

@@ -16,6 +16,7 @@ mod cache;
 mod checksum;
 mod error;
 mod files;
+mod jdk;
 mod manifest;
 mod maven;
 mod subject;

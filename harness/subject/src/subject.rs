@@ -148,9 +148,10 @@ impl Subject {
         Ok(jars)
     }
 
-    /// Its own jar or folder, fetched if need be. The JDK has none.
-    pub fn fetch(&self) -> Result<Option<PathBuf>, Error> {
-        Ok(self.class_path()?.into_iter().next())
+    /// Its own jar or folder, fetched if need be.
+    pub fn path(&self) -> Result<PathBuf, Error> {
+        let own = self.class_path()?.into_iter().next();
+        own.map_or_else(crate::jdk::home, Ok)
     }
 
     /// A checksum of all that a trial of `technique` can depend on: the origin, the local code,

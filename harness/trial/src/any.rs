@@ -29,6 +29,7 @@ pub trait AnyTechnique {
     fn schema(&self) -> Value;
     /// Checks parameters, and returns them with their defaults filled in, and their inputs.
     fn resolve(&self, params: &Value, folder: &Path) -> Result<(Value, Vec<PathBuf>), Problem>;
+    fn needs_subject(&self, params: &Value) -> bool;
     fn cases(&self, subject: &Subject) -> Result<Vec<String>>;
     fn run(&mut self, params: &Value, context: &Context) -> Result<Outcome>;
 }
@@ -70,6 +71,10 @@ impl<T: Technique> AnyTechnique for Erased<T> {
         let resolved =
             serde_json::to_value(&params).map_err(|e| Problem::new(&[], e.to_string()))?;
         Ok((resolved, self.0.inputs(&params, folder)))
+    }
+
+    fn needs_subject(&self, params: &Value) -> bool {
+        deserialize(params).is_ok_and(|params| self.0.needs_subject(&params))
     }
 
     fn cases(&self, subject: &Subject) -> Result<Vec<String>> {

@@ -78,6 +78,9 @@ pub struct Outcome {
     /// What was found, for a person to read.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub details: Vec<Block>,
+    /// Doubts about the result, each a clause such as "the log was empty". A report counts them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// Why the search ended. It becomes the column `stopped`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stopped: Option<Stopped>,

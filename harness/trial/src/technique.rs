@@ -42,7 +42,7 @@ pub trait Technique: 'static {
     /// `("java", "-version")`. A run records the versions, and stops if a program is missing.
     const TOOLS: &'static [(&'static str, &'static str)] = &[];
 
-    /// Whether it only starts an outside tool. Then subjects are optional, metrics need not be
+    /// Whether it only starts an outside tool. Then a subject needs no cases, metrics need not be
     /// declared, and the runner's own CPU time and memory are not counted.
     const EXTERNAL: bool = false;
 
@@ -55,6 +55,11 @@ pub trait Technique: 'static {
     /// The files and folders that the parameters name. Their checksums enter a trial's identity.
     fn inputs(&self, _params: &Self::Params, _folder: &Path) -> Vec<PathBuf> {
         Vec::new()
+    }
+
+    /// Whether a trial with these parameters cannot do without a subject.
+    fn needs_subject(&self, _params: &Self::Params) -> bool {
+        true
     }
 
     /// The cases of a subject; each gets its own trials.

@@ -1,0 +1,14 @@
+//! Parsers and defaults that several commands share.
+
+use std::time::Duration;
+
+/// Reads `90s` or `20m`.
+#[allow(dead_code)]
+pub fn duration(text: &str) -> Result<Duration, String> {
+    humantime::parse_duration(text).map_err(|_| "write a duration like 90s or 20m".to_owned())
+}
+
+/// The number of cores that this process may use.
+pub fn default_jobs() -> usize {
+    std::thread::available_parallelism().map_or(1, Into::into)
+}

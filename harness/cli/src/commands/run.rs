@@ -1,0 +1,131 @@
+//! `reprise run`.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use reprise_experiment::{Config, Plan, Results, Run};
+use reprise_report::{Layout, file_stem};
+use serde_json::json;
+
+use super::{report, status};
+use crate::progress::Progress;
+use crate::{Exit, arguments, output, techniques};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  reprise run stack\n  reprise run levels.toml --set repetitions=30 --set 'sweep.level=[1, 9]'"
+)]
+pub struct Args {
+    /// A config file, or the name of a bundled config
+    config: PathBuf,
+    /// The results folder; using it again resumes [default: out/NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// How many cores to use [default: all]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Override a key of the config, such as params.max_length=3
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    /// Override the config's seed
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i64).range(0..))]
+    seed: Option<i64>,
+    /// Where the trials run
+    #[arg(long, default_value = "local")]
+    executor: Executor,
+    /// Check the config and count the trials, writing nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Also run the trials that failed or timed out
+    #[arg(long)]
+    retry_failed: bool,
+    /// Print the counts and failures as JSON, in place of the tables
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Executor {
+    /// On this machine
+    Local,
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
+    Ok((key.trim().to_owned(), value.trim().to_owned()))
+}
+
+pub fn run(mut args: Args) -> anyhow::Result<Exit> {
+    args.set
+        .extend(args.seed.map(|seed| ("seed".to_owned(), seed.to_string())));
+    let techniques = techniques::all();
+    let config = Config::load(&args.config, &args.set)?;
+    let layout = Layout::read(config.document())?;
+    let plan = Plan::new(&config, &techniques)?;
+    layout.check(&plan)?;
+    let folder = args
+        .out
+        .clone()
+        .unwrap_or_else(|| Path::new("out").join(file_stem(plan.name())));
+    if args.dry_run {
+        return dry_run(&args, &plan, &folder);
+    }
+
+    let mut run = Run::open(&config, &plan, &techniques, &folder, args.retry_failed)?;
+    drop(techniques);
+    for change in run.changes() {
+        output::message(&format!("warning: since the earlier trials, {change}"));
+    }
+    output::message(&format!(
+        "{}: running {} of {} trials",
+        plan.name(),
+        run.pending(),
+        plan.trial_count()
+    ));
+    let binary = std::env::current_exe()?;
+    let runner = || {
+        let mut command = Command::new(&binary);
+        command.arg("runner");
+        command
+    };
+    let jobs = args.jobs.map_or_else(arguments::default_jobs, Into::into);
+    let mut progress = Progress::start(run.pending());
+    match args.executor {
+        Executor::Local => run.execute(jobs, &runner, |record| progress.advance(record))?,
+    }
+    drop(progress);
+
+    let results = run.results();
+    let exit = report::write(&folder, run.manifest(), results, &layout, args.json)?;
+    if reprise_process::interrupted() {
+        output::message("interrupted; run the same command to resume");
+        return Ok(Exit::Interrupted);
+    }
+    if results.counts().failed > 0 {
+        output::message(status::failures(results, 5).trim_end());
+        output::message("--retry-failed runs the failed trials again");
+    }
+    Ok(if exit == Exit::Done {
+        status::exit(results)
+    } else {
+        exit
+    })
+}
+
+fn dry_run(args: &Args, plan: &Plan, folder: &Path) -> anyhow::Result<Exit> {
+    let results = Results::read(plan, folder)?;
+    let to_run = results.pending(args.retry_failed).len();
+    if args.json {
+        let mut document = status::document(folder, &results);
+        document["to_run"] = json!(to_run);
+        output::json(&document)?;
+    } else {
+        let (name, total) = (plan.name(), plan.trial_count());
+        output::print(&format!(
+            "{name}: {total} trials, {to_run} to run into {}",
+            folder.display()
+        ))?;
+    }
+    Ok(Exit::Done)
+}

@@ -1,0 +1,31 @@
+//! Results to stdout, messages to stderr. A closed pipe is not an error.
+
+use std::io::{self, ErrorKind, Write};
+
+use serde::Serialize;
+
+/// Prints `text` as a result, and ends the line if `text` does not.
+pub fn print(text: &str) -> anyhow::Result<()> {
+    let end = if text.is_empty() || text.ends_with('\n') {
+        ""
+    } else {
+        "\n"
+    };
+    let mut stdout = io::stdout().lock();
+    match write!(stdout, "{text}{end}").and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            anyhow::bail!("cannot print the result: {error}")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints one JSON document.
+pub fn json(value: &impl Serialize) -> anyhow::Result<()> {
+    print(&serde_json::to_string_pretty(value)?)
+}
+
+/// Tells the user something that is not a result.
+pub fn message(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
+}

@@ -1,0 +1,7 @@
+//! The techniques that a config can name.
+
+use reprise_trial::{AnyTechnique, erase};
+
+pub fn all() -> Vec<Box<dyn AnyTechnique>> {
+    vec![erase(reprise_experiment::CommandTechnique)]
+}

@@ -1,0 +1,78 @@
+//! The outcome that a tool prints as its last line.
+
+use reprise_trial::{Outcome, Row};
+use serde_json::Value;
+
+/// Deeper objects are kept as JSON text.
+const MAX_DEPTH: usize = 4;
+
+pub(super) fn read(output: &str) -> Outcome {
+    let mut outcome = Outcome::default();
+    let mut lines = output
+        .trim_start_matches('\u{feff}')
+        .trim_end()
+        .rsplit(['\n', '\r']);
+    let last = lines.next().unwrap_or_default().trim();
+    let object = match serde_json::from_str::<Row>(last) {
+        Ok(object) => object,
+        Err(_) if last.starts_with('{') || last.ends_with('}') => {
+            let warning = "the last line looks like JSON but is not, so it gave no metrics; \
+                           print one object on one line, with double quotes, and null for NaN";
+            outcome.warnings.push(warning.to_owned());
+            return outcome;
+        }
+        Err(_) => return outcome,
+    };
+    for (name, value) in flatten(object, 1) {
+        match value {
+            Value::Array(items) if items.iter().all(Value::is_object) => {
+                let rows = items.into_iter().filter_map(|item| match item {
+                    Value::Object(row) => Some(flatten(row, 1)),
+                    _ => None,
+                });
+                outcome.observations.insert(name, rows.collect());
+            }
+            value => drop(outcome.metrics.insert(name, value)),
+        }
+    }
+    outcome
+}
+
+/// Turns `{"time": {"user": 1}}` into `{"time.user": 1}`.
+fn flatten(object: Row, depth: usize) -> Row {
+    let mut flat = Row::new();
+    for (name, value) in object {
+        match value {
+            Value::Object(inner) if depth < MAX_DEPTH => {
+                let inner = flatten(inner, depth + 1).into_iter();
+                flat.extend(inner.map(|(key, value)| (format!("{name}.{key}"), value)));
+            }
+            value => drop(flat.insert(name, value)),
+        }
+    }
+    flat
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn the_last_line_gives_metrics_and_observations() {
+        let outcome = read(
+            "{\"early\": 1}\r\n{\"a\": {\"b\": 2}, \"list\": [1], \"rows\": [{\"x\": 1}]}\r\n\r\n",
+        );
+        assert_eq!(json!(outcome.metrics), json!({"a.b": 2, "list": [1]}));
+        assert_eq!(json!(outcome.observations), json!({"rows": [{"x": 1}]}));
+    }
+
+    #[test]
+    fn other_output_gives_nothing_and_near_misses_give_a_warning() {
+        assert_eq!(read("{\"a\": 1}\ndone\n"), Outcome::default());
+        for output in ["{'a': 1}", "{\"a\": NaN}", "{\n \"a\": 1\n}"] {
+            assert_eq!(read(output).warnings.len(), 1, "{output}");
+        }
+    }
+}

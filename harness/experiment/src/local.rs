@@ -1,0 +1,53 @@
+//! The local executor: a queue of trials, and a runner for each job.
+
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use crate::protocol::Request;
+use crate::supervisor::Supervisor;
+use crate::{Error, Plan, Record, Status, Trial};
+
+/// Runs `trials` in order, `jobs` at a time, until they end, Ctrl-C is pressed or `keep` fails.
+/// `keep` gets each record with the position of its trial.
+pub(crate) fn execute(
+    plan: &Plan,
+    trials: &[&Trial],
+    jobs: usize,
+    runner: &(dyn Fn() -> Command + Sync),
+    keep: impl FnMut(usize, Record) -> Result<(), Error> + Send,
+) -> Result<(), Error> {
+    let runners = jobs.min(trials.len());
+    let next = AtomicUsize::new(0);
+    let failed = AtomicBool::new(false);
+    let keep = Mutex::new(keep);
+    let cancelled = || reprise_process::interrupted() || failed.load(Relaxed);
+    let work = || {
+        let mut supervisor = Supervisor::new(runner());
+        while !cancelled() {
+            let position = next.fetch_add(1, Relaxed);
+            let Some(trial) = trials.get(position) else {
+                break;
+            };
+            let record =
+                match supervisor.run(&Request::new(plan, trial, jobs / runners), &cancelled) {
+                    Ok(Some(record)) if record.status == Status::Ok => record,
+                    // The signal that stops the run may have reached the trial too: it stays pending.
+                    _ if cancelled() => break,
+                    other => match other.map_err(Error::Runner)? {
+                        Some(record) => record,
+                        None => break,
+                    },
+                };
+            keep.lock().unwrap_or_else(PoisonError::into_inner)(position, record)?;
+        }
+        Ok(())
+    };
+    std::thread::scope(|scope| {
+        let start = |_| scope.spawn(|| work().inspect_err(|_| failed.store(true, Relaxed)));
+        let threads: Vec<_> = (0..runners).map(start).collect();
+        threads
+            .into_iter()
+            .try_for_each(|thread| thread.join().expect("a supervisor does not panic"))
+    })
+}

@@ -1,0 +1,194 @@
+//! The trials of an experiment, in a form small enough to store: they are the product of its
+//! configurations, cases and repetitions.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use reprise_subject::{checksum, checksum_json};
+use reprise_trial::{Metric, Row, Seed};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// All that an experiment will run.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Plan {
+    pub(crate) name: String,
+    pub(crate) seed: Seed,
+    pub(crate) repetitions: u32,
+    pub(crate) timeout_seconds: Option<f64>,
+    pub(crate) folder: PathBuf,
+    pub(crate) swept: Vec<String>,
+    pub(crate) techniques: IndexMap<String, PlannedTechnique>,
+    pub(crate) subjects: Vec<PlannedSubject>,
+    pub(crate) configurations: Vec<Configuration>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct PlannedTechnique {
+    pub revision: u32,
+    pub external: bool,
+    pub metrics: Vec<Metric>,
+    /// The columns of each table.
+    pub observations: IndexMap<String, Vec<String>>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct PlannedSubject {
+    pub name: String,
+    /// As the config has it.
+    pub reference: String,
+    /// By technique, since each has its own cases and its own part of the manifest.
+    pub techniques: IndexMap<String, SubjectUse>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct SubjectUse {
+    pub checksum: String,
+    /// An external technique takes a subject without cases as a whole.
+    pub cases: Vec<Option<String>>,
+}
+
+/// A technique with one value for each parameter.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Configuration {
+    pub variant: Option<String>,
+    pub technique: String,
+    /// With the defaults filled in.
+    pub params: Value,
+    /// The values for the swept columns, as the config spells them.
+    pub swept: Row,
+    /// The checksums of the files that the parameters name.
+    pub inputs: Vec<String>,
+}
+
+/// One technique on one case, with one set of parameters and one seed.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Trial<'a> {
+    /// The first 64 bits of a SHA-256 of all that decides the outcome, in hexadecimal.
+    pub id: String,
+    /// The case.
+    pub case: Option<&'a str>,
+    /// Counts from 1.
+    pub repetition: u32,
+    /// The seed.
+    pub seed: Seed,
+    pub(crate) subject: Option<&'a PlannedSubject>,
+    pub(crate) configuration: &'a Configuration,
+}
+
+impl Trial<'_> {
+    /// What sets it apart from the other trials, for a person.
+    pub fn label(&self) -> String {
+        let configuration = self.configuration;
+        let subject = self.subject.map(|subject| subject.name.as_str());
+        let names = [configuration.variant.as_deref(), subject, self.case];
+        let mut parts: Vec<_> = names.into_iter().flatten().map(str::to_owned).collect();
+        for (name, value) in &configuration.swept {
+            parts.push(format!("{name}={}", reprise_frame::Cell::from(value)));
+        }
+        parts.push(format!("repetition {}", self.repetition));
+        parts.join(", ")
+    }
+}
+
+impl Plan {
+    /// The experiment's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The names of the swept parameters.
+    pub fn swept(&self) -> &[String] {
+        &self.swept
+    }
+
+    /// The metrics that its techniques declare.
+    pub fn metrics(&self) -> impl Iterator<Item = &Metric> {
+        self.techniques
+            .values()
+            .flat_map(|technique| &technique.metrics)
+    }
+
+    /// Whether trials may report metrics and observations that nobody declared.
+    pub fn is_open_ended(&self) -> bool {
+        self.techniques.values().any(|technique| technique.external)
+    }
+
+    /// The number of trials.
+    pub fn trial_count(&self) -> usize {
+        let cases = |configuration: &Configuration| match &self.subjects[..] {
+            [] => 1,
+            subjects => subjects
+                .iter()
+                .map(|s| s.techniques[&configuration.technique].cases.len())
+                .sum(),
+        };
+        let once: usize = self.configurations.iter().map(cases).sum();
+        once.saturating_mul(self.repetitions as usize)
+    }
+
+    pub(crate) fn timeout(&self) -> Option<Duration> {
+        self.timeout_seconds
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+    }
+
+    /// The trials, a subject at a time, so that a runner's warm worker is used for long.
+    pub fn trials(&self) -> Vec<Trial<'_>> {
+        let identities = self.identities();
+        let subjects = self.subjects.iter().map(Some);
+        let subjects = subjects.chain(self.subjects.is_empty().then_some(None));
+        let mut trials = Vec::with_capacity(self.trial_count());
+        for subject in subjects {
+            let name = subject.map(|subject| subject.name.as_str());
+            for (configuration, identity) in self.configurations.iter().zip(&identities) {
+                let used = subject.map(|subject| &subject.techniques[&configuration.technique]);
+                for case in used.map_or(&[None][..], |used| &used.cases) {
+                    let case = case.as_deref();
+                    let stem =
+                        checksum_json(json!([identity, name, used.map(|u| &u.checksum), case]));
+                    trials.extend((1..=self.repetitions).map(|repetition| {
+                        let seed = self.seed.for_trial(name, case, repetition);
+                        let id = checksum(format!("{stem} {repetition} {}", seed.get()))[..16]
+                            .to_owned();
+                        Trial {
+                            id,
+                            case,
+                            repetition,
+                            seed,
+                            subject,
+                            configuration,
+                        }
+                    }));
+                }
+            }
+        }
+        trials
+    }
+
+    /// A checksum for each configuration. A variant's name is left out, so that renaming it runs
+    /// nothing again, unless it is all that tells two configurations apart.
+    fn identities(&self) -> Vec<String> {
+        let mut seen = HashSet::new();
+        let identity = |configuration: &Configuration| {
+            let identity = checksum_json(json!({
+                "technique": configuration.technique,
+                "revision": self.techniques[&configuration.technique].revision,
+                "params": configuration.params,
+                "inputs": configuration.inputs,
+            }));
+            if seen.insert(identity.clone()) {
+                identity
+            } else {
+                checksum_json(json!([
+                    identity,
+                    configuration.variant,
+                    configuration.swept
+                ]))
+            }
+        };
+        self.configurations.iter().map(identity).collect()
+    }
+}

@@ -1,0 +1,143 @@
+//! One run of an experiment in its results folder.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use reprise_subject::Subject;
+use reprise_trial::AnyTechnique;
+
+use crate::environment::Environment;
+use crate::folder::{self, FORMAT};
+use crate::{
+    Config, Error, Manifest, Plan, Record, Results, Status, journal, local, write_atomically,
+};
+
+/// A results folder, taken for a plan. No other run can use it while this lives.
+#[derive(Debug)]
+pub struct Run<'a> {
+    folder: PathBuf,
+    manifest: Manifest,
+    results: Results<'a>,
+    pending: Vec<usize>,
+    changes: Vec<String>,
+    _lock: File,
+}
+
+impl<'a> Run<'a> {
+    /// Takes `folder`, reads what it already holds, and fetches what the pending trials need.
+    pub fn open(
+        config: &Config,
+        plan: &'a Plan,
+        techniques: &[Box<dyn AnyTechnique>],
+        folder: &Path,
+        retry_failed: bool,
+    ) -> Result<Self, Error> {
+        // Once before the lock, so that nothing is created in a folder that is not ours.
+        folder::earlier_run(folder, &plan.name)?;
+        let used = techniques.iter().map(Box::as_ref);
+        let environment =
+            Environment::probe(used.filter(|t| plan.techniques.contains_key(t.name())))?;
+        let lock = folder::lock(folder)?;
+        let earlier = folder::earlier_run(folder, &plan.name)?;
+        let results = Results::read(plan, folder)?;
+        let pending = results.pending(retry_failed);
+        let mut subjects: Vec<_> = pending
+            .iter()
+            .filter_map(|&i| results.trials[i].subject)
+            .collect();
+        subjects.dedup_by_key(|subject| subject.reference.clone());
+        for subject in subjects {
+            Subject::load(&subject.reference, &plan.folder)?.class_path()?;
+        }
+        let (environment, changes) = match earlier {
+            // The manifest describes the environment that made results, not one that read them.
+            Some(earlier) if pending.is_empty() => (earlier.environment, Vec::new()),
+            Some(earlier) if pending.len() < results.trials.len() => {
+                let changes = environment.changes_since(&earlier.environment);
+                (environment, changes)
+            }
+            _ => (environment, Vec::new()),
+        };
+        let manifest = Manifest {
+            format: FORMAT,
+            environment,
+            config: config.document.root().clone(),
+            plan: plan.clone(),
+        };
+        write_atomically(&folder::journal_dir(folder).join("manifest.json"), |file| {
+            manifest.write(file)?;
+            std::io::Write::flush(file)?;
+            file.get_ref().sync_data()
+        })?;
+        Ok(Self {
+            folder: folder.to_owned(),
+            manifest,
+            results,
+            pending,
+            changes,
+            _lock: lock,
+        })
+    }
+
+    /// How many trials are to run.
+    pub fn pending(&self) -> usize {
+        self.pending.len()
+    }
+
+    /// How the build, the tools and the machine differ from those of the trials already done.
+    pub fn changes(&self) -> &[String] {
+        &self.changes
+    }
+
+    /// Runs the pending trials on this machine, until they end or Ctrl-C is pressed.
+    ///
+    /// `runner` gives the command of a process that calls [`crate::serve`]. `progress` sees each
+    /// record once it is in the journal.
+    pub fn execute(
+        &mut self,
+        jobs: usize,
+        runner: &(dyn Fn() -> Command + Sync),
+        mut progress: impl FnMut(&Record) + Send,
+    ) -> Result<(), Error> {
+        let pending = std::mem::take(&mut self.pending);
+        if pending.is_empty() {
+            return Ok(());
+        }
+        let mut journal = journal::Writer::create(&self.folder, &self.manifest.environment)?;
+        let Results {
+            plan,
+            trials,
+            records,
+            ..
+        } = &mut self.results;
+        let queue: Vec<_> = pending.iter().map(|&i| &trials[i]).collect();
+        local::execute(plan, &queue, jobs, runner, |position, record| {
+            journal.append(&record)?;
+            progress(&record);
+            records[pending[position]] = Some(record);
+            Ok(())
+        })?;
+        journal.close()
+    }
+
+    /// What the folder holds.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// The results so far.
+    pub fn results(&self) -> &Results<'a> {
+        &self.results
+    }
+}
+
+impl Results<'_> {
+    /// The positions of the trials that a run would start.
+    pub fn pending(&self, retry_failed: bool) -> Vec<usize> {
+        let is_due = |record: &Record| retry_failed && record.status != Status::Ok;
+        (0..self.records.len())
+            .filter(|&i| self.records[i].as_ref().is_none_or(is_due))
+            .collect()
+    }
+}

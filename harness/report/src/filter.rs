@@ -1,0 +1,88 @@
+//! `where`: conditions on the values of columns.
+
+use indexmap::IndexMap;
+use reprise_document::{Problem, unknown};
+use reprise_frame::Cell;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::source::{Selection, Source, number};
+
+#[derive(Debug, Clone, Default, Deserialize)]
+pub(crate) struct Filter(IndexMap<String, Condition>);
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "Value")]
+enum Condition {
+    OneOf(Vec<Cell>),
+    Not(Box<Condition>),
+    AtLeast(f64),
+    AtMost(f64),
+    All(Vec<Condition>),
+}
+
+impl TryFrom<Value> for Condition {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        let part = |(key, value): (String, Value)| {
+            let bound = value
+                .as_f64()
+                .ok_or_else(|| format!("`{key}` needs a number"));
+            match key.as_str() {
+                "not" => Ok(Self::Not(Box::new(value.try_into()?))),
+                "at_least" => bound.map(Self::AtLeast),
+                "at_most" => bound.map(Self::AtMost),
+                _ => Err(unknown("condition", &key, ["not", "at_least", "at_most"])),
+            }
+        };
+        Ok(match value {
+            Value::Object(parts) => {
+                Self::All(parts.into_iter().map(part).collect::<Result<_, _>>()?)
+            }
+            Value::Array(values) => Self::OneOf(values.iter().map(Cell::from).collect()),
+            value => Self::OneOf(vec![Cell::from(&value)]),
+        })
+    }
+}
+
+impl Condition {
+    fn holds(&self, cell: &Cell) -> bool {
+        // A column of mixed values, such as `[1, "auto"]`, is held as text.
+        let matches = |value: &Cell| match (value, cell) {
+            (Cell::Text(_), Cell::Text(_)) => value == cell,
+            (_, Cell::Text(text)) => value.to_string() == **text,
+            _ => value == cell,
+        };
+        match self {
+            Self::OneOf(values) => values.iter().any(matches),
+            Self::Not(condition) => !condition.holds(cell),
+            Self::AtLeast(bound) => number(cell).is_some_and(|x| x >= *bound),
+            Self::AtMost(bound) => number(cell).is_some_and(|x| x <= *bound),
+            Self::All(conditions) => conditions.iter().all(|condition| condition.holds(cell)),
+        }
+    }
+}
+
+impl Filter {
+    pub(crate) fn mentions(&self, column: &str) -> bool {
+        self.0.contains_key(column)
+    }
+
+    /// Only the conditions on columns that `source` has.
+    pub(crate) fn known_to(&self, source: Source) -> Self {
+        let mut known = self.clone();
+        known.0.retain(|name, _| source.field(name, "").is_ok());
+        known
+    }
+
+    pub(crate) fn apply(&self, source: Source, selection: &mut Selection) -> Result<(), Problem> {
+        for (name, condition) in &self.0 {
+            let field = source
+                .field(name, name)
+                .map_err(|problem| problem.under(&["where"]))?;
+            source.retain(selection, field, |cell| condition.holds(cell));
+        }
+        Ok(())
+    }
+}
