@@ -103,6 +103,11 @@ impl Config {
             let message = format!("this config has format {format}; it needs a newer Reprise");
             return Err(document.error(&["format"], message).into());
         }
+        if document.value(&["variant"]).is_some_and(Value::is_object) {
+            return Err(document
+                .error(&["variant"], "write [[variant]], with two brackets")
+                .into());
+        }
         let keys: Keys = document.get(&[])?;
         if keys.name.trim().is_empty() {
             return Err(document.error(&["name"], "the name is empty").into());
@@ -114,8 +119,18 @@ impl Config {
         })
     }
 
-    /// The content of a file or a bundled config, unchecked, and the folder where its paths start.
-    pub fn read(reference: &Path) -> Result<(Document, PathBuf), Error> {
+    /// The content of a config that is wanted only for its report, and so may lack the rest.
+    pub fn partial(reference: &Path) -> Result<Document, Error> {
+        let (document, _) = Self::read(reference)?;
+        let mut keys = document.root().as_object().into_iter().flat_map(Row::keys);
+        match keys.find(|key| !KEYS.contains(&key.as_str())) {
+            Some(key) => Err(document.error(&[key], unknown("key", key, KEYS)).into()),
+            None => Ok(document),
+        }
+    }
+
+    /// The content of a file or a bundled config, and the folder where its paths start.
+    fn read(reference: &Path) -> Result<(Document, PathBuf), Error> {
         let name = reference.to_string_lossy();
         let is_name = !name.contains(['/', '.']) && !reference.is_file();
         let mut folder = std::path::absolute(reference).map_err(Error::at(reference))?;
@@ -132,7 +147,7 @@ impl Config {
     }
 
     /// The names of the bundled configs.
-    pub fn bundled_names() -> impl Iterator<Item = &'static str> {
+    fn bundled_names() -> impl Iterator<Item = &'static str> {
         BUNDLED
             .files()
             .filter_map(|file| file.path().to_str()?.strip_suffix(".toml"))

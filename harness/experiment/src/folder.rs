@@ -80,7 +80,8 @@ pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> Result<(), Error> {
-    let draft = path.with_file_name(".draft");
+    let name = path.file_name().unwrap_or_default().display();
+    let draft = path.with_file_name(format!(".{name}.draft"));
     let attempt = || {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
         let mut file = BufWriter::new(File::create(&draft)?);

@@ -29,16 +29,15 @@ pub(crate) fn execute(
             let Some(trial) = trials.get(position) else {
                 break;
             };
-            let record =
-                match supervisor.run(&Request::new(plan, trial, jobs / runners), &cancelled) {
-                    Ok(Some(record)) if record.status == Status::Ok => record,
-                    // The signal that stops the run may have reached the trial too: it stays pending.
-                    _ if cancelled() => break,
-                    other => match other.map_err(Error::Runner)? {
-                        Some(record) => record,
-                        None => break,
-                    },
-                };
+            let request = Request::new(plan, trial, jobs / runners);
+            let ended = supervisor.run(&request, &cancelled);
+            // The signal that stops the run may have reached the trial too: it stays pending.
+            if cancelled() && !matches!(&ended, Ok(Some(record)) if record.status == Status::Ok) {
+                break;
+            }
+            let Some(record) = ended.map_err(Error::Runner)? else {
+                break;
+            };
             keep.lock().unwrap_or_else(PoisonError::into_inner)(position, record)?;
         }
         Ok(())

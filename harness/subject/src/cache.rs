@@ -34,9 +34,13 @@ pub fn cached<E: From<Error>>(
     let lock = File::create(section.join(".lock")).map_err(&failed)?;
     lock.lock().map_err(&failed)?;
     if !entry.is_dir() {
-        let draft = tempfile::tempdir_in(&section).map_err(&failed)?;
-        fill(draft.path())?;
-        fs::rename(draft.path(), &entry).map_err(&failed)?;
+        // A fill that was killed has left its draft.
+        let draft = section.join(".draft");
+        let _ = fs::remove_dir_all(&draft);
+        let scratch = fs::create_dir_all(&draft).and_then(|()| tempfile::tempdir_in(&draft));
+        let scratch = scratch.map_err(&failed)?;
+        fill(scratch.path())?;
+        fs::rename(scratch.path(), &entry).map_err(&failed)?;
     }
     Ok(entry)
 }

@@ -20,8 +20,12 @@ impl Seed {
     pub fn for_trial(self, subject: Option<&str>, case: Option<&str>, repetition: u32) -> Self {
         let digest = reprise_subject::checksum_json(json!([self.0, subject, case]));
         let first = u64::from_str_radix(&digest[..8], 16).expect("a checksum is hexadecimal");
-        // An odd stride visits every value once, so no two repetitions share a seed.
-        Self((first + u64::from(repetition) * 0x4F1B_BCDD) % (1 << 31))
+        // Each step can be undone, so no two repetitions share a seed.
+        let mut seed = (first + u64::from(repetition)) % (1 << 31);
+        for odd in [0x7FEB_352D, 0x046C_A68B] {
+            seed = (seed ^ (seed >> 15)) * odd % (1 << 31);
+        }
+        Self(seed ^ (seed >> 15))
     }
 
     /// The number.

@@ -26,7 +26,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let manifest = Manifest::read(&args.folder)?;
     let document = match &args.config {
-        Some(config) => Config::read(config)?.0,
+        Some(config) => Config::partial(config)?,
         None => Document::from_value("the config that was run", manifest.config().clone()),
     };
     let layout = Layout::read(&document)?;

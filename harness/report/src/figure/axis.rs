@@ -108,7 +108,8 @@ impl Axis {
     }
 
     fn logarithmic(low: f64, high: f64) -> Self {
-        let (low, high) = ((low - 1e-9).floor(), high.ceil());
+        let low = (low - 1e-9).floor().clamp(-300.0, 299.0);
+        let high = high.ceil().clamp(low + 1.0, 300.0);
         let powers =
             (low as i32..=high as i32).step_by(((high - low) / 8.0).ceil().max(1.0) as usize);
         let multiples: &[f64] = if high - low <= 2.0 {

@@ -59,7 +59,6 @@ pub(super) fn draw(summaries: &Categories<Summary>, axes: &Axes, legend: &Legend
         for end in summary.whiskers {
             canvas.line(slot.at(end, -0.4), slot.at(end, 0.4), INK, 2);
         }
-        canvas.rectangle(slot.at(low, -0.85), slot.at(high, 0.85), slot.colour);
         // A box of no height would not show which series it is.
         canvas.line(
             slot.at(median, -0.85),
@@ -67,6 +66,7 @@ pub(super) fn draw(summaries: &Categories<Summary>, axes: &Axes, legend: &Legend
             slot.colour,
             9,
         );
+        canvas.rectangle(slot.at(low, -0.85), slot.at(high, 0.85), slot.colour);
         canvas.line(slot.at(median, -0.85), slot.at(median, 0.85), INK, 3);
         let mut rings: Vec<_> = summary
             .outliers

@@ -77,7 +77,8 @@ impl Table {
             let count = heading.parts.len().max(1);
             let below =
                 widths[first..first + count].iter().sum::<usize>() + GAP.len() * (count - 1);
-            widths[first] += width(&name).saturating_sub(below);
+            let lacking = width(&name).saturating_sub(below);
+            (0..lacking).for_each(|i| widths[first + i % count] += 1);
             spans.push(format!("{name:^below$}"));
             first += count;
         }

@@ -1,0 +1,145 @@
+//! A scratch folder in which to run `reprise`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+pub type Row = BTreeMap<String, String>;
+
+pub struct Lab(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Lab {
+    /// With `a.toml`, a `command` experiment named `a` that has `keys`, and the script `tool.sh`.
+    pub fn new(keys: &str, script: &str) -> Self {
+        let lab = Self(tempfile::Builder::new().prefix("a läb ").tempdir().unwrap());
+        lab.configure(keys);
+        lab.write("tool.sh", script);
+        lab
+    }
+
+    pub fn configure(&self, keys: &str) {
+        self.write(
+            "a.toml",
+            format!("name = 'a'\ntechnique = 'command'\n{keys}"),
+        );
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn make_executable(&self, name: &str) {
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_reprise"));
+        command
+            .args(arguments.split(' '))
+            .current_dir(self.0.path())
+            .env("REPRISE_CACHE", self.path("cache"));
+        command
+    }
+
+    pub fn start(&self, arguments: &str) -> Child {
+        self.command(arguments)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
+    }
+
+    /// Runs `reprise`, which must exit with `status`.
+    #[track_caller]
+    pub fn expect(&self, status: i32, arguments: &str) -> Ran {
+        let ran = finish(&mut self.command(arguments));
+        assert_eq!(
+            ran.status, status,
+            "reprise {arguments}\n{}{}",
+            ran.stdout, ran.stderr
+        );
+        ran
+    }
+
+    pub fn rows(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_path(self.path(name))
+            .unwrap()
+            .deserialize()
+            .map(Result::unwrap)
+            .collect()
+    }
+
+    pub fn column(&self, name: &str) -> Vec<String> {
+        self.rows("out/a/trials.csv")
+            .iter()
+            .map(|row| row[name].clone())
+            .collect()
+    }
+
+    /// The trials in `folder`, apart from times and memory.
+    pub fn stable_rows(&self, folder: &str) -> Vec<Row> {
+        let mut rows = self.rows(&format!("{folder}/trials.csv"));
+        for row in &mut rows {
+            row.retain(|name, _| !name.ends_with("seconds") && name != "peak_bytes");
+        }
+        rows
+    }
+
+    /// How many lines the tool has appended to the file `log`.
+    pub fn logged(&self) -> usize {
+        self.read("log").lines().count()
+    }
+
+    /// Waits until none of the processes whose ids are in `log` is running.
+    pub fn assert_logged_processes_end(&self) {
+        assert!(self.logged() > 0);
+        let is_alive = |pid: &str| {
+            fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z"))
+        };
+        wait_until(|| !self.read("log").split_whitespace().any(is_alive));
+    }
+}
+
+pub fn finish(command: &mut Command) -> Ran {
+    let output = command.output().unwrap();
+    Ran {
+        status: output.status.code().unwrap_or(-1),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+#[track_caller]
+pub fn wait_until(condition: impl Fn() -> bool) {
+    for _ in 0..6000 {
+        if condition() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    panic!("the condition never held");
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "`{part}` is not in:\n{text}");
+}

@@ -1,0 +1,36 @@
+#!/bin/sh
+# Installs what building, running and testing Reprise need and this machine lacks.
+set -eu
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+has_jdk_17() {
+    major=$(javac -version 2>&1 | sed -n 's/^javac \([0-9][0-9]*\).*/\1/p')
+    has java && [ "${major:-0}" -ge 17 ]
+}
+
+if ! has cargo; then
+    echo "setup: Rust is missing; install it with rustup." >&2
+    exit 2
+fi
+
+missing=
+has cc || missing="$missing gcc libc6-dev"
+has_jdk_17 || missing="$missing default-jdk-headless"
+has mvn || missing="$missing maven"
+[ -n "$missing" ] || exit 0
+
+if [ "$(id -u)" -eq 0 ]; then as_root=env; else as_root=sudo; fi
+if ! has apt-get || ! has "$as_root"; then
+    echo "setup: please install these Debian packages, or their like:$missing" >&2
+    exit 2
+fi
+echo "setup: installing with apt-get:$missing" >&2
+$as_root apt-get update -qq
+# The list is split into words on purpose.
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+
+if ! has_jdk_17; then
+    echo "setup: the javac on the PATH is older than 17; put a newer JDK first on the PATH." >&2
+    exit 2
+fi
