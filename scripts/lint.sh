@@ -14,11 +14,14 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 # Each folder under a crate's java/ is one unit, and so are the files that lie beside them.
+# A unit may use the classes of another, such as the workers' channel.
+units=$(printf '%s:' harness/*/java/*/)
 lint_java() {
     find "$@" -name '*.java' >"$scratch/sources"
     [ -s "$scratch/sources" ] || return 0
     echo "javac $1"
-    javac -Xlint:all -Werror -encoding UTF-8 -d "$(mktemp -d -p "$scratch")" "@$scratch/sources"
+    javac -Xlint:all -Werror -encoding UTF-8 -implicit:none -sourcepath "${units%:}" \
+        -d "$(mktemp -d -p "$scratch")" "@$scratch/sources"
 }
 for root in harness/*/java; do
     [ -d "$root" ] || continue

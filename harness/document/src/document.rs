@@ -86,8 +86,19 @@ impl Document {
         let table = DeTable::parse(text).map_err(|error| {
             let at = error.span().map_or(0, |span| span.start);
             let line = text.lines().nth(reader.line(at) - 1).unwrap_or_default();
-            let line: String = line.trim().chars().take(120).collect();
-            let message = format!("not valid TOML: {}, in `{line}`", error.message());
+            // Two causes cannot be seen in the line.
+            let cause = if line.contains('\r') {
+                "a line ends in a lone carriage return; save the file with LF or CRLF"
+            } else if text
+                .get(at..)
+                .is_some_and(|rest| rest.starts_with('\u{a0}'))
+            {
+                "a no-break space stands where a plain one should"
+            } else {
+                error.message()
+            };
+            let shown = line.trim().chars().take_while(|&c| c != '\r').take(120);
+            let message = format!("not valid TOML: {cause}, in `{}`", String::from_iter(shown));
             Error::new(reader.place(at), message)
         })?;
         Ok(Self {

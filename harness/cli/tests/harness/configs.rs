@@ -24,6 +24,11 @@ fn each_fault_is_named_with_its_line() {
         ),
         ("timeout = 60", "4: `timeout`: 60 is not a duration"),
         ("seed = ", "4: not valid TOML"),
+        ("seed =\u{a0}1", "4: not valid TOML: a no-break space"),
+        (
+            "seed = 1\rrepetitions = 2",
+            "4: not valid TOML: a line ends in a lone carriage return",
+        ),
         ("subjects = ['nothing']", "4: unknown subject `nothing`"),
         (
             "[sweep]\nseconds = [1]",
