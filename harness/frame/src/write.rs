@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use polars_core::prelude::{DataFrame, IntoColumn, NamedFrom, Series};
-use polars_io::parquet::write::{ParquetCompression, ParquetWriter};
+use polars_core::prelude::{CompatLevel, DataFrame, IntoColumn, NamedFrom, SchemaExt, Series};
+use polars_io::parquet::write::{KeyValueMetadata, ParquetCompression, ParquetWriter};
+use polars_parquet::write::schema_to_metadata_key;
 
 use crate::{Cell, Column, Frame, Kind};
 
@@ -47,7 +48,12 @@ impl Frame {
             .map(|(name, column)| series(name, column).into_column());
         let mut table =
             DataFrame::new(self.height(), columns.collect()).map_err(io::Error::other)?;
-        let writer = ParquetWriter::new(to).with_compression(ParquetCompression::Snappy);
+        // Polars would declare text as Arrow's string views, which pyarrow cannot sort.
+        let schema = schema_to_metadata_key(&table.schema().to_arrow(CompatLevel::oldest()));
+        let metadata = vec![(schema.key, schema.value.unwrap_or_default())];
+        let writer = ParquetWriter::new(to)
+            .with_compression(ParquetCompression::Snappy)
+            .with_key_value_metadata(Some(KeyValueMetadata::from_static(metadata)));
         writer
             .finish(&mut table)
             .map(drop)
@@ -75,7 +81,7 @@ fn series(name: &str, column: &Column) -> Series {
 
 #[cfg(test)]
 mod tests {
-    use polars_core::prelude::{AnyValue, DataType};
+    use polars_core::prelude::{AnyValue, DataType, Schema};
     use polars_io::SerReader;
     use polars_io::parquet::read::ParquetReader;
 
@@ -106,6 +112,23 @@ mod tests {
     fn parquet_keeps_types_nulls_and_exact_text() {
         let mut bytes = Vec::new();
         sample().write_parquet(&mut bytes).unwrap();
+        let schema = ParquetReader::new(io::Cursor::new(&bytes))
+            .get_metadata()
+            .unwrap()
+            .key_value_metadata()
+            .clone();
+        let plain = [
+            ("n", DataType::Int64),
+            ("mixed", DataType::String),
+            ("flag", DataType::Boolean),
+        ];
+        let plain = Schema::from_iter(plain.map(|(name, kind)| (name.into(), kind)));
+        assert_eq!(
+            schema.unwrap(),
+            [schema_to_metadata_key(
+                &plain.to_arrow(CompatLevel::oldest())
+            )]
+        );
         let table = ParquetReader::new(io::Cursor::new(bytes)).finish().unwrap();
         assert_eq!(
             table.dtypes(),
