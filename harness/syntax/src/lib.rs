@@ -1,0 +1,31 @@
+//! The statement trees of source files, and edits to them. Internal to Reprise.
+//!
+//! A [`Program`] never changes. A variant of it is a [`Statements`] set of what is removed, and
+//! text is rendered last.
+//!
+//! ```
+//! use reprise_syntax::{Program, Statements};
+//!
+//! let mut program = Program::default();
+//! program.add("a.py", b"def f(x):\n    print(x)\n    return x\n".to_vec())?;
+//! let first = program.ids().next().unwrap();
+//! let removed = program.removing(&Statements::default(), &[first]);
+//! assert_eq!(program.render(0, &removed), b"def f(x):\n    return x\n");
+//! # Ok::<(), reprise_syntax::Error>(())
+//! ```
+
+mod concern;
+mod language;
+mod parse;
+mod patch;
+mod probes;
+mod program;
+mod render;
+mod statements;
+
+pub use concern::Concern;
+pub use language::{Kind, Language};
+pub use parse::Error;
+pub use probes::Probed;
+pub use program::{SourceFile, Program, Statement};
+pub use statements::{StatementId, Statements};

@@ -1,0 +1,133 @@
+//! The text of a variant for a warm worker: real deletions, and a probe before each statement that
+//! stays. Probes record coverage and count steps, and never change whether the text compiles.
+
+use std::ops::Range;
+
+use crate::program::Slot;
+use crate::{Language, Program, StatementId, Statements};
+
+const JAVA_TICK: &str = "reprise.tests.Probe.tick();";
+
+/// A file with probes in it.
+#[derive(Debug)]
+pub struct Probed {
+    /// Its text.
+    pub text: Vec<u8>,
+    /// The first and last line of each body, with the body's number.
+    bodies: Vec<([usize; 2], usize)>,
+}
+
+impl Probed {
+    /// The number of the body that has this line of the text to itself.
+    pub fn body_at(&self, line: usize) -> Option<usize> {
+        let mut around = self.bodies.iter().filter(|([first, last], _)| (*first..=*last).contains(&line));
+        around.next().filter(|_| around.next().is_none()).map(|(_, body)| *body)
+    }
+}
+
+/// Edits at one offset apply in the order of these variants.
+enum Edit {
+    Close(&'static str),
+    BodyEnd,
+    BodyStart(usize),
+    Replace(usize, String),
+}
+
+impl Program {
+    /// The text of a Java or Python file without the `removed` statements, and with probes.
+    ///
+    /// Methods for whose number `wanted` is false are cut to stubs, which is enough to learn
+    /// quickly whether the others compile.
+    pub fn probed(&self, file: usize, removed: &Statements, wanted: impl Fn(usize) -> bool) -> Probed {
+        let source = &self.files[file];
+        let is_python = source.language == Language::Python;
+        let mut edits = Vec::new();
+        for (number, body) in self.bodies.iter().enumerate().filter(|(_, body)| body.file == file) {
+            edits.push((body.bytes.start, Edit::BodyStart(number)));
+            edits.push((body.bytes.end, Edit::BodyEnd));
+            if body.is_method && !wanted(number) {
+                let stub = if is_python { "pass" } else { "{throw null;}" };
+                edits.push((body.bytes.start, Edit::Replace(body.bytes.end, stub.to_owned())));
+                continue;
+            }
+            let is_inside_removed = |id: StatementId| self[id].parent.is_some_and(|parent| removed.contains(parent));
+            for id in self.body(number).filter(|&id| !is_inside_removed(id)) {
+                if is_python {
+                    edits.push(self.python_edit(id, removed.contains(id)));
+                } else {
+                    self.java_edits(id, removed.contains(id), &mut edits);
+                }
+            }
+        }
+        if !is_python {
+            edits.extend(source.entries.iter().map(|&at| (at, Edit::Close(JAVA_TICK))));
+        }
+        apply(&source.text, edits)
+    }
+
+    fn java_edits(&self, id: StatementId, is_removed: bool, edits: &mut Vec<(usize, Edit)>) {
+        let Range { start, end } = self[id].bytes;
+        let in_block = matches!(self[id].slot, Slot::Block { .. });
+        let probe = format!("reprise.tests.Probe.hit({});", id.index());
+        edits.push(match (is_removed, in_block) {
+            (true, true) => (start, Edit::Replace(end, String::new())),
+            (true, false) => (start, Edit::Replace(end, format!("{{{JAVA_TICK}}}"))),
+            (false, true) => (start, Edit::Replace(start, probe)),
+            (false, false) => (start, Edit::Replace(start, format!("{{{probe}"))),
+        });
+        if !is_removed && !in_block {
+            edits.push((end, Edit::Close("}")));
+        }
+    }
+
+    /// Every variant has its statements on the same lines, by which the worker matches functions.
+    fn python_edit(&self, id: StatementId, is_removed: bool) -> (usize, Edit) {
+        let Range { start, end } = self[id].bytes;
+        let text = &self.files[self[id].file].text;
+        let indent = |id: StatementId| {
+            let before = &text[..self[id].bytes.start];
+            let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+            line.trim_ascii().is_empty().then(|| String::from_utf8_lossy(line))
+        };
+        if is_removed {
+            let own_lines = self.subtree(id).filter_map(indent).count();
+            let breaks = text[start..end].iter().filter(|&&byte| byte == b'\n').count();
+            return (start, Edit::Replace(end, format!("_reprise_tick({})", "\n".repeat(own_lines + breaks))));
+        }
+        let separator = indent(id).map_or("; ".to_owned(), |indent| format!("\n{indent}"));
+        (start, Edit::Replace(start, format!("_reprise_hit({}){separator}", id.index())))
+    }
+}
+
+fn apply(source: &[u8], mut edits: Vec<(usize, Edit)>) -> Probed {
+    edits.sort_by_key(|(at, edit)| match edit {
+        Edit::Close(_) => (*at, 0),
+        Edit::BodyEnd => (*at, 1),
+        Edit::BodyStart(_) => (*at, 2),
+        Edit::Replace(..) => (*at, 3),
+    });
+    let mut probed = Probed { text: Vec::new(), bodies: Vec::new() };
+    let (mut copied, mut line) = (0, 1);
+    for (at, edit) in edits {
+        if at < copied {
+            continue;
+        }
+        let (end, inserted) = match &edit {
+            Edit::Close(text) => (at, *text),
+            Edit::Replace(end, text) => (*end, text.as_str()),
+            Edit::BodyStart(_) | Edit::BodyEnd => (at, ""),
+        };
+        for piece in [&source[copied..at], inserted.as_bytes()] {
+            line += piece.iter().filter(|&&byte| byte == b'\n').count();
+            probed.text.extend(piece);
+        }
+        copied = end;
+        match (edit, probed.bodies.last_mut()) {
+            (Edit::BodyStart(body), _) => probed.bodies.push(([line, line], body)),
+            (Edit::BodyEnd, Some((lines, _))) => lines[1] = line,
+            _ => {}
+        }
+    }
+    probed.text.extend(&source[copied..]);
+    probed
+}
