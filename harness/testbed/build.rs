@@ -1,0 +1,6 @@
+//! Rebuilds the crate when a worker's source changes.
+
+fn main() {
+    println!("cargo::rerun-if-changed=java");
+    println!("cargo::rerun-if-changed=python");
+}

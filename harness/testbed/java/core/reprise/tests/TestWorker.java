@@ -1,0 +1,101 @@
+package reprise.tests;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.lang.reflect.Modifier;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import reprise.wire.Channel;
+import reprise.wire.Reply;
+import reprise.wire.Request;
+
+/** Compiles variants of source files and runs test classes on them. See {@code session.rs}. */
+public final class TestWorker {
+    private static final int RUN = 2;
+    private static final int LOAD = 1;
+
+    private final Channel channel = new Channel();
+    private final JdkState jdk = new JdkState();
+    private final List<Framework> frameworks = new ArrayList<>();
+    private final Map<String, Map<String, byte[]>> classesByFile = new HashMap<>();
+    private final String encoding;
+    private WarmCompiler compiler;
+
+    private TestWorker(String[] arguments) throws IOException, ReflectiveOperationException {
+        encoding = arguments[0];
+        for (int i = 1; i < arguments.length; i++) {
+            Class<?> type = Class.forName("reprise.tests." + arguments[i]);
+            frameworks.add((Framework) type.getConstructor().newInstance());
+        }
+    }
+
+    /** The arguments are the encoding of the sources, then the frameworks to try, in order. */
+    public static void main(String[] arguments) {
+        PrintStream errors = System.err;
+        try {
+            new TestWorker(arguments).serve();
+        } catch (IOException | ReflectiveOperationException | InterruptedException | RuntimeException | Error e) {
+            e.printStackTrace(errors);
+        }
+        Runtime.getRuntime().halt(1);
+    }
+
+    private void serve() throws IOException, InterruptedException {
+        for (Request request = channel.receive(); request != null; request = channel.receive()) {
+            int command = request.integer();
+            if (command == RUN) {
+                run(new Recorder(channel, request));
+            } else {
+                channel.send(compile(request, command == LOAD));
+            }
+        }
+    }
+
+    private Reply compile(Request request, boolean keep) throws IOException {
+        String name = request.text();
+        String text = new String(request.text().getBytes(StandardCharsets.ISO_8859_1), encoding);
+        if (compiler == null) {
+            compiler = new WarmCompiler();
+        }
+        WarmCompiler.Result result = compiler.compile(name, text);
+        if (result.error() != null) {
+            return new Reply().flag(false).wide(result.error().getLineNumber()).text(result.error().getMessage(null));
+        }
+        if (keep) {
+            classesByFile.put(name, result.classes());
+        }
+        return new Reply().flag(true);
+    }
+
+    private void run(Recorder recorder) throws IOException, InterruptedException {
+        Map<String, byte[]> variant = new HashMap<>();
+        classesByFile.values().forEach(variant::putAll);
+        ClassLoader loader = new FreshLoader(variant);
+        jdk.restore(loader);
+        // A thread of its own leaves no thread-local state behind.
+        Thread thread = new Thread(() -> runClass(loader, recorder), "main");
+        thread.setContextClassLoader(loader);
+        thread.start();
+        thread.join();
+        recorder.done();
+    }
+
+    private void runClass(ClassLoader loader, Recorder recorder) {
+        try {
+            Class<?> type = Class.forName(recorder.group(), false, loader);
+            for (Framework framework : frameworks) {
+                if (!Modifier.isAbstract(type.getModifiers()) && framework.recognises(type)) {
+                    framework.run(type, recorder);
+                    return;
+                }
+            }
+        } catch (ClassNotFoundException fileWithoutItsClass) {
+            return;
+        } catch (Exception | Error failure) {
+            recorder.broke(failure);
+        }
+    }
+}

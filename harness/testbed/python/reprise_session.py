@@ -1,0 +1,99 @@
+"""A pytest session that has collected the tests, and forks for each run of them."""
+
+from __future__ import annotations
+
+import gc
+import marshal
+import os
+import resource
+from collections import defaultdict
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+
+import pytest
+from _pytest.runner import runtestprotocol
+
+import reprise_probe as probe
+import reprise_variant as variant
+import reprise_wire as wire
+
+STARTED, PASSED, FAILED, SKIPPED, DONE = range(5)
+MEMORY_LIMIT = 4 << 30
+LONGEST_MESSAGE = 2000
+
+
+@dataclass
+class Run:
+    """Which tests of a file to run."""
+
+    group: str
+    names: set[str]
+    names_are_wanted: bool
+    stops_at_failure: bool
+    step_limit: int
+
+
+class Session:
+    """A pytest plugin that serves the worker's commands in place of pytest's own loop."""
+
+    def __init__(self, commands: Connection, channel: wire.Channel) -> None:
+        self._commands = commands
+        self._channel = channel
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        load_steps, load_reached = probe.take()
+        functions = variant.LiveFunctions()
+        groups = defaultdict(list)
+        for item in session.items:
+            groups[item.nodeid.partition("::")[0]].append(item)
+        # A collection in a fork would touch, and so copy, every page.
+        gc.freeze()
+        self._commands.send(load_reached)
+        while True:
+            command = self._commands.recv()
+            if isinstance(command, bytes):
+                variant.modules.update(marshal.loads(command))
+                self._commands.send(functions.swap())
+                continue
+            items = [i for i in groups[command.group] if (i.nodeid in command.names) == command.names_are_wanted]
+            self._fork(command, items)
+            self._channel.send(wire.integer(DONE), wire.wide(load_steps), wire.integers(load_reached))
+            self._commands.send(None)
+
+    def _fork(self, run: Run, items: list[pytest.Item]) -> None:
+        child = os.fork()
+        if child:
+            os.waitpid(child, 0)
+            return
+        try:
+            _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+            if hard == resource.RLIM_INFINITY:
+                resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, hard))
+            probe.limit = run.step_limit
+            for item, following in zip(items, [*items[1:], None]):
+                if self._run(item, following) == FAILED and run.stops_at_failure:
+                    item.session._setupstate.teardown_exact(None)
+                    break
+        finally:
+            os._exit(0)
+
+    def _run(self, item: pytest.Item, following: pytest.Item | None) -> int:
+        self._channel.send(wire.integer(STARTED), wire.text(item.nodeid))
+        # Formatting a traceback costs more than most tests.
+        vars(item).update(repr_failure=_describe, _repr_failure_py=_describe)
+        reports = runtestprotocol(item, log=False, nextitem=following)
+        steps, reached = probe.take()
+        failures = [str(report.longrepr) for report in reports if report.failed]
+        if steps > probe.limit:
+            failures = ["it took too many steps"]
+        outcome = FAILED if failures else SKIPPED if any(report.skipped for report in reports) else PASSED
+        message = "".join(failures[:1])[:LONGEST_MESSAGE]
+        self._channel.send(
+            wire.integer(outcome), wire.text(item.nodeid), wire.text(message), wire.wide(steps), wire.integers(reached)
+        )
+        return outcome
+
+
+def _describe(excinfo: pytest.ExceptionInfo[BaseException], style: object = None) -> str:
+    return excinfo.exconly()

@@ -1,0 +1,41 @@
+//! Builds a project, lists its tests, and runs them on variants of its source. Internal to Reprise.
+//!
+//! A variant can be run in two ways. The *plain* way is the project's own build and a fresh process.
+//! The *warm* way compiles the variant's real text in a worker that stays alive, and also gives
+//! coverage. Both work in copies of the project.
+//!
+//! ```
+//! use reprise_syntax::Statements;
+//! use reprise_testbed::{Setup, Testbed};
+//!
+//! let project = tempfile::tempdir()?;
+//! std::fs::write(project.path().join("a.py"), "def f():\n    return 1\n")?;
+//! let mut setup = Setup::new(project.path(), ["a.py"]);
+//! setup.test_command = Some("grep -q return a.py".to_owned());
+//!
+//! let testbed = Testbed::open(&setup)?;
+//! let tests: Vec<_> = testbed.suite().ids().collect();
+//! let nothing_left: Statements = testbed.program().ids().collect();
+//! assert!(!testbed.run_plain(0, &nothing_left, &tests)?.passed());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod command;
+mod error;
+mod java;
+mod junit_xml;
+mod python;
+mod run;
+mod runner;
+mod session;
+mod setup;
+mod suite;
+mod survey;
+mod testbed;
+mod workspace;
+
+pub use error::Error;
+pub use run::{Run, TestResult, Until, Verdict};
+pub use setup::Setup;
+pub use suite::{Standing, Suite, Test, TestId};
+pub use testbed::Testbed;

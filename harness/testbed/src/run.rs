@@ -1,0 +1,100 @@
+//! What came of running tests on a variant.
+
+use indexmap::IndexMap;
+use reprise_syntax::Statements;
+
+use crate::TestId;
+
+/// How a test ended.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Verdict {
+    /// It was skipped, or did not run at all.
+    #[default]
+    Skipped,
+    /// It ran and passed.
+    Passed,
+    /// It failed, hung or ended its process, with this message.
+    Failed(String),
+}
+
+/// When a run of several tests ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Until {
+    /// As soon as one has not passed.
+    FirstFailure,
+    /// When all have run.
+    End,
+}
+
+/// One test's part of a run.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct TestResult {
+    /// How it ended.
+    pub verdict: Verdict,
+    /// The statements that it ran. Only a warm run knows them.
+    pub reach: Statements,
+    pub(crate) steps: u64,
+}
+
+impl TestResult {
+    /// Whether it ran and passed.
+    pub fn passed(&self) -> bool {
+        self.verdict == Verdict::Passed
+    }
+}
+
+impl From<Verdict> for TestResult {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, ..Self::default() }
+    }
+}
+
+/// The result of trying a variant.
+#[derive(Debug, Clone)]
+pub enum Run {
+    /// The variant does not build.
+    Unbuildable {
+        /// What the compiler or the build said.
+        log: String,
+        /// The number of the function body that is at fault, if that is known.
+        body: Option<usize>,
+    },
+    /// The results of the tests that were asked for. A run that stopped at a failure has only
+    /// those of the tests that ran.
+    Ran(Vec<(TestId, TestResult)>),
+}
+
+impl Run {
+    /// Whether the variant built and every test passed.
+    pub fn passed(&self) -> bool {
+        matches!(self, Self::Ran(results) if results.iter().all(|(_, result)| result.passed()))
+    }
+}
+
+/// Results by the name of their test.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Results(pub IndexMap<String, TestResult>);
+
+impl Results {
+    /// Several runs under one name, as of a parameterised test, fail if one does.
+    pub fn add(&mut self, name: String, result: impl Into<TestResult>) {
+        let (result, known) = (result.into(), self.0.entry(name).or_default());
+        known.reach.add_all(&result.reach);
+        known.steps = known.steps.max(result.steps);
+        if result.verdict != Verdict::Skipped && !matches!(known.verdict, Verdict::Failed(_)) {
+            known.verdict = result.verdict;
+        }
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(name, result)| self.add(name, result));
+    }
+
+    pub fn failure(&self) -> Option<&str> {
+        self.0.values().find_map(|result| match &result.verdict {
+            Verdict::Failed(message) => Some(message.as_str()),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,204 @@
+//! The conversation with a warm worker, which is the same for Java and Python.
+//!
+//! | Request | Fields | Answer |
+//! |---|---|---|
+//! | check, load | path, text, removed statements | whether it compiles; if not, a line and a message |
+//! | run | group, names, whether the names are wanted or skipped, whether to stop at a failure, statements, step limit | *started* and an outcome for each test, then *done* with what the group's set-up reached |
+
+use std::process::Command;
+use std::time::Duration;
+
+use reprise_syntax::{Program, StatementId, Statements};
+use reprise_workers::{Reply, Request, Worker};
+
+use crate::run::Results;
+use crate::{Error, Run, TestResult, Until, Verdict};
+
+const CHECK: i32 = 0;
+const LOAD: i32 = 1;
+const RUN: i32 = 2;
+const STARTED: i32 = 0;
+const PASSED: i32 = 1;
+const FAILED: i32 = 2;
+const DONE: i32 = 4;
+const COMPILE_LIMIT: Duration = Duration::from_secs(120);
+/// Subject code leaks class loaders and threads, so a worker is replaced after this many runs.
+const LIFETIME: usize = 10_000;
+
+/// Which tests of a group to run, and their limits.
+pub(crate) struct Order<'a> {
+    pub group: &'a str,
+    /// All of the group if there are none.
+    pub names: Vec<String>,
+    pub until: Until,
+    pub steps: u64,
+    pub time: Duration,
+}
+
+/// A worker that is started again whenever a variant kills it.
+pub(crate) struct Session {
+    command: Command,
+    worker: Option<Worker>,
+    runs: usize,
+    /// For each file, its part of the variant that the worker has, and the request that loaded it.
+    loaded: Vec<Option<(Statements, Request)>>,
+    /// The requests that loaded the unchanged files, by which a new worker learns how to compile them.
+    first_loads: Vec<Request>,
+    statements: usize,
+}
+
+impl Session {
+    pub fn new(command: Command) -> Self {
+        Self { command, worker: None, runs: 0, loaded: Vec::new(), first_loads: Vec::new(), statements: 0 }
+    }
+
+    /// Makes the worker run this variant from now on, unless it does not compile.
+    pub fn load(&mut self, program: &Program, removed: &Statements) -> Result<Option<Run>, Error> {
+        if self.loaded.is_empty() {
+            self.statements = program.ids().len();
+            self.loaded.resize(program.files().len(), None);
+            if let Some(failure) = self.load(program, &Statements::default())? {
+                return Ok(Some(failure));
+            }
+            self.first_loads = self.loaded.iter().flatten().map(|(_, request)| request.clone()).collect();
+        }
+        for file in 0..self.loaded.len() {
+            let part: Statements = removed.iter().filter(|&id| program[id].file == file).collect();
+            if self.loaded[file].as_ref().is_none_or(|(loaded, _)| *loaded != part) {
+                match self.compile(LOAD, program, file, &part, |_| true)? {
+                    Ok(request) => self.loaded[file] = Some((part, request)),
+                    Err(failure) => return Ok(Some(failure)),
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Compiles only the bodies around the `changed` statements of a variant.
+    pub fn check(&mut self, program: &Program, removed: &Statements, changed: &Statements) -> Result<Option<Run>, Error> {
+        if self.loaded.is_empty() {
+            self.load(program, &Statements::default())?;
+        }
+        let bodies: Vec<_> = changed.iter().map(|id| program[id].body).collect();
+        for file in (0..program.files().len()).filter(|&file| changed.iter().any(|id| program[id].file == file)) {
+            if let Err(failure) = self.compile(CHECK, program, file, removed, |body| bodies.binary_search(&body).is_ok())? {
+                return Ok(Some(failure));
+            }
+        }
+        Ok(None)
+    }
+
+    fn compile(
+        &mut self,
+        command: i32,
+        program: &Program,
+        file: usize,
+        removed: &Statements,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Result<Result<Request, Run>, Error> {
+        let (path, probed) = (&program.files()[file].path, program.probed(file, removed, wanted));
+        // One character for each byte: the worker knows the file's encoding.
+        let text: String = probed.text.iter().copied().map(char::from).collect();
+        let mut request = Request::default();
+        request.integer(command).text(path).text(&text);
+        request.list(removed.iter().collect::<Vec<_>>(), |request, id| request.index(id.index()));
+        // A thread that an earlier variant left running can end the worker at any time.
+        let mut reply = self.ask(&request).or_else(|_| self.ask(&request))?;
+        if reply.flag() {
+            return Ok(Ok(request));
+        }
+        let body = probed.body_at(reply.wide().max(0) as usize);
+        Ok(Err(Run::Unbuildable { log: format!("{path}: {}", reply.text()), body }))
+    }
+
+    fn ask(&mut self, request: &Request) -> Result<Reply, Error> {
+        let reply = self.worker()?.ask(request.bytes(), Some(COMPILE_LIMIT));
+        Ok(reply.inspect_err(|_| self.worker = None)?)
+    }
+
+    fn worker(&mut self) -> Result<&mut Worker, Error> {
+        let worker = match self.worker.take() {
+            Some(worker) => worker,
+            None => {
+                let mut worker = Worker::start(&mut self.command)?;
+                let changed = self.loaded.iter().flatten().filter(|(part, _)| !part.is_empty() || self.first_loads.is_empty());
+                for request in self.first_loads.iter().chain(changed.map(|(_, request)| request)) {
+                    worker.ask(request.bytes(), Some(COMPILE_LIMIT))?;
+                }
+                self.runs = 0;
+                worker
+            }
+        };
+        Ok(self.worker.insert(worker))
+    }
+
+    /// Runs tests on the loaded variant. After one that hangs or exits, the rest run anew.
+    pub fn run(&mut self, mut order: Order) -> Result<Results, Error> {
+        let names_are_wanted = !order.names.is_empty();
+        let mut results = Results::default();
+        while let Some((culprit, cause)) = self.run_once(&order, names_are_wanted, &mut results)? {
+            let was_in_a_test = culprit.is_some();
+            results.add(culprit.unwrap_or_else(|| order.group.to_owned()), Verdict::Failed(cause));
+            if names_are_wanted {
+                order.names.retain(|name| !results.0.contains_key(name));
+            } else {
+                order.names = results.0.keys().cloned().collect();
+            }
+            if !was_in_a_test || order.until == Until::FirstFailure || order.names.is_empty() {
+                break;
+            }
+        }
+        Ok(results)
+    }
+
+    /// If the run broke off, returns the test that was under way and the cause.
+    fn run_once(&mut self, order: &Order, names_are_wanted: bool, results: &mut Results) -> Result<Option<(Option<String>, String)>, Error> {
+        let mut request = Request::default();
+        request.integer(RUN).text(order.group).list(&order.names, |request, name| request.text(name));
+        request.flag(names_are_wanted).flag(order.until == Until::FirstFailure);
+        request.index(self.statements).wide(order.steps.try_into().unwrap_or(i64::MAX));
+        if self.runs >= LIFETIME {
+            self.worker = None;
+        }
+        let worker = self.worker()?;
+        let (mut under_way, mut frame) = (None, worker.send(request.bytes()).map(|()| Vec::new()));
+        let lost = loop {
+            frame = frame.and_then(|_| worker.receive(Some(order.time)));
+            let mut reply = match &mut frame {
+                Ok(frame) => Reply::from(std::mem::take(frame)),
+                Err(reprise_workers::Error::TimedOut) => break format!("it did not end within {:.0?}", order.time),
+                Err(_) => break "it ended its process".to_owned(),
+            };
+            match reply.integer() {
+                STARTED => under_way = Some(reply.text()),
+                DONE => {
+                    let shared = measures(&mut reply, Verdict::Skipped);
+                    for result in results.0.values_mut() {
+                        result.reach.add_all(&shared.reach);
+                        result.steps += shared.steps;
+                    }
+                    self.runs += 1;
+                    return Ok(under_way.map(|test| (Some(test), "it ended its process".to_owned())));
+                }
+                outcome => {
+                    let (name, message) = (reply.text(), reply.text());
+                    let verdict = match outcome {
+                        PASSED => Verdict::Passed,
+                        FAILED => Verdict::Failed(message),
+                        _ => Verdict::Skipped,
+                    };
+                    results.add(name, measures(&mut reply, verdict));
+                    under_way = None;
+                }
+            }
+        };
+        self.worker = None;
+        Ok(Some((under_way, lost)))
+    }
+}
+
+fn measures(reply: &mut Reply, verdict: Verdict) -> TestResult {
+    let steps = reply.wide() as u64;
+    let reach = reply.list(|reply| StatementId::new(reply.index())).into_iter().collect();
+    TestResult { verdict, reach, steps }
+}

@@ -1,0 +1,209 @@
+//! A built project on which variants are tried.
+
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use reprise_syntax::{Program, Statements};
+
+use crate::run::Results;
+use crate::runner::{self, Runner};
+use crate::session::{Order, Session};
+use crate::workspace::Workspace;
+use crate::{Error, Run, Setup, Suite, TestId, TestResult, Until, Verdict};
+
+/// A variant may take this many times the steps and the time of the unchanged project, and this
+/// much more, before it counts as endless.
+const STEP_LIMIT: (u64, u64) = (10, 50_000);
+const TIME_LIMIT: (u32, Duration) = (5, Duration::from_secs(4));
+
+/// A copy of the project and its worker, for one variant at a time.
+struct Lane {
+    session: Option<Session>,
+    workspace: Workspace,
+}
+
+/// A project that builds, with its tests. Threads share it, each on a *lane* of its own.
+pub struct Testbed {
+    pub(crate) suite: Suite,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) is_warm: bool,
+    /// How long the build and the whole suite take.
+    pub(crate) plain_time: Duration,
+    pub(crate) runner: Box<dyn Runner>,
+    program: Program,
+    lanes: Vec<Mutex<Option<Lane>>>,
+    /// Never changed after the first build, since workers load its classes.
+    pristine: Workspace,
+}
+
+impl Testbed {
+    /// Copies and builds the project, and runs its tests to learn which pass and what they reach.
+    pub fn open(setup: &Setup) -> Result<Self, Error> {
+        let program = setup.program()?;
+        let pristine = Workspace::copy(&setup.root()?)?;
+        for (path, content) in &setup.extra_files {
+            pristine.write(path, content)?;
+        }
+        let started = Instant::now();
+        let prepared = runner::prepare(setup, &program, &pristine)?;
+        let mut testbed = Self {
+            suite: Suite::default(),
+            warnings: prepared.warnings,
+            is_warm: false,
+            plain_time: started.elapsed(),
+            runner: prepared.runner,
+            program,
+            lanes: (0..setup.jobs.max(1)).map(|_| Mutex::default()).collect(),
+            pristine,
+        };
+        for file in testbed.program.files() {
+            let unparsed = file.unparsed_line.map(|line| {
+                format!("{}:{line}: this does not parse, perhaps for a macro; such statements stay", file.path)
+            });
+            testbed.warnings.extend(unparsed);
+        }
+        testbed.survey(prepared.first_run, setup.timeout)?;
+        Ok(testbed)
+    }
+
+    /// The targets.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// The tests.
+    pub fn suite(&self) -> &Suite {
+        &self.suite
+    }
+
+    /// What the user should know about the set-up.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Whether there are warm workers, and so coverage.
+    pub fn is_warm(&self) -> bool {
+        self.is_warm
+    }
+
+    /// How many variants can run at once.
+    pub fn lanes(&self) -> usize {
+        self.lanes.len()
+    }
+
+    /// Builds a variant the project's own way, and runs `tests` in a fresh process.
+    pub fn run_plain(&self, lane: usize, removed: &Statements, tests: &[TestId]) -> Result<Run, Error> {
+        self.on_lane(lane, |Lane { workspace, session }| {
+            workspace.show(&self.program, removed)?;
+            let chosen: Vec<_> = tests.iter().map(|&id| &self.suite[id]).collect();
+            let plain = self.runner.run(workspace, &chosen, time_limit(self.plain_time));
+            // Processes that warm tests start read the files.
+            if session.is_some() {
+                workspace.show(&self.program, &Statements::default())?;
+            }
+            Ok(match plain? {
+                Ok(results) => Run::Ran(self.every_result(results, tests)),
+                Err(log) => Run::Unbuildable { log, body: None },
+            })
+        })
+    }
+
+    /// Compiles a variant and runs `tests`, group by group, in a warm worker. With no warm workers,
+    /// this is a plain run.
+    pub fn run_warm(&self, lane: usize, removed: &Statements, tests: &[TestId], until: Until) -> Result<Run, Error> {
+        if !self.is_warm {
+            return self.run_plain(lane, removed, tests);
+        }
+        self.in_session(lane, |session| {
+            if let Some(unbuildable) = session.load(&self.program, removed)? {
+                return Ok(unbuildable);
+            }
+            let mut ran = Vec::new();
+            for (group, ids) in self.suite.grouped(tests) {
+                let members = || ids.iter().map(|&id| &self.suite[id]);
+                let results = session.run(Order {
+                    group,
+                    names: members().map(|test| test.name.clone()).collect(),
+                    until,
+                    steps: members().map(|test| test.steps).max().unwrap_or(0) * STEP_LIMIT.0 + STEP_LIMIT.1,
+                    time: time_limit(members().map(|test| test.time).max().unwrap_or_default()),
+                })?;
+                let failed_itself = |(_, result): &(TestId, TestResult)| matches!(result.verdict, Verdict::Failed(_));
+                let mut results = self.every_result(results, &ids);
+                let is_over = until == Until::FirstFailure && results.iter().any(|(_, result)| !result.passed());
+                if is_over && results.iter().any(failed_itself) {
+                    results.retain(|(_, result)| result.verdict != Verdict::Skipped);
+                }
+                ran.extend(results);
+                if is_over {
+                    break;
+                }
+            }
+            Ok(Run::Ran(ran))
+        })
+    }
+
+    /// Learns whether a variant compiles, given that it did before the `changed` statements went.
+    /// This is faster than a warm run of no tests. It needs warm workers.
+    pub fn compile(&self, lane: usize, removed: &Statements, changed: &Statements) -> Result<Run, Error> {
+        let failure = self.in_session(lane, |session| session.check(&self.program, removed, changed))?;
+        Ok(failure.unwrap_or(Run::Ran(Vec::new())))
+    }
+
+    /// Runs a Java program of one source file against a variant, and returns what it printed.
+    pub fn run_java(&self, removed: &Statements, source: &Path, arguments: &[String]) -> Result<String, Error> {
+        if let Run::Unbuildable { log, .. } = self.run_plain(0, removed, &[])? {
+            return Err(Error::Build(log));
+        }
+        self.on_lane(0, |lane| {
+            let refusal = || Error::Setup("only Java sources with a class path can run a Java program".to_owned());
+            let mut java = self.runner.java(&lane.workspace)?.ok_or_else(refusal)?;
+            let output = runner::execute(java.arg(source).args(arguments), Duration::MAX)?;
+            if !output.success() {
+                return Err(Error::Setup(format!("{} failed:\n{}", source.display(), runner::log(&output))));
+            }
+            Ok(output.stdout_text().into_owned())
+        })
+    }
+
+    /// A result for each of `tests`. A failure of a whole group is a failure of each of its tests.
+    fn every_result(&self, mut results: Results, tests: &[TestId]) -> Vec<(TestId, TestResult)> {
+        let result = |&id: &TestId| {
+            let test = &self.suite[id];
+            let own = results.0.swap_remove(&test.name).unwrap_or_default();
+            let group = results.0.get(test.group()).filter(|_| !matches!(own.verdict, Verdict::Failed(_)));
+            (id, group.filter(|group| matches!(group.verdict, Verdict::Failed(_))).cloned().unwrap_or(own))
+        };
+        tests.iter().map(result).collect()
+    }
+
+    pub(crate) fn in_session<T>(&self, lane: usize, work: impl FnOnce(&mut Session) -> Result<T, Error>) -> Result<T, Error> {
+        let refusal = || Error::Setup("this project has no warm worker".to_owned());
+        self.on_lane(lane, |lane| work(lane.session.as_mut().ok_or_else(refusal)?))
+    }
+
+    pub(crate) fn has_worker(&self) -> Result<bool, Error> {
+        self.on_lane(0, |lane| Ok(lane.session.is_some()))
+    }
+
+    pub(crate) fn run_groups_plainly(&self, groups: &[String], limit: Duration) -> Result<Results, Error> {
+        self.on_lane(0, |lane| self.runner.run_groups(&lane.workspace, groups, limit))
+    }
+
+    fn on_lane<T>(&self, lane: usize, work: impl FnOnce(&mut Lane) -> Result<T, Error>) -> Result<T, Error> {
+        let mut slot = self.lanes[lane].lock().unwrap_or_else(PoisonError::into_inner);
+        let lane = match slot.take() {
+            Some(lane) => lane,
+            None => {
+                let workspace = Workspace::copy(self.pristine.root())?;
+                Lane { session: self.runner.worker(&workspace)?.map(Session::new), workspace }
+            }
+        };
+        work(slot.insert(lane))
+    }
+}
+
+fn time_limit(usual: Duration) -> Duration {
+    usual * TIME_LIMIT.0 + TIME_LIMIT.1
+}
