@@ -1,1 +1,34 @@
-//! Delta debugging.
+//! Delta debugging over statements.
+//!
+//! [`adapt`] removes a feature from a program by test-based software minimisation (Christi, Groce
+//! and Wellman, "Building Resource Adaptations via Test-Based Software Minimization"): statements
+//! go for as long as the tests that are not sacrificed pass. [`Adapt`] offers it to the harness.
+//!
+//! ```
+//! use reprise_reduce::{Labels, Options, Setup, adapt};
+//!
+//! let project = tempfile::tempdir()?;
+//! std::fs::write(project.path().join("a.py"), "def f():\n    print(1)\n    return 2\n")?;
+//! let mut setup = Setup::new(project.path(), ["a.py"]);
+//! setup.test_command = Some("python3 -c 'import a; assert a.f() == 2'".to_owned());
+//!
+//! let adaptation = adapt(&setup, &Labels::default(), &Options::default(), &|_| {})?;
+//! assert_eq!(adaptation.removed[0].text, "print(1)");
+//! assert!(adaptation.minimal);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod adapt;
+mod error;
+mod search;
+mod study;
+mod table;
+
+pub use adapt::{
+    Adaptation, Cutoff, Formula, Heuristic, Labels, Options, Progress, Reason, Remove, Removed, Strategy, adapt,
+};
+pub use error::Error;
+pub use reprise_syntax::Concern;
+pub use reprise_testbed::Setup;
+pub use reprise_trial::Stopped;
+pub use study::Adapt;

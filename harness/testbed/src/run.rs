@@ -70,6 +70,20 @@ impl Run {
     pub fn passed(&self) -> bool {
         matches!(self, Self::Ran(results) if results.iter().all(|(_, result)| result.passed()))
     }
+
+    /// This run and a later one of other tests, as one.
+    pub fn and(self, later: Self) -> Self {
+        match (self, later) {
+            (Self::Ran(first), Self::Ran(second)) => Self::Ran([first, second].concat()),
+            (Self::Ran(_), unbuildable) | (unbuildable, _) => unbuildable,
+        }
+    }
+
+    /// The tests that did not pass, unless the variant did not build.
+    pub fn failed(&self) -> Option<Vec<TestId>> {
+        let Self::Ran(results) = self else { return None };
+        Some(results.iter().filter(|(_, result)| !result.passed()).map(|(test, _)| *test).collect())
+    }
 }
 
 /// Results by the name of their test.

@@ -1,0 +1,13 @@
+//! Why no result could be given.
+
+/// The input was bad, or a tool is missing.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The labels or options do not suit the project. The text says what to do.
+    #[error("{0}")]
+    Input(String),
+    /// The project could not be read, built or tested.
+    #[error(transparent)]
+    Project(#[from] reprise_testbed::Error),
+}

@@ -1,0 +1,74 @@
+//! Delta debugging. It sees a tree and an oracle, and nothing of languages or tests.
+
+mod hdd;
+
+use std::time::Instant;
+
+use reprise_syntax::{Program, StatementId, Statements};
+use reprise_trial::Stopped;
+
+pub(crate) use hdd::levels;
+
+/// Why a search cannot go on.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Stopped(Stopped),
+    Failed(reprise_testbed::Error),
+}
+
+impl From<reprise_testbed::Error> for Halt {
+    fn from(error: reprise_testbed::Error) -> Self {
+        match error {
+            reprise_testbed::Error::Interrupted => Self::Stopped(Stopped::Interrupted),
+            error => Self::Failed(error),
+        }
+    }
+}
+
+/// Decides which variants are acceptable.
+pub(crate) trait Oracle {
+    /// The number of the first candidate that can be removed from the acceptable variant `base`.
+    /// It may look at several at once, but answers as if it had taken them in order.
+    fn first_accepted(&mut self, base: &Statements, candidates: &[&[StatementId]]) -> Result<Option<usize>, Halt>;
+}
+
+/// A search under way. Whenever it halts, `removed` is acceptable.
+pub(crate) struct Search<'a, O> {
+    pub program: &'a Program,
+    pub oracle: &'a mut O,
+    pub removed: Statements,
+    /// What each accepted step added to `removed`, and when.
+    pub steps: Vec<(Vec<StatementId>, Instant)>,
+}
+
+impl<'a, O: Oracle> Search<'a, O> {
+    pub fn new(program: &'a Program, oracle: &'a mut O) -> Self {
+        Self { program, oracle, removed: Statements::default(), steps: Vec::new() }
+    }
+
+    /// Tries to remove each run of `size` statements in turn, and says whether any went.
+    pub fn sweep(&mut self, statements: &[StatementId], size: usize) -> Result<bool, Halt> {
+        let left = self.left(statements);
+        let mut chunks: Vec<_> = left.chunks(size).collect();
+        let mut changed = false;
+        while let Some(accepted) = self.oracle.first_accepted(&self.removed, &chunks)? {
+            self.accept(chunks[accepted]);
+            chunks.drain(..=accepted);
+            chunks.retain(|chunk| chunk.iter().any(|&id| !self.removed.contains(id)));
+            changed = true;
+        }
+        Ok(changed)
+    }
+
+    /// Removes statements that the oracle has accepted.
+    pub fn accept(&mut self, statements: &[StatementId]) {
+        let variant = self.program.removing(&self.removed, statements);
+        self.steps.push((variant.without(&self.removed).iter().collect(), Instant::now()));
+        self.removed = variant;
+    }
+
+    /// Those of `statements` that are still there.
+    pub fn left(&self, statements: &[StatementId]) -> Vec<StatementId> {
+        statements.iter().copied().filter(|&id| !self.removed.contains(id)).collect()
+    }
+}
