@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 /// Reads `90s` or `20m`.
-#[allow(dead_code)]
 pub fn duration(text: &str) -> Result<Duration, String> {
     humantime::parse_duration(text).map_err(|_| "write a duration like 90s or 20m".to_owned())
 }

@@ -11,8 +11,13 @@ pub fn print(text: &str) -> anyhow::Result<()> {
     } else {
         "\n"
     };
+    bytes(format!("{text}{end}").as_bytes())
+}
+
+/// Prints a result exactly as it is.
+pub fn bytes(result: &[u8]) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
-    match write!(stdout, "{text}{end}").and_then(|()| stdout.flush()) {
+    match stdout.write_all(result).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             anyhow::bail!("cannot print the result: {error}")
         }

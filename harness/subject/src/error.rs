@@ -26,6 +26,8 @@ pub enum Error {
         "no working `java` is on the PATH; install a JDK, 17 or later (apt install default-jdk-headless)"
     )]
     NoJdk,
+    #[error("could not fetch the subject: `{tool}` {reason}")]
+    Tool { tool: String, reason: String },
     #[error("Maven could not fetch {coordinates}: {reason}")]
     Fetch { coordinates: String, reason: String },
     #[error(

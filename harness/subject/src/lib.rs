@@ -19,6 +19,7 @@ mod files;
 mod jdk;
 mod manifest;
 mod maven;
+mod sources;
 mod subject;
 
 pub use cache::{cache_dir, cached};

@@ -48,6 +48,51 @@ pub enum Origin {
         /// The checksum of the jar.
         sha256: String,
     },
+    /// The `sources` and `test-sources` jars of a Maven artifact, in Maven's layout.
+    #[non_exhaustive]
+    MavenSources {
+        /// `GROUP:ARTIFACT:VERSION`.
+        coordinates: String,
+        /// The checksum of the `sources` jar.
+        sha256: String,
+        /// The checksum of the `test-sources` jar.
+        tests_sha256: String,
+        /// The coordinates of the jars that it needs.
+        #[serde(default)]
+        libraries: Vec<String>,
+    },
+    /// A source distribution from a Python package index.
+    #[non_exhaustive]
+    Pypi {
+        /// The name of the distribution.
+        package: String,
+        /// Its version.
+        version: String,
+        /// The checksum of its archive.
+        sha256: String,
+    },
+    /// The upstream archive of a Debian source package.
+    #[non_exhaustive]
+    Debian {
+        /// The name of the source package.
+        package: String,
+        /// Debian's version of it.
+        version: String,
+        /// The release that has this version, such as `bookworm`.
+        suite: String,
+        /// The checksum of the `.orig.tar` archive.
+        sha256: String,
+        /// The folders to unpack; all if there are none.
+        #[serde(default)]
+        paths: Vec<String>,
+        /// The Maven coordinates of the jars that it needs.
+        #[serde(default)]
+        libraries: Vec<String>,
+        /// Java source folders and files to compile into more jars. Each list makes one, and sees
+        /// the classes and annotation processors of those before it.
+        #[serde(default)]
+        builds: Vec<Vec<String>>,
+    },
     /// A file or folder on this machine.
     #[non_exhaustive]
     Local {
@@ -64,7 +109,7 @@ impl Origin {
     pub(crate) fn local_paths(&self) -> Vec<&String> {
         match self {
             Self::Local { path, class_path } => [path].into_iter().chain(class_path).collect(),
-            Self::Jdk {} | Self::Maven { .. } => Vec::new(),
+            _ => Vec::new(),
         }
     }
 }
@@ -73,7 +118,10 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Jdk {} => "the JDK",
-            Self::Maven { coordinates, .. } => coordinates,
+            Self::Maven { coordinates, .. } | Self::MavenSources { coordinates, .. } => coordinates,
+            Self::Pypi { package, version, .. } | Self::Debian { package, version, .. } => {
+                return write!(f, "{package} {version}");
+            }
             Self::Local { path, .. } => path,
         })
     }

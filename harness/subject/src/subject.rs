@@ -126,6 +126,9 @@ impl Subject {
     /// The jars and folders to load it from, its own first; none for the JDK.
     /// This fetches what the cache lacks, and verifies the checksum.
     pub fn class_path(&self) -> Result<Vec<PathBuf>, Error> {
+        if let Some(folder) = crate::sources::unpack(self.origin())? {
+            return crate::sources::with_libraries(folder);
+        }
         let Origin::Maven {
             coordinates,
             sha256,

@@ -46,7 +46,9 @@ impl Concern {
             return Some(Self::Logging);
         }
         // Arguments and assigned values say nothing about what the statement is for.
-        let end = text.find(['(', '=']).map_or(text.len(), |at| at + 1);
+        let has_arguments = |at: usize| !text[at..].starts_with("().");
+        let mut marks = text.match_indices(['(', '=']).map(|(at, _)| at);
+        let end = marks.find(|&at| has_arguments(at)).map_or(text.len(), |at| at + 1);
         let (callee, is_call) = (&text[..end], !text[..end].ends_with('='));
         if is_call && LOGGING.is_match(callee) {
             Some(Self::Logging)

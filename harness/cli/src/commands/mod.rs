@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod adapt;
 mod report;
 mod run;
 mod status;
@@ -17,6 +18,8 @@ pub enum Command {
     Report(report::Args),
     /// Show how many trials are done, failed and pending, and why they failed
     Status(status::Args),
+    /// Remove a feature from a program, by giving up its tests
+    Adapt(Box<adapt::Args>),
     /// List the bundled subjects, or fetch one
     Subjects(subjects::Args),
     /// Print the completions for a shell
@@ -37,6 +40,7 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Report(args) => report::run(args),
             Self::Status(args) => status::run(args),
+            Self::Adapt(args) => adapt::run(*args),
             Self::Subjects(args) => subjects::run(args),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

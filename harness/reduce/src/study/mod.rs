@@ -50,13 +50,13 @@ impl Technique for Adapt {
         params.options(Seed::new(0))?;
         for (name, percent) in [("labelled_percent", params.labelled_percent.unwrap_or(0)), ("held_out_percent", params.held_out_percent)] {
             if percent > 99 {
-                return Err(Problem::at(&[name], "some tests must be retained; give a percentage below 100"));
+                return Err(Problem::new(&[name], "some tests must be retained; give a percentage below 100"));
             }
         }
         match &params.draws {
             Some(draws) if !folder.join(draws).is_file() => {
                 let advice = "give the table of the authors' draws with --set params.draws=FILE";
-                Err(Problem::at(&["draws"], format!("{} does not exist; {advice}", draws.display())))
+                Err(Problem::new(&["draws"], format!("{} does not exist; {advice}", draws.display())))
             }
             _ => Ok(()),
         }
@@ -80,7 +80,7 @@ impl Technique for Adapt {
             outcome.warnings.push("the table of draws has no test for this case and draw".to_owned());
             return Ok(outcome);
         };
-        let mut options = params.options(context.seed())?;
+        let mut options = params.options(context.seed()).map_err(|problem| problem.message)?;
         // Half of what is left, so that the best result so far can still be confirmed.
         let left = context.deadline().map(|deadline| deadline.saturating_duration_since(Instant::now()) / 2);
         options.time_limit = options.time_limit.into_iter().chain(left).min();

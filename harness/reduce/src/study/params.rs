@@ -53,7 +53,7 @@ impl Params {
             cutoff: self.cutoff,
             search: self.search,
             remove: self.remove,
-            time_limit: time_limit.map_err(|_| Problem::at(&["time_limit"], "write a duration like 90s or 20m"))?,
+            time_limit: time_limit.map_err(|_| Problem::new(&["time_limit"], "write a duration like 90s or 20m"))?,
             plain: self.plain,
             seed: seed.get(),
         })
