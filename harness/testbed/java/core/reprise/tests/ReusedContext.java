@@ -28,8 +28,9 @@ final class ReusedContext {
                 pool = Class.forName(JAVAC + "api.JavacTaskPool").getConstructor(int.class).newInstance(1);
             }
             InvocationHandler compile = (proxy, method, arguments) -> {
+                Object context = call(arguments[0], "getContext");
                 ((JavacTask) arguments[0]).generate();
-                forgetClassPath(call(arguments[0], "getContext"));
+                forgetClassPath(context);
                 return null;
             };
             Class<?>[] types = {Class.forName(JAVAC + "api.JavacTaskPool$Worker")};
