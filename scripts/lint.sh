@@ -13,6 +13,10 @@ cargo clippy --release --locked --workspace --all-targets -- -D warnings
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+# The adapters for JUnit compile against it.
+mvn --batch-mode --quiet --file scripts/lint-pom.xml -Dmdep.outputFile="$scratch/libraries" \
+    org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath
+
 # Each folder under a crate's java/ is one unit, and so are the files that lie beside them.
 # A unit may use the classes of another, such as the workers' channel.
 units=$(printf '%s:' harness/*/java/*/)
@@ -21,7 +25,7 @@ lint_java() {
     [ -s "$scratch/sources" ] || return 0
     echo "javac $1"
     javac -Xlint:all -Werror -encoding UTF-8 -implicit:none -sourcepath "${units%:}" \
-        -d "$(mktemp -d -p "$scratch")" "@$scratch/sources"
+        -cp "$(cat "$scratch/libraries")" -d "$(mktemp -d -p "$scratch")" "@$scratch/sources"
 }
 for root in harness/*/java; do
     [ -d "$root" ] || continue
@@ -30,3 +34,15 @@ for root in harness/*/java; do
         if [ -d "$unit" ]; then lint_java "$unit"; fi
     done
 done
+for project in harness/cli/tests/*/projects/*-java; do
+    lint_java "$project"
+done
+
+tools=target/python-linters
+if [ ! -x "$tools/bin/mypy" ]; then
+    python3 -m venv "$tools"
+    "$tools/bin/pip" install --quiet ruff==0.12.0 mypy==1.16.1 pytest==8.4.1
+fi
+"$tools/bin/ruff" format --check
+"$tools/bin/ruff" check
+"$tools/bin/mypy" --strict --cache-dir "$tools/cache" harness/*/python

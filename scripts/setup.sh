@@ -17,6 +17,11 @@ fi
 missing=
 has cc || missing="$missing gcc libc6-dev"
 has_jdk_17 || missing="$missing default-jdk-headless"
+has git || missing="$missing git"
+python3 -c 'import ensurepip, pip' 2>/dev/null || missing="$missing python3-pip python3-venv"
+# A Python that Debian does not manage cannot see Debian's pytest.
+python3 -c 'import pytest' 2>/dev/null || python3 -m pip install --quiet pytest 2>/dev/null ||
+    missing="$missing python3-pytest"
 has mvn || missing="$missing maven"
 [ -n "$missing" ] || exit 0
 

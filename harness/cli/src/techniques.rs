@@ -3,5 +3,8 @@
 use reprise_trial::{AnyTechnique, erase};
 
 pub fn all() -> Vec<Box<dyn AnyTechnique>> {
-    vec![erase(reprise_reduce::Adapt::default()), erase(reprise_experiment::CommandTechnique)]
+    vec![
+        erase(reprise_reduce::Adapt::default()),
+        erase(reprise_experiment::CommandTechnique),
+    ]
 }

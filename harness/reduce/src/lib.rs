@@ -25,7 +25,8 @@ mod study;
 mod table;
 
 pub use adapt::{
-    Adaptation, Cutoff, Formula, Heuristic, Labels, Options, Progress, Reason, Remove, Removed, Strategy, adapt,
+    Adaptation, Cutoff, Formula, Heuristic, Labels, Options, Progress, Reason, Remove, Removed,
+    Strategy, adapt,
 };
 pub use error::Error;
 pub use reprise_syntax::Concern;

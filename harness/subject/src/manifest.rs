@@ -119,7 +119,12 @@ impl fmt::Display for Origin {
         f.write_str(match self {
             Self::Jdk {} => "the JDK",
             Self::Maven { coordinates, .. } | Self::MavenSources { coordinates, .. } => coordinates,
-            Self::Pypi { package, version, .. } | Self::Debian { package, version, .. } => {
+            Self::Pypi {
+                package, version, ..
+            }
+            | Self::Debian {
+                package, version, ..
+            } => {
                 return write!(f, "{package} {version}");
             }
             Self::Local { path, .. } => path,

@@ -48,7 +48,9 @@ impl Concern {
         // Arguments and assigned values say nothing about what the statement is for.
         let has_arguments = |at: usize| !text[at..].starts_with("().");
         let mut marks = text.match_indices(['(', '=']).map(|(at, _)| at);
-        let end = marks.find(|&at| has_arguments(at)).map_or(text.len(), |at| at + 1);
+        let end = marks
+            .find(|&at| has_arguments(at))
+            .map_or(text.len(), |at| at + 1);
         let (callee, is_call) = (&text[..end], !text[..end].ends_with('='));
         if is_call && LOGGING.is_match(callee) {
             Some(Self::Logging)
@@ -77,10 +79,24 @@ mod tests {
         for text in logging {
             assert_eq!(Concern::of_call(text), Some(Concern::Logging), "{text}");
         }
-        for text in ["support.fireChange();", "listeners.add(l);", "self._notify(x)"] {
-            assert_eq!(Concern::of_call(text), Some(Concern::Notification), "{text}");
+        for text in [
+            "support.fireChange();",
+            "listeners.add(l);",
+            "self._notify(x)",
+        ] {
+            assert_eq!(
+                Concern::of_call(text),
+                Some(Concern::Notification),
+                "{text}"
+            );
         }
-        for text in ["catalog.add(x);", "y = Math.log(x);", "login(x);", "put(listener);", "fprintf(f, x);"] {
+        for text in [
+            "catalog.add(x);",
+            "y = Math.log(x);",
+            "login(x);",
+            "put(listener);",
+            "fprintf(f, x);",
+        ] {
             assert_eq!(Concern::of_call(text), None, "{text}");
         }
     }

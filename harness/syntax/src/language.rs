@@ -61,7 +61,9 @@ pub(crate) struct Grammar {
 impl Grammar {
     pub fn kind(&self, node: &str) -> Option<Kind> {
         let mut statements = self.statements.iter();
-        statements.find(|(_, nodes)| lists(nodes, node)).map(|(kind, _)| *kind)
+        statements
+            .find(|(_, nodes)| lists(nodes, node))
+            .map(|(kind, _)| *kind)
     }
 }
 
@@ -99,7 +101,9 @@ impl Language {
             Self::Rust => tree_sitter_rust::LANGUAGE,
         };
         let mut parser = tree_sitter::Parser::new();
-        parser.set_language(&language.into()).expect("the grammars suit this tree-sitter");
+        parser
+            .set_language(&language.into())
+            .expect("the grammars suit this tree-sitter");
         parser
     }
 
@@ -117,14 +121,23 @@ impl Language {
 const JAVA: Grammar = Grammar {
     statements: &[
         (Kind::Expression, "expression_statement"),
-        (Kind::Declaration, "local_variable_declaration class_declaration record_declaration"),
+        (
+            Kind::Declaration,
+            "local_variable_declaration class_declaration record_declaration",
+        ),
         (Kind::If, "if_statement"),
         (Kind::Switch, "switch_expression"),
-        (Kind::Loop, "for_statement enhanced_for_statement while_statement do_statement"),
+        (
+            Kind::Loop,
+            "for_statement enhanced_for_statement while_statement do_statement",
+        ),
         (Kind::Try, "try_statement try_with_resources_statement"),
         (Kind::Return, "return_statement"),
         (Kind::Throw, "throw_statement"),
-        (Kind::Jump, "break_statement continue_statement yield_statement"),
+        (
+            Kind::Jump,
+            "break_statement continue_statement yield_statement",
+        ),
         (Kind::Assertion, "assert_statement"),
         (Kind::Other, "synchronized_statement labeled_statement"),
     ],
@@ -132,14 +145,24 @@ const JAVA: Grammar = Grammar {
     bodies: "block constructor_body",
     blocks: "block constructor_body switch_block_statement_group",
     wrappers: "labeled_statement switch_rule",
-    binders: &[("variable_declarator", "name"), ("class_declaration", "name"), ("record_declaration", "name")],
+    binders: &[
+        ("variable_declarator", "name"),
+        ("class_declaration", "name"),
+        ("record_declaration", "name"),
+    ],
 };
 
 const PYTHON: Grammar = Grammar {
     statements: &[
         (Kind::Expression, "expression_statement delete_statement"),
-        (Kind::Declaration, "function_definition class_definition decorated_definition"),
-        (Kind::Declaration, "import_statement import_from_statement global_statement nonlocal_statement"),
+        (
+            Kind::Declaration,
+            "function_definition class_definition decorated_definition",
+        ),
+        (
+            Kind::Declaration,
+            "import_statement import_from_statement global_statement nonlocal_statement",
+        ),
         (Kind::If, "if_statement"),
         (Kind::Switch, "match_statement"),
         (Kind::Loop, "for_statement while_statement"),
@@ -154,7 +177,11 @@ const PYTHON: Grammar = Grammar {
     bodies: "block",
     blocks: "block",
     wrappers: "decorated_definition",
-    binders: &[("assignment", "left"), ("function_definition", "name"), ("class_definition", "name")],
+    binders: &[
+        ("assignment", "left"),
+        ("function_definition", "name"),
+        ("class_definition", "name"),
+    ],
 };
 
 const C_AND_CPP: Grammar = Grammar {
@@ -163,11 +190,17 @@ const C_AND_CPP: Grammar = Grammar {
         (Kind::Declaration, "declaration"),
         (Kind::If, "if_statement"),
         (Kind::Switch, "switch_statement"),
-        (Kind::Loop, "for_statement for_range_loop while_statement do_statement"),
+        (
+            Kind::Loop,
+            "for_statement for_range_loop while_statement do_statement",
+        ),
         (Kind::Try, "try_statement"),
         (Kind::Return, "return_statement co_return_statement"),
         (Kind::Throw, "throw_statement"),
-        (Kind::Jump, "break_statement continue_statement goto_statement co_yield_statement"),
+        (
+            Kind::Jump,
+            "break_statement continue_statement goto_statement co_yield_statement",
+        ),
     ],
     only_in_blocks: "declaration",
     bodies: "compound_statement",
@@ -184,32 +217,56 @@ const C_AND_CPP: Grammar = Grammar {
 const C_SHARP: Grammar = Grammar {
     statements: &[
         (Kind::Expression, "expression_statement"),
-        (Kind::Declaration, "local_declaration_statement local_function_statement"),
+        (
+            Kind::Declaration,
+            "local_declaration_statement local_function_statement",
+        ),
         (Kind::If, "if_statement"),
         (Kind::Switch, "switch_statement"),
-        (Kind::Loop, "for_statement foreach_statement while_statement do_statement"),
+        (
+            Kind::Loop,
+            "for_statement foreach_statement while_statement do_statement",
+        ),
         (Kind::Try, "try_statement"),
         (Kind::Return, "return_statement"),
         (Kind::Throw, "throw_statement"),
-        (Kind::Jump, "break_statement continue_statement goto_statement yield_statement"),
-        (Kind::Other, "using_statement lock_statement checked_statement unsafe_statement fixed_statement"),
+        (
+            Kind::Jump,
+            "break_statement continue_statement goto_statement yield_statement",
+        ),
+        (
+            Kind::Other,
+            "using_statement lock_statement checked_statement unsafe_statement fixed_statement",
+        ),
     ],
     only_in_blocks: "",
     bodies: "block",
     blocks: "block switch_section preproc_if preproc_else preproc_elif",
     wrappers: "",
-    binders: &[("variable_declarator", "name"), ("local_function_statement", "name")],
+    binders: &[
+        ("variable_declarator", "name"),
+        ("local_function_statement", "name"),
+    ],
 };
 
 /// Rust's control flow is expressions, so an expression statement takes the kind of what it holds.
 const RUST: Grammar = Grammar {
     statements: &[
-        (Kind::Expression, "expression_statement call_expression macro_invocation"),
-        (Kind::Expression, "assignment_expression compound_assignment_expr"),
+        (
+            Kind::Expression,
+            "expression_statement call_expression macro_invocation",
+        ),
+        (
+            Kind::Expression,
+            "assignment_expression compound_assignment_expr",
+        ),
         (Kind::Declaration, "let_declaration"),
         (Kind::If, "if_expression"),
         (Kind::Switch, "match_expression"),
-        (Kind::Loop, "for_expression while_expression loop_expression"),
+        (
+            Kind::Loop,
+            "for_expression while_expression loop_expression",
+        ),
         (Kind::Return, "return_expression"),
         (Kind::Jump, "break_expression continue_expression"),
     ],

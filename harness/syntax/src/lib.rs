@@ -27,5 +27,5 @@ pub use concern::Concern;
 pub use language::{Kind, Language};
 pub use parse::Error;
 pub use probes::Probed;
-pub use program::{SourceFile, Program, Statement};
+pub use program::{Program, SourceFile, Statement};
 pub use statements::{StatementId, Statements};

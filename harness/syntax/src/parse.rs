@@ -42,13 +42,21 @@ impl Program {
             return Err(Error::Utf16(path));
         }
         let source = with_same_offsets(&text);
-        let tree = language.parser().parse(&source, None).expect("the parser has a language");
+        let tree = language
+            .parser()
+            .parse(&source, None)
+            .expect("the parser has a language");
         let unparsed_line = first_error(tree.root_node());
         if let Some(line) = unparsed_line.filter(|_| !language.is_preprocessed()) {
             return Err(Error::Syntax { path, line });
         }
         let (statements, bodies) = (self.statements.len(), self.bodies.len());
-        let mut walk = Walk { program: self, language, source: &source, entries: Vec::new() };
+        let mut walk = Walk {
+            program: self,
+            language,
+            source: &source,
+            entries: Vec::new(),
+        };
         let walked = walk.all(tree.root_node());
         let entries = walk.entries;
         if let Err(line) = walked {
@@ -56,7 +64,13 @@ impl Program {
             self.bodies.truncate(bodies);
             return Err(Error::TooDeep { path, line });
         }
-        self.files.push(SourceFile { path, language, text, unparsed_line, entries });
+        self.files.push(SourceFile {
+            path,
+            language,
+            text,
+            unparsed_line,
+            entries,
+        });
         Ok(())
     }
 }
@@ -64,7 +78,9 @@ impl Program {
 /// The parser wants UTF-8, and edits need the offsets of the file as it is.
 fn with_same_offsets(text: &[u8]) -> String {
     let chunks = text.utf8_chunks();
-    chunks.map(|chunk| chunk.valid().to_owned() + &"_".repeat(chunk.invalid().len())).collect()
+    chunks
+        .map(|chunk| chunk.valid().to_owned() + &"_".repeat(chunk.invalid().len()))
+        .collect()
 }
 
 fn first_error(root: Node) -> Option<usize> {
@@ -76,7 +92,9 @@ fn first_error(root: Node) -> Option<usize> {
 }
 
 fn children(node: Node) -> impl Iterator<Item = Node> {
-    node.children(&mut node.walk()).collect::<Vec<_>>().into_iter()
+    node.children(&mut node.walk())
+        .collect::<Vec<_>>()
+        .into_iter()
 }
 
 /// What lies around a node. Asking tree-sitter for parents and siblings takes linear time.
@@ -109,13 +127,21 @@ impl Walk<'_> {
         let mut pending = vec![(root, Place::default())];
         while let Some((node, place)) = pending.pop() {
             let inside = self.visit(node, place);
-            if inside.statement.is_some_and(|id| self.program[id].depth > MAX_DEPTH) {
+            if inside
+                .statement
+                .is_some_and(|id| self.program[id].depth > MAX_DEPTH)
+            {
                 return Err(node.start_position().row + 1);
             }
             pending.extend(self.places(node, inside).into_iter().rev());
         }
         for child in (first..self.program.statements.len()).rev() {
-            let Statement { parent, end, height, .. } = self.program.statements[child];
+            let Statement {
+                parent,
+                end,
+                height,
+                ..
+            } = self.program.statements[child];
             if let Some(parent) = parent {
                 let parent = &mut self.program.statements[parent.index()];
                 parent.end = parent.end.max(end);
@@ -127,9 +153,16 @@ impl Walk<'_> {
 
     /// The children of `node` that are worth a visit, each with its place.
     fn places<'t>(&self, node: Node<'t>, inside: Place<'t>) -> Vec<(Node<'t>, Place<'t>)> {
-        let siblings = children(node).filter(|child| child.is_named() && !child.is_extra()).count();
+        let siblings = children(node)
+            .filter(|child| child.is_named() && !child.is_extra())
+            .count();
         let mut places = Vec::new();
-        let mut place = Place { parent: Some(node), siblings, attributes: None, ..inside };
+        let mut place = Place {
+            parent: Some(node),
+            siblings,
+            attributes: None,
+            ..inside
+        };
         place.before_else = inside.before_else.filter(|_| node.kind() == "else_clause");
         let mut previous_end = node.start_byte();
         let mut cursor = node.walk();
@@ -139,16 +172,26 @@ impl Walk<'_> {
             place.field = cursor.field_name();
             if matches!(child.kind(), "else" | "else_clause") && node.kind() == "if_statement" {
                 // After a comment, the line's end must stay.
-                let after_comment = places.last().is_some_and(|(last, _): &(Node, _)| last.is_extra());
-                place.before_else = Some(if after_comment { child.start_byte() } else { previous_end });
+                let after_comment = places
+                    .last()
+                    .is_some_and(|(last, _): &(Node, _)| last.is_extra());
+                place.before_else = Some(if after_comment {
+                    child.start_byte()
+                } else {
+                    previous_end
+                });
             }
             if child.kind() == "attribute_item" {
                 place.attributes.get_or_insert(child.start_byte());
             } else if child.is_extra() {
                 places.push((child, place));
             } else {
-                let attributes = place.attributes.map_or("", |start| &self.source[start..child.start_byte()]);
-                let is_test = ["cfg(test)", "test]", "test("].iter().any(|mark| attributes.contains(mark));
+                let attributes = place
+                    .attributes
+                    .map_or("", |start| &self.source[start..child.start_byte()]);
+                let is_test = ["cfg(test)", "test]", "test("]
+                    .iter()
+                    .any(|mark| attributes.contains(mark));
                 if child.is_named() && !is_test {
                     places.push((child, place));
                 }
@@ -166,8 +209,13 @@ impl Walk<'_> {
         let grammar = self.language.grammar();
         let (kind, parent) = (node.kind(), place.parent.map_or("", |parent| parent.kind()));
         inside.in_handler |= lists("catch_clause except_clause except_group_clause", kind);
-        if lists("constructor_declaration method_declaration function_definition", kind) {
-            let name = node.child_by_field_name("name").map(|name| &self.source[name.byte_range()]);
+        if lists(
+            "constructor_declaration method_declaration function_definition",
+            kind,
+        ) {
+            let name = node
+                .child_by_field_name("name")
+                .map(|name| &self.source[name.byte_range()]);
             inside.in_constructor = kind == "constructor_declaration" || name == Some("__init__");
         }
         let is_method = lists("method_declaration function_definition", parent);
@@ -176,7 +224,12 @@ impl Walk<'_> {
                 let first = self.program.statements.len();
                 inside.body = Some(self.program.bodies.len());
                 let (file, bytes) = (self.program.files.len(), node.byte_range());
-                self.program.bodies.push(Body { file, bytes, statements: first..first, is_method });
+                self.program.bodies.push(Body {
+                    file,
+                    bytes,
+                    statements: first..first,
+                    is_method,
+                });
             }
             if is_method || grammar.kind(parent) == Some(Kind::Loop) {
                 self.entries.push(node.start_byte() + 1);
@@ -190,8 +243,14 @@ impl Walk<'_> {
             let owner = &mut self.program.statements[owner.index()];
             owner.acts_unreached |= self.language == Language::Python && kind == "yield";
             if kind == "identifier" {
-                let binds = grammar.binders.contains(&(parent, place.field.unwrap_or_default()));
-                let names = if binds { &mut owner.defines } else { &mut owner.uses };
+                let binds = grammar
+                    .binders
+                    .contains(&(parent, place.field.unwrap_or_default()));
+                let names = if binds {
+                    &mut owner.defines
+                } else {
+                    &mut owner.uses
+                };
                 names.push(self.source[node.byte_range()].to_owned());
             }
         }
@@ -219,24 +278,37 @@ impl Walk<'_> {
             }
         }
         // Without its own `else`, an inner `if` would take the next one.
-        let else_follows = || self.source[node.end_byte()..].trim_start().starts_with(['e', '/']);
+        let else_follows = || {
+            self.source[node.end_byte()..]
+                .trim_start()
+                .starts_with(['e', '/'])
+        };
         let slot = match place.before_else {
-            _ if in_block => Slot::Block { block: parent.start_byte(), siblings: place.siblings },
+            _ if in_block => Slot::Block {
+                block: parent.start_byte(),
+                siblings: place.siblings,
+            },
             Some(from) if !self.ends_a_branch(place) || !else_follows() => Slot::Else { from },
             _ => Slot::Branch,
         };
-        let named = (kind == Kind::Expression).then(|| Concern::of_call(&self.source[node.byte_range()]));
-        let concern = named.flatten().or(if kind == Kind::Throw || place.in_handler {
-            Some(Concern::ExceptionHandling)
-        } else {
-            (place.in_constructor && inner.contains("assignment")).then_some(Concern::Initialisation)
-        });
+        let named =
+            (kind == Kind::Expression).then(|| Concern::of_call(&self.source[node.byte_range()]));
+        let concern = named
+            .flatten()
+            .or(if kind == Kind::Throw || place.in_handler {
+                Some(Concern::ExceptionHandling)
+            } else {
+                (place.in_constructor && inner.contains("assignment"))
+                    .then_some(Concern::Initialisation)
+            });
         let bytes = place.attributes.unwrap_or(node.start_byte())..node.end_byte();
         Some(Statement {
             file: self.program.files.len(),
             body,
             parent: place.statement,
-            depth: place.statement.map_or(0, |parent| self.program[parent].depth + 1),
+            depth: place
+                .statement
+                .map_or(0, |parent| self.program[parent].depth + 1),
             height: 0,
             kind,
             concern,

@@ -28,9 +28,15 @@ impl Program {
 fn name(side: &str, path: &str) -> String {
     if path.contains(['"', '\\', '\t', '\n']) {
         let escaped = path.replace('\\', "\\\\").replace('"', "\\\"");
-        format!("\"{side}/{}\"", escaped.replace('\t', "\\t").replace('\n', "\\n"))
+        format!(
+            "\"{side}/{}\"",
+            escaped.replace('\t', "\\t").replace('\n', "\\n")
+        )
     } else {
-        format!("{side}/{path}{}", if path.contains(' ') { "\t" } else { "" })
+        format!(
+            "{side}/{path}{}",
+            if path.contains(' ') { "\t" } else { "" }
+        )
     }
 }
 
@@ -54,7 +60,9 @@ fn write_hunks(patch: &mut Vec<u8>, old: &[&[u8]], new: &[&[u8]]) {
             }
         }
         let (old_start, new_start) = (hunk[0].old_range().start + 1, hunk[0].new_range().start + 1);
-        patch.extend(format!("@@ -{old_start},{old_length} +{new_start},{new_length} @@\n").as_bytes());
+        patch.extend(
+            format!("@@ -{old_start},{old_length} +{new_start},{new_length} @@\n").as_bytes(),
+        );
         patch.extend(body);
     }
 }

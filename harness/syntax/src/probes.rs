@@ -20,8 +20,14 @@ pub struct Probed {
 impl Probed {
     /// The number of the body that has this line of the text to itself.
     pub fn body_at(&self, line: usize) -> Option<usize> {
-        let mut around = self.bodies.iter().filter(|([first, last], _)| (*first..=*last).contains(&line));
-        around.next().filter(|_| around.next().is_none()).map(|(_, body)| *body)
+        let mut around = self
+            .bodies
+            .iter()
+            .filter(|([first, last], _)| (*first..=*last).contains(&line));
+        around
+            .next()
+            .filter(|_| around.next().is_none())
+            .map(|(_, body)| *body)
     }
 }
 
@@ -38,19 +44,36 @@ impl Program {
     ///
     /// Methods for whose number `wanted` is false are cut to stubs, which is enough to learn
     /// quickly whether the others compile.
-    pub fn probed(&self, file: usize, removed: &Statements, wanted: impl Fn(usize) -> bool) -> Probed {
+    pub fn probed(
+        &self,
+        file: usize,
+        removed: &Statements,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Probed {
         let source = &self.files[file];
         let is_python = source.language == Language::Python;
         let mut edits = Vec::new();
-        for (number, body) in self.bodies.iter().enumerate().filter(|(_, body)| body.file == file) {
+        for (number, body) in self
+            .bodies
+            .iter()
+            .enumerate()
+            .filter(|(_, body)| body.file == file)
+        {
             edits.push((body.bytes.start, Edit::BodyStart(number)));
             edits.push((body.bytes.end, Edit::BodyEnd));
             if body.is_method && !wanted(number) {
                 let stub = if is_python { "pass" } else { "{throw null;}" };
-                edits.push((body.bytes.start, Edit::Replace(body.bytes.end, stub.to_owned())));
+                edits.push((
+                    body.bytes.start,
+                    Edit::Replace(body.bytes.end, stub.to_owned()),
+                ));
                 continue;
             }
-            let is_inside_removed = |id: StatementId| self[id].parent.is_some_and(|parent| removed.contains(parent));
+            let is_inside_removed = |id: StatementId| {
+                self[id]
+                    .parent
+                    .is_some_and(|parent| removed.contains(parent))
+            };
             for id in self.body(number).filter(|&id| !is_inside_removed(id)) {
                 if is_python {
                     edits.push(self.python_edit(id, removed.contains(id)));
@@ -60,7 +83,12 @@ impl Program {
             }
         }
         if !is_python {
-            edits.extend(source.entries.iter().map(|&at| (at, Edit::Close(JAVA_TICK))));
+            edits.extend(
+                source
+                    .entries
+                    .iter()
+                    .map(|&at| (at, Edit::Close(JAVA_TICK))),
+            );
         }
         apply(&source.text, edits)
     }
@@ -86,16 +114,33 @@ impl Program {
         let text = &self.files[self[id].file].text;
         let indent = |id: StatementId| {
             let before = &text[..self[id].bytes.start];
-            let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-            line.trim_ascii().is_empty().then(|| String::from_utf8_lossy(line))
+            let line = before
+                .rsplit(|&byte| byte == b'\n')
+                .next()
+                .unwrap_or_default();
+            line.trim_ascii()
+                .is_empty()
+                .then(|| String::from_utf8_lossy(line))
         };
         if is_removed {
             let own_lines = self.subtree(id).filter_map(indent).count();
-            let breaks = text[start..end].iter().filter(|&&byte| byte == b'\n').count();
-            return (start, Edit::Replace(end, format!("_reprise_tick({})", "\n".repeat(own_lines + breaks))));
+            let breaks = text[start..end]
+                .iter()
+                .filter(|&&byte| byte == b'\n')
+                .count();
+            return (
+                start,
+                Edit::Replace(
+                    end,
+                    format!("_reprise_tick({})", "\n".repeat(own_lines + breaks)),
+                ),
+            );
         }
         let separator = indent(id).map_or("; ".to_owned(), |indent| format!("\n{indent}"));
-        (start, Edit::Replace(start, format!("_reprise_hit({}){separator}", id.index())))
+        (
+            start,
+            Edit::Replace(start, format!("_reprise_hit({}){separator}", id.index())),
+        )
     }
 }
 
@@ -106,7 +151,10 @@ fn apply(source: &[u8], mut edits: Vec<(usize, Edit)>) -> Probed {
         Edit::BodyStart(_) => (*at, 2),
         Edit::Replace(..) => (*at, 3),
     });
-    let mut probed = Probed { text: Vec::new(), bodies: Vec::new() };
+    let mut probed = Probed {
+        text: Vec::new(),
+        bodies: Vec::new(),
+    };
     let (mut copied, mut line) = (0, 1);
     for (at, edit) in edits {
         if at < copied {

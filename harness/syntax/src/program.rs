@@ -111,14 +111,19 @@ impl Program {
 
     /// The removed statements that are not nested in another removed one.
     pub fn outermost(&self, removed: &Statements) -> impl Iterator<Item = StatementId> {
-        let is_outermost = |id: &StatementId| !self[*id].parent.is_some_and(|parent| removed.contains(parent));
+        let is_outermost = |id: &StatementId| {
+            !self[*id]
+                .parent
+                .is_some_and(|parent| removed.contains(parent))
+        };
         removed.iter().filter(is_outermost)
     }
 
     /// A statement's text. Bytes that are not UTF-8 become U+FFFD.
     pub fn text(&self, id: StatementId) -> String {
         let statement = &self[id];
-        String::from_utf8_lossy(&self.files[statement.file].text[statement.bytes.clone()]).into_owned()
+        String::from_utf8_lossy(&self.files[statement.file].text[statement.bytes.clone()])
+            .into_owned()
     }
 }
 

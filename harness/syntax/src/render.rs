@@ -28,7 +28,10 @@ impl Program {
         let source = &self.files[file];
         let is_python = source.language == Language::Python;
         let mut gone_from = HashMap::new();
-        let statements = self.outermost(removed).map(|id| &self[id]).filter(|statement| statement.file == file);
+        let statements = self
+            .outermost(removed)
+            .map(|id| &self[id])
+            .filter(|statement| statement.file == file);
         let deletions = statements.map(|statement| {
             let Range { start, mut end } = statement.bytes;
             match statement.slot {
@@ -41,7 +44,14 @@ impl Program {
                     if is_python && source.text.get(next) == Some(&b';') {
                         end = next + 1;
                     }
-                    (start..end, if is_python && *gone == siblings { "pass" } else { "" })
+                    (
+                        start..end,
+                        if is_python && *gone == siblings {
+                            "pass"
+                        } else {
+                            ""
+                        },
+                    )
                 }
             }
         });
@@ -50,7 +60,9 @@ impl Program {
 }
 
 fn spaces(text: &[u8]) -> usize {
-    text.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+    text.iter()
+        .take_while(|byte| matches!(byte, b' ' | b'\t'))
+        .count()
 }
 
 /// Collects text, and drops each line that a deletion has left blank.
@@ -84,9 +96,17 @@ impl Lines {
         if std::mem::take(&mut self.edited) {
             let line = &self.text[self.line_start..];
             let code = line.trim_ascii_end().len();
-            let ending = line.iter().position(|byte| matches!(byte, b'\r' | b'\n')).unwrap_or(line.len());
-            let end = if code == 0 { line.len() } else { ending.max(code) };
-            self.text.drain(self.line_start + code..self.line_start + end);
+            let ending = line
+                .iter()
+                .position(|byte| matches!(byte, b'\r' | b'\n'))
+                .unwrap_or(line.len());
+            let end = if code == 0 {
+                line.len()
+            } else {
+                ending.max(code)
+            };
+            self.text
+                .drain(self.line_start + code..self.line_start + end);
         }
         self.line_start = self.text.len();
     }

@@ -10,8 +10,16 @@ fn parse(path: &str, text: impl AsRef<[u8]>) -> Program {
 
 /// The variant without the statements that start with these texts.
 fn removing(program: &Program, starts: &[&str]) -> Statements {
-    let find = |start: &&str| program.ids().find(|&id| program.text(id).starts_with(start)).expect(start);
-    program.removing(&Statements::default(), &starts.iter().map(find).collect::<Vec<_>>())
+    let find = |start: &&str| {
+        program
+            .ids()
+            .find(|&id| program.text(id).starts_with(start))
+            .expect(start)
+    };
+    program.removing(
+        &Statements::default(),
+        &starts.iter().map(find).collect::<Vec<_>>(),
+    )
 }
 
 fn without(path: &str, text: &str, starts: &[&str]) -> String {
@@ -20,8 +28,18 @@ fn without(path: &str, text: &str, starts: &[&str]) -> String {
 }
 
 fn heads(program: &Program) -> Vec<String> {
-    let head = |id| program.text(id).split([' ', '(', ';', '!']).next().unwrap().to_owned();
-    program.ids().map(|id| format!("{}{}", ">".repeat(program[id].depth), head(id))).collect()
+    let head = |id| {
+        program
+            .text(id)
+            .split([' ', '(', ';', '!'])
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    program
+        .ids()
+        .map(|id| format!("{}{}", ">".repeat(program[id].depth), head(id)))
+        .collect()
 }
 
 #[test]
@@ -58,28 +76,55 @@ fn a_branch_stays_well_formed() {
     let class = |body: &str| format!("class A {{ void f() {{ {body} }} }}");
     let cases = [
         ("if (p) a(); b();", "a(", "if (p) {} b();"),
-        ("if (p) { a(); } else if (q) { b(); } else { c(); } d();", "if (q)", "if (p) { a(); } d();"),
-        ("if (p) if (q) a(); else b(); else c();", "b(", "if (p) if (q) a(); else {} else c();"),
-        ("if (p) a(); // why\n else b();", "b(", "if (p) a(); // why\n"),
+        (
+            "if (p) { a(); } else if (q) { b(); } else { c(); } d();",
+            "if (q)",
+            "if (p) { a(); } d();",
+        ),
+        (
+            "if (p) if (q) a(); else b(); else c();",
+            "b(",
+            "if (p) if (q) a(); else {} else c();",
+        ),
+        (
+            "if (p) a(); // why\n else b();",
+            "b(",
+            "if (p) a(); // why\n",
+        ),
     ];
     for (before, removed, after) in cases {
         assert_eq!(without("A.java", &class(before), &[removed]), class(after));
         let function = |body: &str| format!("void f() {{ {body} }}");
-        assert_eq!(without("a.c", &function(before), &[removed]), function(after));
+        assert_eq!(
+            without("a.c", &function(before), &[removed]),
+            function(after)
+        );
     }
 }
 
 #[test]
 fn a_python_block_never_ends_up_empty() {
     let text = "def f():\n    if p:\n        a()  # why\n        b()\n    c(); d()\n";
-    assert_eq!(without("a.py", text, &["a(", "b(", "c("]), "def f():\n    if p:\n        # why\n        pass\n    d()\n");
-    assert_eq!(without("a.py", text, &["if", "c(", "d("]), "def f():\n    pass\n");
-    assert_eq!(without("a.py", "def f():\n  'doc'\n  a()", &["a("]), "def f():\n  'doc'\n");
+    assert_eq!(
+        without("a.py", text, &["a(", "b(", "c("]),
+        "def f():\n    if p:\n        # why\n        pass\n    d()\n"
+    );
+    assert_eq!(
+        without("a.py", text, &["if", "c(", "d("]),
+        "def f():\n    pass\n"
+    );
+    assert_eq!(
+        without("a.py", "def f():\n  'doc'\n  a()", &["a("]),
+        "def f():\n  'doc'\n"
+    );
 }
 
 #[test]
 fn a_patch_keeps_encoding_and_line_ends() {
-    let program = parse("my src/A.java", b"class A { // caf\xE9\r\n\tvoid f() {\r\n\t\ta(\"\xE9\");\r\n\t}\r\n}");
+    let program = parse(
+        "my src/A.java",
+        b"class A { // caf\xE9\r\n\tvoid f() {\r\n\t\ta(\"\xE9\");\r\n\t}\r\n}",
+    );
     let expected = b"--- a/my src/A.java\t\n+++ b/my src/A.java\t\n@@ -1,5 +1,4 @@\n class A { // caf\xE9\r\n \
         \tvoid f() {\r\n-\t\ta(\"\xE9\");\r\n \t}\r\n }\n\\ No newline at end of file\n";
     assert_eq!(program.patch(&removing(&program, &["a("])), expected);
@@ -88,29 +133,57 @@ fn a_patch_keeps_encoding_and_line_ends() {
 
 #[test]
 fn python_variants_keep_their_probed_lines() {
-    let program = parse("a.py", "def f():\n    if p:\n        a(1,\n          2)\n    b(); c()\ndef g(): d()\n");
+    let program = parse(
+        "a.py",
+        "def f():\n    if p:\n        a(1,\n          2)\n    b(); c()\ndef g(): d()\n",
+    );
     let line_of_g = |removed: &Statements| {
         let text = String::from_utf8(program.probed(0, removed, |_| true).text).unwrap();
         text.lines().position(|line| line.starts_with("def g"))
     };
     for id in program.ids() {
-        assert_eq!(line_of_g(&program.removing(&Statements::default(), &[id])), Some(8));
+        assert_eq!(
+            line_of_g(&program.removing(&Statements::default(), &[id])),
+            Some(8)
+        );
     }
 }
 
 #[test]
 fn marks_concerns_and_names() {
-    let program = parse("A.java", "class A { A() { n = 1; try { int x = y; } catch (E e) { undo(); } } }");
+    let program = parse(
+        "A.java",
+        "class A { A() { n = 1; try { int x = y; } catch (E e) { undo(); } } }",
+    );
     let concerns: Vec<_> = program.ids().map(|id| program[id].concern).collect();
-    assert_eq!(concerns, [Some(Concern::Initialisation), None, None, Some(Concern::ExceptionHandling)]);
+    assert_eq!(
+        concerns,
+        [
+            Some(Concern::Initialisation),
+            None,
+            None,
+            Some(Concern::ExceptionHandling)
+        ]
+    );
     let declaration = &program[program.ids().nth(2).unwrap()];
-    assert_eq!((&declaration.defines[..], &declaration.uses[..]), (&["x".to_owned()][..], &["y".to_owned()][..]));
+    assert_eq!(
+        (&declaration.defines[..], &declaration.uses[..]),
+        (&["x".to_owned()][..], &["y".to_owned()][..])
+    );
 }
 
 #[test]
 fn bad_files_get_an_error_with_their_line() {
-    let error = |path: &str, text: &[u8]| Program::default().add(path, text.to_vec()).unwrap_err().to_string();
-    assert!(error("A.java", b"class A {\n void f() {\n  a(;\n }\n}").starts_with("A.java:3: the file does not parse"));
+    let error = |path: &str, text: &[u8]| {
+        Program::default()
+            .add(path, text.to_vec())
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(
+        error("A.java", b"class A {\n void f() {\n  a(;\n }\n}")
+            .starts_with("A.java:3: the file does not parse")
+    );
     assert!(error("a.txt", b"").contains("extension"));
     assert!(error("a.cs", b"\xFF\xFEa\0").contains("UTF-16"));
     let deep = format!("void f() {{ {} a(); }}", "if (p) ".repeat(5000));
@@ -119,6 +192,12 @@ fn bad_files_get_an_error_with_their_line() {
 
 #[test]
 fn a_long_expression_is_no_trouble() {
-    let program = parse("A.java", format!("class A {{ int f() {{ return 1{}; }} }}", " + x".repeat(50_000)));
+    let program = parse(
+        "A.java",
+        format!(
+            "class A {{ int f() {{ return 1{}; }} }}",
+            " + x".repeat(50_000)
+        ),
+    );
     assert_eq!(program.ids().len(), 1);
 }

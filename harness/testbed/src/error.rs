@@ -31,6 +31,9 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |cause| Self::Io { path: path.to_owned(), cause }
+        move |cause| Self::Io {
+            path: path.to_owned(),
+            cause,
+        }
     }
 }

@@ -19,21 +19,38 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Case>, String> {
 }
 
 fn parse(text: &str) -> Result<Vec<Case>, roxmltree::Error> {
-    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let options = roxmltree::ParsingOptions {
+        allow_dtd: true,
+        ..Default::default()
+    };
     let document = roxmltree::Document::parse_with_options(text.trim_start(), options)?;
-    let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
+    let cases = document
+        .descendants()
+        .filter(|node| node.has_tag_name("testcase"));
     let cases = cases.map(|case| {
-        let child = |names: &[&str]| case.children().find(|child| names.contains(&child.tag_name().name()));
+        let child = |names: &[&str]| {
+            case.children()
+                .find(|child| names.contains(&child.tag_name().name()))
+        };
         let verdict = if let Some(failure) = child(&["failure", "error"]) {
-            let message = failure.attribute("message").or(failure.attribute("type")).or(failure.text());
+            let message = failure
+                .attribute("message")
+                .or(failure.attribute("type"))
+                .or(failure.text());
             Verdict::Failed(message.unwrap_or_default().to_owned())
-        } else if child(&["skipped"]).is_some() || matches!(case.attribute("status"), Some("notrun" | "disabled")) {
+        } else if child(&["skipped"]).is_some()
+            || matches!(case.attribute("status"), Some("notrun" | "disabled"))
+        {
             Verdict::Skipped
         } else {
             Verdict::Passed
         };
         let attribute = |name| case.attribute(name).unwrap_or_default().to_owned();
-        Case { class: attribute("classname"), name: attribute("name"), verdict }
+        Case {
+            class: attribute("classname"),
+            name: attribute("name"),
+            verdict,
+        }
     });
     Ok(cases.collect())
 }
@@ -48,7 +65,19 @@ mod tests {
             <testcase name='b'><error message='no'/></testcase>
             <testcase name='c'><skipped/></testcase><testcase name='d' status='notrun'/>
             </testsuite></testsuites>";
-        let verdicts: Vec<_> = parse(report).unwrap().into_iter().map(|case| case.verdict).collect();
-        assert_eq!(verdicts, [Verdict::Passed, Verdict::Failed("no".into()), Verdict::Skipped, Verdict::Skipped]);
+        let verdicts: Vec<_> = parse(report)
+            .unwrap()
+            .into_iter()
+            .map(|case| case.verdict)
+            .collect();
+        assert_eq!(
+            verdicts,
+            [
+                Verdict::Passed,
+                Verdict::Failed("no".into()),
+                Verdict::Skipped,
+                Verdict::Skipped
+            ]
+        );
     }
 }

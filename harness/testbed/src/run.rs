@@ -46,7 +46,10 @@ impl TestResult {
 
 impl From<Verdict> for TestResult {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, ..Self::default() }
+        Self {
+            verdict,
+            ..Self::default()
+        }
     }
 }
 
@@ -81,8 +84,16 @@ impl Run {
 
     /// The tests that did not pass, unless the variant did not build.
     pub fn failed(&self) -> Option<Vec<TestId>> {
-        let Self::Ran(results) = self else { return None };
-        Some(results.iter().filter(|(_, result)| !result.passed()).map(|(test, _)| *test).collect())
+        let Self::Ran(results) = self else {
+            return None;
+        };
+        Some(
+            results
+                .iter()
+                .filter(|(_, result)| !result.passed())
+                .map(|(test, _)| *test)
+                .collect(),
+        )
     }
 }
 
@@ -102,7 +113,10 @@ impl Results {
     }
 
     pub fn extend(&mut self, other: Self) {
-        other.0.into_iter().for_each(|(name, result)| self.add(name, result));
+        other
+            .0
+            .into_iter()
+            .for_each(|(name, result)| self.add(name, result));
     }
 
     pub fn failure(&self) -> Option<&str> {

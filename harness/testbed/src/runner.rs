@@ -27,7 +27,12 @@ pub(crate) trait Runner: Send + Sync {
     }
 
     /// Runs every test of `groups` the plain way, if the first run was left to the warm workers.
-    fn run_groups(&self, _workspace: &Workspace, _groups: &[String], _limit: Duration) -> Result<Results, Error> {
+    fn run_groups(
+        &self,
+        _workspace: &Workspace,
+        _groups: &[String],
+        _limit: Duration,
+    ) -> Result<Results, Error> {
         Ok(Results::default())
     }
 
@@ -53,7 +58,11 @@ pub(crate) enum FirstRun {
 }
 
 /// Chooses the way for a project, and builds it in `workspace`.
-pub(crate) fn prepare(setup: &Setup, program: &Program, workspace: &Workspace) -> Result<Prepared, Error> {
+pub(crate) fn prepare(
+    setup: &Setup,
+    program: &Program,
+    workspace: &Workspace,
+) -> Result<Prepared, Error> {
     let all_in = |language| program.files().iter().all(|file| file.language == language);
     if let Some(command) = &setup.test_command {
         UserCommand::prepare(command, setup, program, workspace)
@@ -75,7 +84,11 @@ pub(crate) fn prepare(setup: &Setup, program: &Program, workspace: &Workspace) -
 pub(crate) fn execute(command: &mut Command, limit: Duration) -> Result<Output, Error> {
     let program = command.get_program().display().to_string();
     let run = reprise_process::Run::new(command).timeout(limit);
-    let run = if reprise_process::interrupted() { run.uninterruptible() } else { run };
+    let run = if reprise_process::interrupted() {
+        run.uninterruptible()
+    } else {
+        run
+    };
     match run.finish() {
         Ok(output) if output.end == End::Interrupted => Err(Error::Interrupted),
         other => other.map_err(|cause| Error::Tool { program, cause }),
@@ -91,5 +104,10 @@ pub(crate) fn log(output: &Output) -> String {
         End::Exited(status) => status.to_string(),
         _ => format!("stopped after {:.0?}", output.elapsed),
     };
-    format!("{}\n({end})", lines[lines.len().saturating_sub(LINES)..].join("\n")).trim_start().to_owned()
+    format!(
+        "{}\n({end})",
+        lines[lines.len().saturating_sub(LINES)..].join("\n")
+    )
+    .trim_start()
+    .to_owned()
 }

@@ -49,7 +49,14 @@ pub(crate) struct Session {
 
 impl Session {
     pub fn new(command: Command) -> Self {
-        Self { command, worker: None, runs: 0, loaded: Vec::new(), first_loads: Vec::new(), statements: 0 }
+        Self {
+            command,
+            worker: None,
+            runs: 0,
+            loaded: Vec::new(),
+            first_loads: Vec::new(),
+            statements: 0,
+        }
     }
 
     /// Makes the worker run this variant from now on, unless it does not compile.
@@ -60,11 +67,22 @@ impl Session {
             if let Some(failure) = self.load(program, &Statements::default())? {
                 return Ok(Some(failure));
             }
-            self.first_loads = self.loaded.iter().flatten().map(|(_, request)| request.clone()).collect();
+            self.first_loads = self
+                .loaded
+                .iter()
+                .flatten()
+                .map(|(_, request)| request.clone())
+                .collect();
         }
         for file in 0..self.loaded.len() {
-            let part: Statements = removed.iter().filter(|&id| program[id].file == file).collect();
-            if self.loaded[file].as_ref().is_none_or(|(loaded, _)| *loaded != part) {
+            let part: Statements = removed
+                .iter()
+                .filter(|&id| program[id].file == file)
+                .collect();
+            if self.loaded[file]
+                .as_ref()
+                .is_none_or(|(loaded, _)| *loaded != part)
+            {
                 match self.compile(LOAD, program, file, &part, |_| true)? {
                     Ok(request) => self.loaded[file] = Some((part, request)),
                     Err(failure) => return Ok(Some(failure)),
@@ -75,13 +93,22 @@ impl Session {
     }
 
     /// Compiles only the bodies around the `changed` statements of a variant.
-    pub fn check(&mut self, program: &Program, removed: &Statements, changed: &Statements) -> Result<Option<Run>, Error> {
+    pub fn check(
+        &mut self,
+        program: &Program,
+        removed: &Statements,
+        changed: &Statements,
+    ) -> Result<Option<Run>, Error> {
         if self.loaded.is_empty() {
             self.load(program, &Statements::default())?;
         }
         let bodies: Vec<_> = changed.iter().map(|id| program[id].body).collect();
-        for file in (0..program.files().len()).filter(|&file| changed.iter().any(|id| program[id].file == file)) {
-            if let Err(failure) = self.compile(CHECK, program, file, removed, |body| bodies.binary_search(&body).is_ok())? {
+        for file in (0..program.files().len())
+            .filter(|&file| changed.iter().any(|id| program[id].file == file))
+        {
+            if let Err(failure) = self.compile(CHECK, program, file, removed, |body| {
+                bodies.binary_search(&body).is_ok()
+            })? {
                 return Ok(Some(failure));
             }
         }
@@ -96,19 +123,27 @@ impl Session {
         removed: &Statements,
         wanted: impl Fn(usize) -> bool,
     ) -> Result<Result<Request, Run>, Error> {
-        let (path, probed) = (&program.files()[file].path, program.probed(file, removed, wanted));
+        let (path, probed) = (
+            &program.files()[file].path,
+            program.probed(file, removed, wanted),
+        );
         // One character for each byte: the worker knows the file's encoding.
         let text: String = probed.text.iter().copied().map(char::from).collect();
         let mut request = Request::default();
         request.integer(command).text(path).text(&text);
-        request.list(removed.iter().collect::<Vec<_>>(), |request, id| request.index(id.index()));
+        request.list(removed.iter().collect::<Vec<_>>(), |request, id| {
+            request.index(id.index())
+        });
         // A thread that an earlier variant left running can end the worker at any time.
         let mut reply = self.ask(&request).or_else(|_| self.ask(&request))?;
         if reply.flag() {
             return Ok(Ok(request));
         }
         let body = probed.body_at(reply.wide().max(0) as usize);
-        Ok(Err(Run::Unbuildable { log: format!("{path}: {}", reply.text()), body }))
+        Ok(Err(Run::Unbuildable {
+            log: format!("{path}: {}", reply.text()),
+            body,
+        }))
     }
 
     fn ask(&mut self, request: &Request) -> Result<Reply, Error> {
@@ -121,8 +156,16 @@ impl Session {
             Some(worker) => worker,
             None => {
                 let mut worker = Worker::start(&mut self.command)?;
-                let changed = self.loaded.iter().flatten().filter(|(part, _)| !part.is_empty() || self.first_loads.is_empty());
-                for request in self.first_loads.iter().chain(changed.map(|(_, request)| request)) {
+                let changed = self
+                    .loaded
+                    .iter()
+                    .flatten()
+                    .filter(|(part, _)| !part.is_empty() || self.first_loads.is_empty());
+                for request in self
+                    .first_loads
+                    .iter()
+                    .chain(changed.map(|(_, request)| request))
+                {
                     worker.ask(request.bytes(), Some(COMPILE_LIMIT))?;
                 }
                 self.runs = 0;
@@ -138,7 +181,10 @@ impl Session {
         let mut results = Results::default();
         while let Some((culprit, cause)) = self.run_once(&order, names_are_wanted, &mut results)? {
             let was_in_a_test = culprit.is_some();
-            results.add(culprit.unwrap_or_else(|| order.group.to_owned()), Verdict::Failed(cause));
+            results.add(
+                culprit.unwrap_or_else(|| order.group.to_owned()),
+                Verdict::Failed(cause),
+            );
             if names_are_wanted {
                 order.names.retain(|name| !results.0.contains_key(name));
             } else {
@@ -152,11 +198,23 @@ impl Session {
     }
 
     /// If the run broke off, returns the test that was under way and the cause.
-    fn run_once(&mut self, order: &Order, names_are_wanted: bool, results: &mut Results) -> Result<Option<(Option<String>, String)>, Error> {
+    fn run_once(
+        &mut self,
+        order: &Order,
+        names_are_wanted: bool,
+        results: &mut Results,
+    ) -> Result<Option<(Option<String>, String)>, Error> {
         let mut request = Request::default();
-        request.integer(RUN).text(order.group).list(&order.names, |request, name| request.text(name));
-        request.flag(names_are_wanted).flag(order.until == Until::FirstFailure);
-        request.index(self.statements).wide(order.steps.try_into().unwrap_or(i64::MAX));
+        request
+            .integer(RUN)
+            .text(order.group)
+            .list(&order.names, |request, name| request.text(name));
+        request
+            .flag(names_are_wanted)
+            .flag(order.until == Until::FirstFailure);
+        request
+            .index(self.statements)
+            .wide(order.steps.try_into().unwrap_or(i64::MAX));
         if self.runs >= LIFETIME {
             self.worker = None;
         }
@@ -166,7 +224,9 @@ impl Session {
             frame = frame.and_then(|_| worker.receive(Some(order.time)));
             let mut reply = match &mut frame {
                 Ok(frame) => Reply::from(std::mem::take(frame)),
-                Err(reprise_workers::Error::TimedOut) => break format!("it did not end within {:.0?}", order.time),
+                Err(reprise_workers::Error::TimedOut) => {
+                    break format!("it did not end within {:.0?}", order.time);
+                }
                 Err(_) => break "it ended its process".to_owned(),
             };
             match reply.integer() {
@@ -178,7 +238,9 @@ impl Session {
                         result.steps += shared.steps;
                     }
                     self.runs += 1;
-                    return Ok(under_way.map(|test| (Some(test), "it ended its process".to_owned())));
+                    return Ok(
+                        under_way.map(|test| (Some(test), "it ended its process".to_owned()))
+                    );
                 }
                 outcome => {
                     let (name, message) = (reply.text(), reply.text());
@@ -199,6 +261,13 @@ impl Session {
 
 fn measures(reply: &mut Reply, verdict: Verdict) -> TestResult {
     let steps = reply.wide() as u64;
-    let reach = reply.list(|reply| StatementId::new(reply.index())).into_iter().collect();
-    TestResult { verdict, reach, steps }
+    let reach = reply
+        .list(|reply| StatementId::new(reply.index()))
+        .into_iter()
+        .collect();
+    TestResult {
+        verdict,
+        reach,
+        steps,
+    }
 }

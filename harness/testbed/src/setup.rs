@@ -35,7 +35,10 @@ pub struct Setup {
 
 impl Setup {
     /// A setup that finds the rest out from the project.
-    pub fn new(project: impl Into<PathBuf>, targets: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+    pub fn new(
+        project: impl Into<PathBuf>,
+        targets: impl IntoIterator<Item = impl Into<PathBuf>>,
+    ) -> Self {
         Self {
             project: project.into(),
             targets: targets.into_iter().map(Into::into).collect(),
@@ -53,7 +56,10 @@ impl Setup {
     pub(crate) fn root(&self) -> Result<PathBuf, Error> {
         let root = fs::canonicalize(&self.project).map_err(Error::at(&self.project))?;
         if !root.is_dir() {
-            return Err(Error::Setup(format!("{} is a file; give the project's folder", self.project.display())));
+            return Err(Error::Setup(format!(
+                "{} is a file; give the project's folder",
+                self.project.display()
+            )));
         }
         Ok(root)
     }
@@ -65,7 +71,10 @@ impl Setup {
         for target in &self.targets {
             let path = inside(&root, target)?;
             if program.files().iter().all(|file| file.path != path) {
-                program.add(&path, fs::read(root.join(&path)).map_err(Error::at(target))?)?;
+                program.add(
+                    &path,
+                    fs::read(root.join(&path)).map_err(Error::at(target))?,
+                )?;
             }
         }
         if program.files().is_empty() {
@@ -77,11 +86,20 @@ impl Setup {
 
 fn inside(root: &Path, target: &Path) -> Result<String, Error> {
     let refuse = |why: &str| Error::Setup(format!("the target {} {why}", target.display()));
-    let path = fs::canonicalize(root.join(target))
-        .map_err(|_| refuse(&format!("does not exist; its path starts at the project, {}", root.display())))?;
+    let path = fs::canonicalize(root.join(target)).map_err(|_| {
+        refuse(&format!(
+            "does not exist; its path starts at the project, {}",
+            root.display()
+        ))
+    })?;
     if path.is_dir() {
         return Err(refuse("is a folder; name the source files in it"));
     }
-    let relative = path.strip_prefix(root).map_err(|_| refuse("lies outside the project"))?;
-    relative.to_str().map(str::to_owned).ok_or_else(|| refuse("has a name that is not UTF-8"))
+    let relative = path
+        .strip_prefix(root)
+        .map_err(|_| refuse("lies outside the project"))?;
+    relative
+        .to_str()
+        .map(str::to_owned)
+        .ok_or_else(|| refuse("has a name that is not UTF-8"))
 }

@@ -85,14 +85,23 @@ impl Suite {
     /// name. If none matches, it is compared with the classes, files and packages around them, so
     /// `test_undo*` picks the file `test_undo.py` only if no test has such a name.
     pub fn matching(&self, pattern: &str) -> Vec<TestId> {
-        let pattern = pattern.trim().trim_start_matches("./").trim_end_matches("()");
+        let pattern = pattern
+            .trim()
+            .trim_start_matches("./")
+            .trim_end_matches("()");
         let glob = WildMatch::new(&dotted(pattern.trim_end_matches(".py")));
         let is_qualified = pattern.starts_with('*') || dotted(pattern).contains('.');
         let pick = |around: bool| {
-            let matches = |id: &TestId| parts(&dotted(&self[*id].name), around).any(|part| glob.matches(part));
+            let matches = |id: &TestId| {
+                parts(&dotted(&self[*id].name), around).any(|part| glob.matches(part))
+            };
             self.ids().filter(matches).collect::<Vec<_>>()
         };
-        let own = if is_qualified { Vec::new() } else { pick(false) };
+        let own = if is_qualified {
+            Vec::new()
+        } else {
+            pick(false)
+        };
         if own.is_empty() { pick(true) } else { own }
     }
 
@@ -117,7 +126,10 @@ impl Index<TestId> for Suite {
 /// A name with a dot for each separator, so that `A#b`, `A::b` and `A.b` are alike.
 fn dotted(name: &str) -> String {
     let (name, parameters) = name.split_at(name.find('[').unwrap_or(name.len()));
-    name.replace(".py::", ".").replace("::", ".").replace(['#', '/', '$'], ".") + parameters
+    name.replace(".py::", ".")
+        .replace("::", ".")
+        .replace(['#', '/', '$'], ".")
+        + parameters
 }
 
 /// The last part of a dotted name, with and without its parameters; or any run of its parts.
@@ -127,7 +139,12 @@ fn parts(name: &str, around: bool) -> impl Iterator<Item = &str> {
     let starts: Vec<_> = [0].into_iter().chain(dots().map(|at| at + 1)).collect();
     let ends: Vec<_> = dots().chain([parameters, name.len()]).collect();
     let skipped = if around { 0 } else { starts.len() - 1 };
-    let from = move |start| ends.clone().into_iter().filter(move |&end| end > start).map(move |end| &name[start..end]);
+    let from = move |start| {
+        ends.clone()
+            .into_iter()
+            .filter(move |&end| end > start)
+            .map(move |end| &name[start..end])
+    };
     starts.into_iter().skip(skipped).flat_map(from)
 }
 
@@ -150,7 +167,12 @@ mod tests {
             steps: 0,
             time: Duration::ZERO,
         };
-        let suite = Suite(names.iter().map(|name| (name.to_string(), test(name))).collect());
+        let suite = Suite(
+            names
+                .iter()
+                .map(|name| (name.to_string(), test(name)))
+                .collect(),
+        );
         let cases: [(&str, &[usize]); 12] = [
             ("test_undo*", &[0]),
             ("test_undo_twice", &[0]),

@@ -33,17 +33,24 @@ impl Testbed {
             FirstRun::Pending(groups) => (None, groups),
             FirstRun::Done(results) => {
                 let passed = results.0.iter().filter(|(_, result)| result.passed());
-                let groups: IndexSet<_> = passed.map(|(name, _)| group_of(name).to_owned()).collect();
+                let groups: IndexSet<_> =
+                    passed.map(|(name, _)| group_of(name).to_owned()).collect();
                 (Some(results), groups.into_iter().collect())
             }
         };
         self.is_warm = self.has_worker()? && self.probes_compile()?;
         let started = Instant::now();
-        let warm = if self.is_warm { self.run_groups(&groups, limit)? } else { Vec::new() };
+        let warm = if self.is_warm {
+            self.run_groups(&groups, limit)?
+        } else {
+            Vec::new()
+        };
         let has_own_way = plain.is_some();
         let first = match plain {
             Some(results) => results,
-            None if self.is_warm => Results(warm.iter().flat_map(|run| run.results.0.clone()).collect()),
+            None if self.is_warm => {
+                Results(warm.iter().flat_map(|run| run.results.0.clone()).collect())
+            }
             None => self.run_groups_plainly(&groups, limit)?,
         };
         if !has_own_way {
@@ -55,7 +62,13 @@ impl Testbed {
                 Verdict::Skipped => Standing::Skipped,
                 Verdict::Failed(message) => Standing::Fails(message),
             };
-            let test = Test { name: name.clone(), standing, reach: result.reach, steps: 0, time: Duration::ZERO };
+            let test = Test {
+                name: name.clone(),
+                standing,
+                reach: result.reach,
+                steps: 0,
+                time: Duration::ZERO,
+            };
             self.suite.0.insert(name, test);
         }
         self.isolate(&warm)?;
@@ -64,7 +77,9 @@ impl Testbed {
     }
 
     fn probes_compile(&mut self) -> Result<bool, Error> {
-        let cause = match self.in_session(0, |session| session.load(self.program(), &Statements::default())) {
+        let cause = match self.in_session(0, |session| {
+            session.load(self.program(), &Statements::default())
+        }) {
             Ok(Some(Run::Unbuildable { log, .. })) => log,
             Err(Error::Worker(error)) => error.to_string(),
             other => return other.map(|_| true),
@@ -76,31 +91,60 @@ impl Testbed {
     fn run_groups(&self, groups: &[String], limit: Duration) -> Result<Vec<GroupRun>, Error> {
         let (next, started) = (AtomicUsize::new(0), Instant::now());
         let work = |lane: usize| {
-            while lane > 0 && started.elapsed() < WORTH_MORE_WORKERS && next.load(Ordering::Relaxed) < groups.len() {
+            while lane > 0
+                && started.elapsed() < WORTH_MORE_WORKERS
+                && next.load(Ordering::Relaxed) < groups.len()
+            {
                 std::thread::sleep(Duration::from_millis(5));
             }
             let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let runs = claims.take_while(|&number| number < groups.len());
-            runs.map(|number| Ok((number, self.run_unchanged(lane, &groups[number], Vec::new(), limit)?))).collect::<Result<Vec<_>, Error>>()
+            runs.map(|number| {
+                Ok((
+                    number,
+                    self.run_unchanged(lane, &groups[number], Vec::new(), limit)?,
+                ))
+            })
+            .collect::<Result<Vec<_>, Error>>()
         };
         let lanes = std::thread::scope(|scope| {
-            let threads: Vec<_> = (0..self.lanes()).map(|lane| scope.spawn(move || work(lane))).collect();
-            threads.into_iter().map(|thread| thread.join().expect("a lane does not panic")).collect::<Result<Vec<_>, _>>()
+            let threads: Vec<_> = (0..self.lanes())
+                .map(|lane| scope.spawn(move || work(lane)))
+                .collect();
+            threads
+                .into_iter()
+                .map(|thread| thread.join().expect("a lane does not panic"))
+                .collect::<Result<Vec<_>, _>>()
         })?;
         let mut runs: Vec<_> = lanes.into_iter().flatten().collect();
         runs.sort_by_key(|(number, _)| *number);
         Ok(runs.into_iter().map(|(_, run)| run).collect())
     }
 
-    fn run_unchanged(&self, lane: usize, group: &str, names: Vec<String>, time: Duration) -> Result<GroupRun, Error> {
+    fn run_unchanged(
+        &self,
+        lane: usize,
+        group: &str,
+        names: Vec<String>,
+        time: Duration,
+    ) -> Result<GroupRun, Error> {
         if reprise_process::interrupted() {
             return Err(Error::Interrupted);
         }
         self.in_session(lane, |session| {
             session.load(self.program(), &Statements::default())?;
             let started = Instant::now();
-            let results = session.run(Order { group, names, until: Until::End, steps: u64::MAX, time })?;
-            Ok(GroupRun { results, time: started.elapsed() })
+            let results = session.run(Order {
+                group,
+                names,
+                until: Until::End,
+                steps: u64::MAX,
+                time,
+            })?;
+            Ok(GroupRun {
+                results,
+                time: started.elapsed(),
+            })
         })
     }
 
@@ -110,23 +154,47 @@ impl Testbed {
         let together: Duration = warm.iter().map(|run| run.time).sum();
         let deadline = Instant::now() + together * ISOLATION_BUDGET.0 + ISOLATION_BUDGET.1;
         for GroupRun { results, time } in warm {
-            let reach: Statements = results.0.values().flat_map(|result| result.reach.iter()).collect();
+            let reach: Statements = results
+                .0
+                .values()
+                .flat_map(|result| result.reach.iter())
+                .collect();
             let steps = results.0.values().map(|result| result.steps).sum();
             let passed = results.0.iter().filter(|(_, result)| result.passed());
             let known = passed.filter_map(|(name, result)| Some((self.suite.find(name)?, result)));
             let passed: Vec<_> = known.filter(|(id, _)| self.suite[*id].passes()).collect();
-            let Some(group) = passed.first().map(|(id, _)| self.suite[*id].group().to_owned()) else { continue };
+            let Some(group) = passed
+                .first()
+                .map(|(id, _)| self.suite[*id].group().to_owned())
+            else {
+                continue;
+            };
             let limit = *time * 5 + Duration::from_secs(10);
             let again = reach.is_empty() && *time < QUICK;
-            let again = again.then(|| self.run_unchanged(0, &group, Vec::new(), limit)).transpose()?;
+            let again = again
+                .then(|| self.run_unchanged(0, &group, Vec::new(), limit))
+                .transpose()?;
             for (id, first) in passed {
                 let name = self.suite[id].name.clone();
                 let alone = !reach.is_empty() && Instant::now() < deadline;
-                let alone = alone.then(|| self.run_unchanged(0, &group, vec![name.clone()], limit)).transpose()?;
-                let second = alone.as_ref().or(again.as_ref()).map(|run| run.results.0.get(&name).cloned().unwrap_or_default());
+                let alone = alone
+                    .then(|| self.run_unchanged(0, &group, vec![name.clone()], limit))
+                    .transpose()?;
+                let second = alone
+                    .as_ref()
+                    .or(again.as_ref())
+                    .map(|run| run.results.0.get(&name).cloned().unwrap_or_default());
                 let test = &mut self.suite.0[id.0];
-                (test.time, test.steps) = (*time, second.as_ref().map_or(steps, |second| second.steps.max(first.steps)));
-                test.reach = second.as_ref().map_or(&reach, |second| &second.reach).clone();
+                (test.time, test.steps) = (
+                    *time,
+                    second
+                        .as_ref()
+                        .map_or(steps, |second| second.steps.max(first.steps)),
+                );
+                test.reach = second
+                    .as_ref()
+                    .map_or(&reach, |second| &second.reach)
+                    .clone();
                 test.reach.add_all(&first.reach);
                 if second.is_none_or(|second| second.passed()) {
                     test.standing = Standing::Passes;
@@ -134,7 +202,12 @@ impl Testbed {
             }
             // A test that failed at first and has passed here is flaky.
             for (name, _) in results.0.iter().filter(|(_, result)| result.passed()) {
-                if let Some(test) = self.suite.0.get_mut(name).filter(|test| matches!(test.standing, Standing::Fails(_))) {
+                if let Some(test) = self
+                    .suite
+                    .0
+                    .get_mut(name)
+                    .filter(|test| matches!(test.standing, Standing::Fails(_)))
+                {
                     test.standing = Standing::Flaky;
                 }
             }
@@ -150,22 +223,43 @@ impl Testbed {
             Standing::Fails(_) => !has_own_way && !test.reach.is_empty(),
             _ => false,
         };
-        let groups: HashSet<_> = self.suite.0.values().filter(|test| is_doubtful(test)).map(Test::group).collect();
-        let is_needed = |test: &Test| groups.contains(test.group()) && (test.passes() || is_doubtful(test));
-        let tests: Vec<TestId> = self.suite.ids().filter(|&id| is_needed(&self.suite[id])).collect();
+        let groups: HashSet<_> = self
+            .suite
+            .0
+            .values()
+            .filter(|test| is_doubtful(test))
+            .map(Test::group)
+            .collect();
+        let is_needed =
+            |test: &Test| groups.contains(test.group()) && (test.passes() || is_doubtful(test));
+        let tests: Vec<TestId> = self
+            .suite
+            .ids()
+            .filter(|&id| is_needed(&self.suite[id]))
+            .collect();
         if tests.is_empty() {
             return Ok(());
         }
         let mut passes = vec![0; self.suite.0.len()];
         for _ in 0..2 {
             match self.run_plain(0, &Statements::default(), &tests)? {
-                Run::Ran(results) => results.iter().for_each(|(id, result)| passes[id.0] += usize::from(result.passed())),
+                Run::Ran(results) => results
+                    .iter()
+                    .for_each(|(id, result)| passes[id.0] += usize::from(result.passed())),
                 Run::Unbuildable { log, .. } => {
-                    return Err(Error::Setup(format!("the unchanged project was tested once, but failed when tested again:\n{log}")));
+                    return Err(Error::Setup(format!(
+                        "the unchanged project was tested once, but failed when tested again:\n{log}"
+                    )));
                 }
             }
         }
-        for (test, passes) in self.suite.0.values_mut().zip(passes).filter(|(test, _)| is_doubtful(test)) {
+        for (test, passes) in self
+            .suite
+            .0
+            .values_mut()
+            .zip(passes)
+            .filter(|(test, _)| is_doubtful(test))
+        {
             if passes == 2 {
                 test.standing = Standing::PassesPlainly;
             } else if passes == 1 || test.passes() {
@@ -184,8 +278,12 @@ impl Testbed {
                 _ => None,
             });
             return Err(match failure {
-                Some(failure) => Error::Setup(format!("no test passes, before any change; {failure}")),
-                None => Error::NoTests("check the project's folder, and --tests if you gave it".to_owned()),
+                Some(failure) => {
+                    Error::Setup(format!("no test passes, before any change; {failure}"))
+                }
+                None => Error::NoTests(
+                    "check the project's folder, and --tests if you gave it".to_owned(),
+                ),
             });
         }
         if self.is_warm && !tests().any(|test| test.standing == Standing::Passes) {

@@ -59,7 +59,10 @@ impl Testbed {
         };
         for file in testbed.program.files() {
             let unparsed = file.unparsed_line.map(|line| {
-                format!("{}:{line}: this does not parse, perhaps for a macro; such statements stay", file.path)
+                format!(
+                    "{}:{line}: this does not parse, perhaps for a macro; such statements stay",
+                    file.path
+                )
             });
             testbed.warnings.extend(unparsed);
         }
@@ -93,11 +96,18 @@ impl Testbed {
     }
 
     /// Builds a variant the project's own way, and runs `tests` in a fresh process.
-    pub fn run_plain(&self, lane: usize, removed: &Statements, tests: &[TestId]) -> Result<Run, Error> {
+    pub fn run_plain(
+        &self,
+        lane: usize,
+        removed: &Statements,
+        tests: &[TestId],
+    ) -> Result<Run, Error> {
         self.on_lane(lane, |Lane { workspace, session }| {
             workspace.show(&self.program, removed)?;
             let chosen: Vec<_> = tests.iter().map(|&id| &self.suite[id]).collect();
-            let plain = self.runner.run(workspace, &chosen, time_limit(self.plain_time));
+            let plain = self
+                .runner
+                .run(workspace, &chosen, time_limit(self.plain_time));
             // Processes that warm tests start read the files.
             if session.is_some() {
                 workspace.show(&self.program, &Statements::default())?;
@@ -111,7 +121,13 @@ impl Testbed {
 
     /// Compiles a variant and runs `tests`, group by group, in a warm worker. With no warm workers,
     /// this is a plain run.
-    pub fn run_warm(&self, lane: usize, removed: &Statements, tests: &[TestId], until: Until) -> Result<Run, Error> {
+    pub fn run_warm(
+        &self,
+        lane: usize,
+        removed: &Statements,
+        tests: &[TestId],
+        until: Until,
+    ) -> Result<Run, Error> {
         if !self.is_warm {
             return self.run_plain(lane, removed, tests);
         }
@@ -126,12 +142,16 @@ impl Testbed {
                     group,
                     names: members().map(|test| test.name.clone()).collect(),
                     until,
-                    steps: members().map(|test| test.steps).max().unwrap_or(0) * STEP_LIMIT.0 + STEP_LIMIT.1,
+                    steps: members().map(|test| test.steps).max().unwrap_or(0) * STEP_LIMIT.0
+                        + STEP_LIMIT.1,
                     time: time_limit(members().map(|test| test.time).max().unwrap_or_default()),
                 })?;
-                let failed_itself = |(_, result): &(TestId, TestResult)| matches!(result.verdict, Verdict::Failed(_));
+                let failed_itself = |(_, result): &(TestId, TestResult)| {
+                    matches!(result.verdict, Verdict::Failed(_))
+                };
                 let mut results = self.every_result(results, &ids);
-                let is_over = until == Until::FirstFailure && results.iter().any(|(_, result)| !result.passed());
+                let is_over = until == Until::FirstFailure
+                    && results.iter().any(|(_, result)| !result.passed());
                 if is_over && results.iter().any(failed_itself) {
                     results.retain(|(_, result)| result.verdict != Verdict::Skipped);
                 }
@@ -146,22 +166,42 @@ impl Testbed {
 
     /// Learns whether a variant compiles, given that it did before the `changed` statements went.
     /// This is faster than a warm run of no tests. It needs warm workers.
-    pub fn compile(&self, lane: usize, removed: &Statements, changed: &Statements) -> Result<Run, Error> {
-        let failure = self.in_session(lane, |session| session.check(&self.program, removed, changed))?;
+    pub fn compile(
+        &self,
+        lane: usize,
+        removed: &Statements,
+        changed: &Statements,
+    ) -> Result<Run, Error> {
+        let failure = self.in_session(lane, |session| {
+            session.check(&self.program, removed, changed)
+        })?;
         Ok(failure.unwrap_or(Run::Ran(Vec::new())))
     }
 
     /// Runs a Java program of one source file against a variant, and returns what it printed.
-    pub fn run_java(&self, removed: &Statements, source: &Path, arguments: &[String]) -> Result<String, Error> {
+    pub fn run_java(
+        &self,
+        removed: &Statements,
+        source: &Path,
+        arguments: &[String],
+    ) -> Result<String, Error> {
         if let Run::Unbuildable { log, .. } = self.run_plain(0, removed, &[])? {
             return Err(Error::Build(log));
         }
         self.on_lane(0, |lane| {
-            let refusal = || Error::Setup("only Java sources with a class path can run a Java program".to_owned());
+            let refusal = || {
+                Error::Setup(
+                    "only Java sources with a class path can run a Java program".to_owned(),
+                )
+            };
             let mut java = self.runner.java(&lane.workspace)?.ok_or_else(refusal)?;
             let output = runner::execute(java.arg(source).args(arguments), Duration::MAX)?;
             if !output.success() {
-                return Err(Error::Setup(format!("{} failed:\n{}", source.display(), runner::log(&output))));
+                return Err(Error::Setup(format!(
+                    "{} failed:\n{}",
+                    source.display(),
+                    runner::log(&output)
+                )));
             }
             Ok(output.stdout_text().into_owned())
         })
@@ -172,32 +212,62 @@ impl Testbed {
         let result = |&id: &TestId| {
             let test = &self.suite[id];
             let own = results.0.swap_remove(&test.name).unwrap_or_default();
-            let group = results.0.get(test.group()).filter(|_| !matches!(own.verdict, Verdict::Failed(_)));
-            (id, group.filter(|group| matches!(group.verdict, Verdict::Failed(_))).cloned().unwrap_or(own))
+            let group = results
+                .0
+                .get(test.group())
+                .filter(|_| !matches!(own.verdict, Verdict::Failed(_)));
+            (
+                id,
+                group
+                    .filter(|group| matches!(group.verdict, Verdict::Failed(_)))
+                    .cloned()
+                    .unwrap_or(own),
+            )
         };
         tests.iter().map(result).collect()
     }
 
-    pub(crate) fn in_session<T>(&self, lane: usize, work: impl FnOnce(&mut Session) -> Result<T, Error>) -> Result<T, Error> {
+    pub(crate) fn in_session<T>(
+        &self,
+        lane: usize,
+        work: impl FnOnce(&mut Session) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let refusal = || Error::Setup("this project has no warm worker".to_owned());
-        self.on_lane(lane, |lane| work(lane.session.as_mut().ok_or_else(refusal)?))
+        self.on_lane(lane, |lane| {
+            work(lane.session.as_mut().ok_or_else(refusal)?)
+        })
     }
 
     pub(crate) fn has_worker(&self) -> Result<bool, Error> {
         self.on_lane(0, |lane| Ok(lane.session.is_some()))
     }
 
-    pub(crate) fn run_groups_plainly(&self, groups: &[String], limit: Duration) -> Result<Results, Error> {
-        self.on_lane(0, |lane| self.runner.run_groups(&lane.workspace, groups, limit))
+    pub(crate) fn run_groups_plainly(
+        &self,
+        groups: &[String],
+        limit: Duration,
+    ) -> Result<Results, Error> {
+        self.on_lane(0, |lane| {
+            self.runner.run_groups(&lane.workspace, groups, limit)
+        })
     }
 
-    fn on_lane<T>(&self, lane: usize, work: impl FnOnce(&mut Lane) -> Result<T, Error>) -> Result<T, Error> {
-        let mut slot = self.lanes[lane].lock().unwrap_or_else(PoisonError::into_inner);
+    fn on_lane<T>(
+        &self,
+        lane: usize,
+        work: impl FnOnce(&mut Lane) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut slot = self.lanes[lane]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let lane = match slot.take() {
             Some(lane) => lane,
             None => {
                 let workspace = Workspace::copy(self.pristine.root())?;
-                Lane { session: self.runner.worker(&workspace)?.map(Session::new), workspace }
+                Lane {
+                    session: self.runner.worker(&workspace)?.map(Session::new),
+                    workspace,
+                }
             }
         };
         work(slot.insert(lane))

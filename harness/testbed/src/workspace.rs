@@ -22,15 +22,21 @@ impl Workspace {
     pub fn copy(project: &Path) -> Result<Self, Error> {
         let temporary = std::env::temp_dir();
         let temporary = fs::canonicalize(&temporary).map_err(Error::at(&temporary))?;
-        let scratch = TempDir::with_prefix_in("reprise-", &temporary).map_err(Error::at(&temporary))?;
+        let scratch =
+            TempDir::with_prefix_in("reprise-", &temporary).map_err(Error::at(&temporary))?;
         // Some builds go by the name of their folder.
-        let root = scratch.path().join("copy").join(project.file_name().unwrap_or("project".as_ref()));
+        let root = scratch
+            .path()
+            .join("copy")
+            .join(project.file_name().unwrap_or("project".as_ref()));
         let workspace = Self { scratch, root };
         let mut entries = WalkDir::new(project).into_iter();
         while let Some(entry) = entries.next() {
             let entry = entry.map_err(|error| Error::at(project)(error.into()))?;
             let (from, is_folder) = (entry.path(), entry.file_type().is_dir());
-            let to = workspace.root.join(from.strip_prefix(project).unwrap_or(from));
+            let to = workspace
+                .root
+                .join(from.strip_prefix(project).unwrap_or(from));
             let is_inner_folder = is_folder && entry.depth() > 0;
             let copied = if is_inner_folder && from.join("pyvenv.cfg").exists() {
                 entries.skip_current_dir();
@@ -56,7 +62,11 @@ impl Workspace {
     /// A link into the project must lead into the copy, and one out of it to the same place.
     fn copy_link(&self, project: &Path, from: &Path, to: &Path) -> io::Result<()> {
         let end = fs::canonicalize(from).or_else(|_| fs::read_link(from))?;
-        symlink(end.strip_prefix(project).map_or(end.clone(), |inside| self.root.join(inside)), to)
+        symlink(
+            end.strip_prefix(project)
+                .map_or(end.clone(), |inside| self.root.join(inside)),
+            to,
+        )
     }
 
     pub fn root(&self) -> &Path {
@@ -81,7 +91,10 @@ impl Workspace {
     /// A command that runs in the copy, and whose temporary files go with it.
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.root).env("PWD", &self.root).env("TMPDIR", self.beside("tmp"));
+        command
+            .current_dir(&self.root)
+            .env("PWD", &self.root)
+            .env("TMPDIR", self.beside("tmp"));
         command
     }
 
@@ -101,33 +114,53 @@ impl Workspace {
         let folder = path.parent().unwrap_or(&self.root);
         // Python takes bytecode for current if the source has the same size and second.
         let stem = format!("{}.", path.file_stem().unwrap_or_default().display());
-        let cached = fs::read_dir(folder.join("__pycache__")).into_iter().flatten().flatten();
+        let cached = fs::read_dir(folder.join("__pycache__"))
+            .into_iter()
+            .flatten()
+            .flatten();
         for entry in cached.filter(|entry| entry.file_name().to_string_lossy().starts_with(&stem)) {
             fs::remove_file(entry.path()).map_err(Error::at(&entry.path()))?;
         }
-        fs::create_dir_all(folder).and_then(|()| fs::write(&path, content)).map_err(Error::at(&path))
+        fs::create_dir_all(folder)
+            .and_then(|()| fs::write(&path, content))
+            .map_err(Error::at(&path))
     }
 }
 
 /// Version control, and build output that is large or names the folder that it was made in.
 fn is_derived(folder: &Path) -> bool {
-    let name = folder.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-    matches!(name, ".git" | ".hg" | ".svn" | ".tox" | ".nox" | "__pycache__")
-        || (name == "target" && folder.with_file_name("pom.xml").exists())
-        || ["CACHEDIR.TAG", "CMakeCache.txt"].iter().any(|mark| folder.join(mark).exists())
+    let name = folder
+        .file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default();
+    matches!(
+        name,
+        ".git" | ".hg" | ".svn" | ".tox" | ".nox" | "__pycache__"
+    ) || (name == "target" && folder.with_file_name("pom.xml").exists())
+        || ["CACHEDIR.TAG", "CMakeCache.txt"]
+            .iter()
+            .any(|mark| folder.join(mark).exists())
 }
 
 /// Keeps the time of the last change, by which `make` decides what to build.
 fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
     let metadata = fs::metadata(from)?;
     fs::copy(from, to)?;
-    fs::set_permissions(to, fs::Permissions::from_mode(metadata.permissions().mode() | 0o600))?;
+    fs::set_permissions(
+        to,
+        fs::Permissions::from_mode(metadata.permissions().mode() | 0o600),
+    )?;
     File::open(to)?.set_modified(metadata.modified()?)
 }
 
 /// The files below `folder` that have this extension, sorted.
 pub(crate) fn files_with_extension(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let entries = WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
     let paths = entries.map(walkdir::DirEntry::into_path);
-    paths.filter(|path| path.extension().is_some_and(|found| found == extension) && path.is_file()).collect()
+    paths
+        .filter(|path| path.extension().is_some_and(|found| found == extension) && path.is_file())
+        .collect()
 }

@@ -8,7 +8,8 @@ use std::time::Duration;
 use anyhow::Context as _;
 use indicatif::ProgressBar;
 use reprise_reduce::{
-    Adaptation, Concern, Cutoff, Formula, Heuristic, Labels, Options, Progress, Reason, Remove, Removed, Setup, Stopped, Strategy,
+    Adaptation, Concern, Cutoff, Formula, Heuristic, Labels, Options, Progress, Reason, Remove,
+    Removed, Setup, Stopped, Strategy,
 };
 
 use crate::{Exit, arguments, output};
@@ -31,7 +32,12 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
     /// Give up only the rows of --labels with at most this priority
-    #[arg(long, value_name = "N", requires = "labels", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "labels",
+        allow_negative_numbers = true
+    )]
     max_priority: Option<f64>,
     /// What to remove: feature, or all that the other tests do not need
     #[arg(long, default_value = "feature", value_name = "WHAT")]
@@ -88,26 +94,39 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut setup = Setup::new(&args.project, args.target);
-    setup.class_path = args.classpath.map(|path| std::env::split_paths(&path).collect());
-    (setup.jvm_args, setup.test_command, setup.tests) = (args.jvm_arg, args.test_command, args.tests);
-    (setup.timeout, setup.jobs) = (args.test_timeout, args.jobs.map_or_else(arguments::default_jobs, usize::from));
+    setup.class_path = args
+        .classpath
+        .map(|path| std::env::split_paths(&path).collect());
+    (setup.jvm_args, setup.test_command, setup.tests) =
+        (args.jvm_arg, args.test_command, args.tests);
+    (setup.timeout, setup.jobs) = (
+        args.test_timeout,
+        args.jobs.map_or_else(arguments::default_jobs, usize::from),
+    );
     let mut labels = Labels::default();
-    (labels.sacrifice, labels.file, labels.max_priority) = (args.sacrifice, args.labels, args.max_priority);
+    (labels.sacrifice, labels.file, labels.max_priority) =
+        (args.sacrifice, args.labels, args.max_priority);
     let mut options = Options::default();
-    (options.heuristic, options.formula, options.cutoff) = (args.heuristic, args.formula, args.cutoff);
-    (options.search, options.remove, options.time_limit) = (args.search, args.remove, args.time_limit);
+    (options.heuristic, options.formula, options.cutoff) =
+        (args.heuristic, args.formula, args.cutoff);
+    (options.search, options.remove, options.time_limit) =
+        (args.search, args.remove, args.time_limit);
     (options.plain, options.seed) = (args.plain, args.seed);
 
     let spinner = ProgressBar::new_spinner();
     spinner.enable_steady_tick(Duration::from_millis(120));
-    let adaptation = reprise_reduce::adapt(&setup, &labels, &options, &|progress| show(&spinner, progress));
+    let adaptation = reprise_reduce::adapt(&setup, &labels, &options, &|progress| {
+        show(&spinner, progress)
+    });
     spinner.finish_and_clear();
     let adaptation = adaptation?;
 
     if args.json {
         output::json(&adaptation)?;
         if args.patch.is_none() && str::from_utf8(&adaptation.patch).is_err() {
-            output::message("warning: JSON cannot hold a patch that is not UTF-8; use --patch FILE for its exact bytes");
+            output::message(
+                "warning: JSON cannot hold a patch that is not UTF-8; use --patch FILE for its exact bytes",
+            );
         }
     } else if adaptation.sacrificed.is_empty() {
         // `git apply` skips text before a patch.
@@ -118,7 +137,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         output::message(report(&adaptation).trim_end());
     }
     if let Some(path) = &args.patch {
-        std::fs::write(path, &adaptation.patch).with_context(|| format!("cannot write {}", path.display()))?;
+        std::fs::write(path, &adaptation.patch)
+            .with_context(|| format!("cannot write {}", path.display()))?;
     }
     let is_interrupted = adaptation.stopped == Stopped::Interrupted;
     if args.apply && is_interrupted {
@@ -126,39 +146,78 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     } else if args.apply {
         adaptation.apply(&args.project)?;
     }
-    Ok(if is_interrupted { Exit::Interrupted } else { Exit::Done })
+    Ok(if is_interrupted {
+        Exit::Interrupted
+    } else {
+        Exit::Done
+    })
 }
 
 fn show(spinner: &ProgressBar, progress: Progress) {
     match progress {
         Progress::Preparing => spinner.set_message("building the project and running its tests"),
-        Progress::Warning(warning) => spinner.suspend(|| output::message(&format!("warning: {warning}"))),
-        Progress::Searching { evaluations, removed, .. } => spinner.set_message(format!("{evaluations} candidates judged, {removed} statements removed")),
+        Progress::Warning(warning) => {
+            spinner.suspend(|| output::message(&format!("warning: {warning}")))
+        }
+        Progress::Searching {
+            evaluations,
+            removed,
+            ..
+        } => spinner.set_message(format!(
+            "{evaluations} candidates judged, {removed} statements removed"
+        )),
         Progress::Confirming => spinner.set_message("confirming the patch in a fresh process"),
         _ => {}
     }
 }
 
 fn report(adaptation: &Adaptation) -> String {
-    let Adaptation { statements, evaluations, seconds, retained, sacrificed, still_passing, .. } = adaptation;
+    let Adaptation {
+        statements,
+        evaluations,
+        seconds,
+        retained,
+        sacrificed,
+        still_passing,
+        ..
+    } = adaptation;
     let mut text = String::new();
     let headings = [
-        (Some(Reason::SacrificedOnly), "Reached only by sacrificed tests"),
-        (Some(Reason::Unchecked), "Reached by retained tests, but not checked"),
+        (
+            Some(Reason::SacrificedOnly),
+            "Reached only by sacrificed tests",
+        ),
+        (
+            Some(Reason::Unchecked),
+            "Reached by retained tests, but not checked",
+        ),
         (Some(Reason::NeverReached), "Never reached"),
         (None, "Not needed by the retained tests"),
     ];
     for (reason, heading) in headings {
-        let lines: String = adaptation.removed.iter().filter(|removed| removed.reason == reason).map(line).collect();
+        let lines: String = adaptation
+            .removed
+            .iter()
+            .filter(|removed| removed.reason == reason)
+            .map(line)
+            .collect();
         if !lines.is_empty() {
             let _ = writeln!(text, "{heading}:\n{lines}");
         }
     }
     let removed = adaptation.removed.len();
-    let _ = writeln!(text, "{removed} of {statements} statements can go ({evaluations} candidates, {seconds:.1} s).");
+    let _ = writeln!(
+        text,
+        "{removed} of {statements} statements can go ({evaluations} candidates, {seconds:.1} s)."
+    );
     let _ = write!(text, "Retained tests passing: {retained}.");
     if !sacrificed.is_empty() {
-        let _ = write!(text, " Sacrificed tests disabled: {} of {}.", sacrificed.len() - still_passing.len(), sacrificed.len());
+        let _ = write!(
+            text,
+            " Sacrificed tests disabled: {} of {}.",
+            sacrificed.len() - still_passing.len(),
+            sacrificed.len()
+        );
     }
     for test in still_passing {
         let _ = write!(text, "\n  still passes: {test}");
@@ -178,6 +237,13 @@ fn line(removed: &Removed) -> String {
         Some(Concern::Initialisation) => "  [initialisation]",
         _ => "",
     };
-    let start: String = removed.text.lines().next().unwrap_or_default().chars().take(80).collect();
+    let start: String = removed
+        .text
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .chars()
+        .take(80)
+        .collect();
     format!("  {}:{}  {start}{mark}\n", removed.file, removed.lines[0])
 }

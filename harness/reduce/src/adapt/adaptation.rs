@@ -79,14 +79,22 @@ pub enum Reason {
 impl Adaptation {
     /// Changes the files of the project, unless one was edited during the search.
     pub fn apply(&self, project: &Path) -> Result<(), Error> {
-        let failed = |change: &Change, cause: &dyn std::fmt::Display| Error::Input(format!("{}: {cause}", change.path));
+        let failed = |change: &Change, cause: &dyn std::fmt::Display| {
+            Error::Input(format!("{}: {cause}", change.path))
+        };
         for change in &self.changes {
-            if std::fs::read(project.join(&change.path)).map_err(|error| failed(change, &error))? != change.before {
-                return Err(failed(change, &"the file was edited during the search, so the patch was not applied"));
+            if std::fs::read(project.join(&change.path)).map_err(|error| failed(change, &error))?
+                != change.before
+            {
+                return Err(failed(
+                    change,
+                    &"the file was edited during the search, so the patch was not applied",
+                ));
             }
         }
         for change in &self.changes {
-            replace(&project.join(&change.path), &change.after).map_err(|error| failed(change, &error))?;
+            replace(&project.join(&change.path), &change.after)
+                .map_err(|error| failed(change, &error))?;
         }
         Ok(())
     }
@@ -106,10 +114,20 @@ pub(super) fn changes(program: &Program, removed: &Statements) -> Vec<Change> {
         before: file.text.clone(),
         after: program.render(number, removed),
     };
-    program.files().iter().enumerate().map(change).filter(|change| change.before != change.after).collect()
+    program
+        .files()
+        .iter()
+        .enumerate()
+        .map(change)
+        .filter(|change| change.before != change.after)
+        .collect()
 }
 
-pub(super) fn describe(program: &Program, spectrum: Option<&Spectrum>, removed: &Statements) -> Vec<Removed> {
+pub(super) fn describe(
+    program: &Program,
+    spectrum: Option<&Spectrum>,
+    removed: &Statements,
+) -> Vec<Removed> {
     let describe = |id| Removed {
         file: program.files()[program[id].file].path.clone(),
         lines: program[id].lines,

@@ -25,12 +25,25 @@ struct Need {
 
 impl Feature<'_> {
     /// Removes the feature, from among the statements of `plan`.
-    pub fn remove(&self, search: &mut Search<Judge>, plan: &[Vec<StatementId>]) -> Result<(), Halt> {
-        let is_reached = |id| self.spectrum.is_none_or(|spectrum| spectrum.is_reached_by_sacrificed(id));
-        let reached: Vec<_> = plan.concat().into_iter().filter(|&id| is_reached(id)).collect();
+    pub fn remove(
+        &self,
+        search: &mut Search<Judge>,
+        plan: &[Vec<StatementId>],
+    ) -> Result<(), Halt> {
+        let is_reached = |id| {
+            self.spectrum
+                .is_none_or(|spectrum| spectrum.is_reached_by_sacrificed(id))
+        };
+        let reached: Vec<_> = plan
+            .concat()
+            .into_iter()
+            .filter(|&id| is_reached(id))
+            .collect();
         let mut needs = Vec::new();
         for &statement in &reached {
-            let Some(need) = self.need(search, statement)? else { continue };
+            let Some(need) = self.need(search, statement)? else {
+                continue;
+            };
             // Taken at once, so that a search cut short has something to show.
             if self.is_core(search.program, statement) {
                 search.sweep(&[statement], 1)?;
@@ -38,7 +51,11 @@ impl Feature<'_> {
             needs.push(need);
         }
         if self.strategy == Strategy::HddStar {
-            let core: Vec<_> = needs.iter().map(|need| need.statement).filter(|&id| self.is_core(search.program, id)).collect();
+            let core: Vec<_> = needs
+                .iter()
+                .map(|need| need.statement)
+                .filter(|&id| self.is_core(search.program, id))
+                .collect();
             while search.sweep(&core, 1)? {}
         }
         self.disable_the_rest(search, &needs)?;
@@ -46,20 +63,33 @@ impl Feature<'_> {
     }
 
     /// Asks about the unchanged program, where one removal cannot hide the need for another.
-    fn need(&self, search: &mut Search<Judge>, statement: StatementId) -> Result<Option<Need>, Halt> {
+    fn need(
+        &self,
+        search: &mut Search<Judge>,
+        statement: StatementId,
+    ) -> Result<Option<Need>, Halt> {
         let unchanged = Statements::default();
-        if search.oracle.first_accepted(&unchanged, &[&[statement]])?.is_none() {
+        if search
+            .oracle
+            .first_accepted(&unchanged, &[&[statement]])?
+            .is_none()
+        {
             return Ok(None);
         }
         let variant = search.program.removing(&unchanged, &[statement]);
-        let tests = search.oracle.failing(self.sacrificed, &unchanged, &variant)?;
+        let tests = search
+            .oracle
+            .failing(self.sacrificed, &unchanged, &variant)?;
         Ok((!tests.is_empty()).then_some(Need { statement, tests }))
     }
 
     /// Whether a needed statement can go without taking other duties with it.
     fn is_core(&self, program: &Program, id: StatementId) -> bool {
-        let is_exclusive = self.spectrum.is_some_and(|spectrum| spectrum.reason(id) == Reason::SacrificedOnly);
-        (program[id].height == 0 || is_exclusive) && program.subtree(id).all(|id| program[id].concern.is_none())
+        let is_exclusive = self
+            .spectrum
+            .is_some_and(|spectrum| spectrum.reason(id) == Reason::SacrificedOnly);
+        (program[id].height == 0 || is_exclusive)
+            && program.subtree(id).all(|id| program[id].concern.is_none())
     }
 
     /// A sacrificed test that still passes is about what was spared, such as logging. The smallest
@@ -85,7 +115,8 @@ impl Feature<'_> {
 fn tidy(search: &mut Search<Judge>, allowed: &Statements) -> Result<(), Halt> {
     loop {
         let (program, removed) = (search.program, &search.removed);
-        let is_leftover = |&id: &StatementId| is_hollow(program, removed, id) || is_orphan(program, removed, id);
+        let is_leftover =
+            |&id: &StatementId| is_hollow(program, removed, id) || is_orphan(program, removed, id);
         let leftovers = levels(program, allowed.without(removed).iter().filter(is_leftover));
         if !search.greedy(&leftovers)? {
             return Ok(());
@@ -94,12 +125,29 @@ fn tidy(search: &mut Search<Judge>, allowed: &Statements) -> Result<(), Halt> {
 }
 
 fn is_hollow(program: &Program, removed: &Statements, id: StatementId) -> bool {
-    let is_control = matches!(program[id].kind, Kind::If | Kind::Switch | Kind::Loop | Kind::Try);
-    is_control && program[id].height > 0 && program.subtree(id).skip(1).all(|inner| removed.contains(inner))
+    let is_control = matches!(
+        program[id].kind,
+        Kind::If | Kind::Switch | Kind::Loop | Kind::Try
+    );
+    is_control
+        && program[id].height > 0
+        && program
+            .subtree(id)
+            .skip(1)
+            .all(|inner| removed.contains(inner))
 }
 
 fn is_orphan(program: &Program, removed: &Statements, id: StatementId) -> bool {
-    let uses_it = |other: &StatementId| program[*other].uses.iter().any(|name| program[id].defines.contains(name));
-    let mut users = program.body(program[id].body).filter(|&other| other != id).filter(uses_it).peekable();
+    let uses_it = |other: &StatementId| {
+        program[*other]
+            .uses
+            .iter()
+            .any(|name| program[id].defines.contains(name))
+    };
+    let mut users = program
+        .body(program[id].body)
+        .filter(|&other| other != id)
+        .filter(uses_it)
+        .peekable();
     program[id].height == 0 && users.peek().is_some() && users.all(|user| removed.contains(user))
 }

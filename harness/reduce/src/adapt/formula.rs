@@ -22,11 +22,18 @@ pub enum Formula {
 }
 
 impl Formula {
-    pub(crate) const ALL: [Self; 5] = [Self::Tarantula, Self::Barinel, Self::Op2, Self::Ochiai, Self::Dstar];
+    pub(crate) const ALL: [Self; 5] = [
+        Self::Tarantula,
+        Self::Barinel,
+        Self::Op2,
+        Self::Ochiai,
+        Self::Dstar,
+    ];
 
     /// Each pair counts the tests that reach the statement, and all tests of that kind.
     pub(crate) fn score(self, sacrificed: (usize, usize), retained: (usize, usize)) -> f64 {
-        let [failed, all_failed, passed, all_passed] = [sacrificed.0, sacrificed.1, retained.0, retained.1].map(|n| n as f64);
+        let [failed, all_failed, passed, all_passed] =
+            [sacrificed.0, sacrificed.1, retained.0, retained.1].map(|n| n as f64);
         let score = match self {
             Self::Tarantula => (failed / all_failed) / (failed / all_failed + passed / all_passed),
             Self::Barinel => failed / (passed + failed),

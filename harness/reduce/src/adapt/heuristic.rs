@@ -9,20 +9,30 @@ use crate::Error;
 use crate::search::levels;
 
 /// The statements to try, in groups that delta debugging takes one after another.
-pub(super) fn plan(program: &Program, spectrum: Option<&Spectrum>, options: &Options) -> Result<Vec<Vec<StatementId>>, Error> {
+pub(super) fn plan(
+    program: &Program,
+    spectrum: Option<&Spectrum>,
+    options: &Options,
+) -> Result<Vec<Vec<StatementId>>, Error> {
     let spectrum = spectrum.ok_or_else(|| {
         let advice = "`cbls` and `adfl` need coverage, which only Java and Python give, without --test-command; use `h1`, `h2` or `none`";
         Error::Input(advice.to_owned())
     });
-    let chosen = |keep: &dyn Fn(StatementId) -> bool| levels(program, program.ids().filter(|&id| keep(id)));
+    let chosen =
+        |keep: &dyn Fn(StatementId) -> bool| levels(program, program.ids().filter(|&id| keep(id)));
     Ok(match options.heuristic {
         Heuristic::None => chosen(&|_| true),
         Heuristic::H1 => {
             let leaves = program.ids().filter(|&id| program[id].height == 0);
-            let near: Statements = leaves.flat_map(|id| [Some(id), program[id].parent]).flatten().collect();
+            let near: Statements = leaves
+                .flat_map(|id| [Some(id), program[id].parent])
+                .flatten()
+                .collect();
             chosen(&|id| near.contains(id))
         }
-        Heuristic::H2 => chosen(&|id| matches!(program[id].kind, Kind::If | Kind::Return | Kind::Expression)),
+        Heuristic::H2 => {
+            chosen(&|id| matches!(program[id].kind, Kind::If | Kind::Return | Kind::Expression))
+        }
         Heuristic::Cbls => {
             let spectrum = spectrum?;
             chosen(&|id| spectrum.is_in_cbls(id))
@@ -32,7 +42,9 @@ pub(super) fn plan(program: &Program, spectrum: Option<&Spectrum>, options: &Opt
             let mut ranking = spectrum.ranking(options.formula, options.seed);
             match options.cutoff {
                 Cutoff::Guard => ranking.retain(|&id| spectrum.is_in_cbls(id)),
-                Cutoff::Percent(percent) => ranking.truncate((ranking.len() * usize::from(percent)).div_ceil(100)),
+                Cutoff::Percent(percent) => {
+                    ranking.truncate((ranking.len() * usize::from(percent)).div_ceil(100))
+                }
             }
             ranking.into_iter().map(|id| vec![id]).collect()
         }

@@ -44,14 +44,21 @@ pub(super) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(testbed: &'a Testbed, retained: &[TestId], options: &Options, progress: &'a dyn Fn(Progress)) -> Self {
+    pub fn new(
+        testbed: &'a Testbed,
+        retained: &[TestId],
+        options: &Options,
+        progress: &'a dyn Fn(Progress),
+    ) -> Self {
         let (suite, started) = (testbed.suite(), Instant::now());
         Self {
             testbed,
             progress,
             is_plain: options.plain || !testbed.is_warm(),
             started,
-            deadline: options.time_limit.and_then(|limit| started.checked_add(limit)),
+            deadline: options
+                .time_limit
+                .and_then(|limit| started.checked_add(limit)),
             retained: retained.to_vec(),
             distrust: Distrust::default(),
             memory: Memory::default(),
@@ -64,10 +71,17 @@ impl<'a> Judge<'a> {
     }
 
     /// Those of `tests` that do not pass on `variant`. They are expected to pass on `base`.
-    pub fn failing(&mut self, tests: &[TestId], base: &Statements, variant: &Statements) -> Result<Vec<TestId>, Halt> {
+    pub fn failing(
+        &mut self,
+        tests: &[TestId],
+        base: &Statements,
+        variant: &Statements,
+    ) -> Result<Vec<TestId>, Halt> {
         self.check_time()?;
         let felt = felt(self.testbed.program(), &variant.without(base));
-        let may_fail = |test: &TestId| self.is_plain || !self.is_warm(*test) || self.reach[test.index()].meets(&felt);
+        let may_fail = |test: &TestId| {
+            self.is_plain || !self.is_warm(*test) || self.reach[test.index()].meets(&felt)
+        };
         let tests: Vec<_> = tests.iter().copied().filter(may_fail).collect();
         if tests.is_empty() {
             return Ok(tests);
@@ -89,7 +103,10 @@ impl<'a> Judge<'a> {
         if reprise_process::interrupted() {
             return Err(Halt::Stopped(Stopped::Interrupted));
         }
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+        {
             return Err(Halt::Stopped(Stopped::Time));
         }
         Ok(())
@@ -99,16 +116,30 @@ impl<'a> Judge<'a> {
     fn selection(&self, changed: &Statements) -> Vec<TestId> {
         let program = self.testbed.program();
         let felt = felt(program, changed);
-        let can_feel = |test: &TestId| self.reach[test.index()].meets(&felt) || self.distrust.always.contains(test);
-        let mut tests: Vec<_> = self.retained.iter().copied().filter(|test| self.is_warm(*test) && can_feel(test)).collect();
-        let recent: BTreeSet<_> = changed.iter().filter_map(|id| self.last_failure.get(&program[id].body)).collect();
-        tests.sort_by_key(|test| std::cmp::Reverse((recent.contains(test), self.failures[test.index()])));
+        let can_feel = |test: &TestId| {
+            self.reach[test.index()].meets(&felt) || self.distrust.always.contains(test)
+        };
+        let mut tests: Vec<_> = self
+            .retained
+            .iter()
+            .copied()
+            .filter(|test| self.is_warm(*test) && can_feel(test))
+            .collect();
+        let recent: BTreeSet<_> = changed
+            .iter()
+            .filter_map(|id| self.last_failure.get(&program[id].body))
+            .collect();
+        tests.sort_by_key(|test| {
+            std::cmp::Reverse((recent.contains(test), self.failures[test.index()]))
+        });
         tests
     }
 
     fn learn_reach(&mut self, run: &Run) {
         if let Run::Ran(results) = run {
-            results.iter().for_each(|(test, result)| self.reach[test.index()].add_all(&result.reach));
+            results
+                .iter()
+                .for_each(|(test, result)| self.reach[test.index()].add_all(&result.reach));
         }
     }
 
@@ -117,50 +148,97 @@ impl<'a> Judge<'a> {
         let why = match run {
             Run::Unbuildable { body, .. } => body.map_or(Rejection::Unexplained, Rejection::Body),
             Run::Ran(results) => {
-                let Some((test, failure)) = results.iter().find(|(_, result)| !result.passed()) else { return };
+                let Some((test, failure)) = results.iter().find(|(_, result)| !result.passed())
+                else {
+                    return;
+                };
                 self.failures[test.index()] += 1;
-                self.last_failure.extend(step.iter().map(|&id| (program[id].body, *test)));
+                self.last_failure
+                    .extend(step.iter().map(|&id| (program[id].body, *test)));
                 // Earlier tests of the group may have left the state that made this one fail.
-                let group = results.iter().filter(|(other, _)| suite[*other].group() == suite[*test].group());
+                let group = results
+                    .iter()
+                    .filter(|(other, _)| suite[*other].group() == suite[*test].group());
                 let mut reach = self.reach[test.index()].clone();
                 group.for_each(|(_, result)| reach.add_all(&result.reach));
                 // A plain run, or one that was cut off, does not say what it reached.
                 let is_known = !failure.reach.is_empty() && !self.distrust.always.contains(test);
-                if is_known { Rejection::Reached(reach) } else { Rejection::Unexplained }
+                if is_known {
+                    Rejection::Reached(reach)
+                } else {
+                    Rejection::Unexplained
+                }
             }
         };
         self.memory.remember(program, variant, step, why);
     }
 
     /// Tries the candidates side by side, a lane for each.
-    fn execute(&self, base: &Statements, variants: &[(usize, Statements)]) -> Vec<Result<Run, reprise_testbed::Error>> {
+    fn execute(
+        &self,
+        base: &Statements,
+        variants: &[(usize, Statements)],
+    ) -> Vec<Result<Run, reprise_testbed::Error>> {
         let mut trials = variants.iter().enumerate().map(|(lane, (_, variant))| {
             let changed = variant.without(base);
             let warm = (!self.is_plain).then(|| self.selection(&changed));
-            let distrusted = || self.distrust.plainly.as_ref().map(|tests| tests.iter().copied().collect());
-            let plain = if self.is_plain { Some(self.retained.clone()) } else { distrusted() };
-            Candidate { testbed: self.testbed, lane, variant, changed, warm, plain }
+            let distrusted = || {
+                self.distrust
+                    .plainly
+                    .as_ref()
+                    .map(|tests| tests.iter().copied().collect())
+            };
+            let plain = if self.is_plain {
+                Some(self.retained.clone())
+            } else {
+                distrusted()
+            };
+            Candidate {
+                testbed: self.testbed,
+                lane,
+                variant,
+                changed,
+                warm,
+                plain,
+            }
         });
         let first = trials.next();
         std::thread::scope(|scope| {
-            let others: Vec<_> = trials.map(|candidate| scope.spawn(move || candidate.run())).collect();
-            let others = others.into_iter().map(|thread| thread.join().expect("a lane does not panic"));
+            let others: Vec<_> = trials
+                .map(|candidate| scope.spawn(move || candidate.run()))
+                .collect();
+            let others = others
+                .into_iter()
+                .map(|thread| thread.join().expect("a lane does not panic"));
             first.iter().map(Candidate::run).chain(others).collect()
         })
     }
 }
 
 impl Oracle for Judge<'_> {
-    fn first_accepted(&mut self, base: &Statements, candidates: &[&[StatementId]]) -> Result<Option<usize>, Halt> {
+    fn first_accepted(
+        &mut self,
+        base: &Statements,
+        candidates: &[&[StatementId]],
+    ) -> Result<Option<usize>, Halt> {
         let program = self.testbed.program();
         let (before, mut next) = (self.evaluations, 0);
         while next < candidates.len() {
             self.check_time()?;
-            let lanes = if self.started.elapsed() < WORTH_MORE_LANES { 1 } else { self.testbed.lanes() };
-            let variants = (next..candidates.len()).map(|number| (number, program.removing(base, candidates[number])));
-            let unknown = variants.filter(|(number, variant)| !self.memory.rejects(program, variant, candidates[*number]));
+            let lanes = if self.started.elapsed() < WORTH_MORE_LANES {
+                1
+            } else {
+                self.testbed.lanes()
+            };
+            let variants = (next..candidates.len())
+                .map(|number| (number, program.removing(base, candidates[number])));
+            let unknown = variants.filter(|(number, variant)| {
+                !self.memory.rejects(program, variant, candidates[*number])
+            });
             let variants: Vec<_> = unknown.take(lanes).collect();
-            next = variants.last().map_or(candidates.len(), |(number, _)| number + 1);
+            next = variants
+                .last()
+                .map_or(candidates.len(), |(number, _)| number + 1);
             self.executions += variants.len();
             let runs = self.execute(base, &variants);
             let mut accepted = None;
@@ -174,7 +252,10 @@ impl Oracle for Judge<'_> {
                 }
             }
             self.evaluations = before + accepted.map_or(next, |number| number + 1);
-            (self.progress)(Progress::Searching { evaluations: self.evaluations, removed: base.len() });
+            (self.progress)(Progress::Searching {
+                evaluations: self.evaluations,
+                removed: base.len(),
+            });
             if accepted.is_some() {
                 return Ok(accepted);
             }
@@ -195,13 +276,22 @@ struct Candidate<'a> {
 
 impl Candidate<'_> {
     fn run(&self) -> Result<Run, reprise_testbed::Error> {
-        let Self { testbed, lane, variant, .. } = *self;
+        let Self {
+            testbed,
+            lane,
+            variant,
+            ..
+        } = *self;
         let warm = match self.warm.as_deref() {
             None => Run::Ran(Vec::new()),
             Some([]) => testbed.compile(lane, variant, &self.changed)?,
             Some([likeliest, others @ ..]) => {
                 let first = testbed.run_warm(lane, variant, &[*likeliest], Until::FirstFailure)?;
-                if first.passed() { first.and(testbed.run_warm(lane, variant, others, Until::FirstFailure)?) } else { first }
+                if first.passed() {
+                    first.and(testbed.run_warm(lane, variant, others, Until::FirstFailure)?)
+                } else {
+                    first
+                }
             }
         };
         match &self.plain {

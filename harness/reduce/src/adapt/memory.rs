@@ -28,10 +28,20 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    pub fn remember(&mut self, program: &Program, variant: Statements, step: &[StatementId], why: Rejection) {
+    pub fn remember(
+        &mut self,
+        program: &Program,
+        variant: Statements,
+        step: &[StatementId],
+        why: Rejection,
+    ) {
         match why {
             Rejection::Body(body) => drop(self.bodies.insert(part(program, &variant, body))),
-            Rejection::Reached(reach) => self.failures.entry(step[0]).or_default().push((variant, reach)),
+            Rejection::Reached(reach) => self
+                .failures
+                .entry(step[0])
+                .or_default()
+                .push((variant, reach)),
             Rejection::Unexplained => drop(self.variants.insert(variant)),
         }
     }
@@ -39,21 +49,40 @@ impl Memory {
     /// Whether `variant`, which ends in `step`, is known to be rejected.
     pub fn rejects(&self, program: &Program, variant: &Statements, step: &[StatementId]) -> bool {
         let fails_again = |(rejected, reach): &(Statements, Statements)| {
-            rejected.without(variant).is_empty() && !reach.meets(&felt(program, &variant.without(rejected)))
+            rejected.without(variant).is_empty()
+                && !reach.meets(&felt(program, &variant.without(rejected)))
         };
         self.variants.contains(variant)
-            || step.iter().any(|&id| self.bodies.contains(&part(program, variant, program[id].body)))
-            || step.iter().filter_map(|id| self.failures.get(id)).flatten().any(fails_again)
+            || step.iter().any(|&id| {
+                self.bodies
+                    .contains(&part(program, variant, program[id].body))
+            })
+            || step
+                .iter()
+                .filter_map(|id| self.failures.get(id))
+                .flatten()
+                .any(fails_again)
     }
 }
 
 fn part(program: &Program, variant: &Statements, body: usize) -> (usize, Vec<StatementId>) {
-    (body, program.body(body).filter(|&id| variant.contains(id)).collect())
+    (
+        body,
+        program
+            .body(body)
+            .filter(|&id| variant.contains(id))
+            .collect(),
+    )
 }
 
 /// A run feels the removal of `changed` only if it reaches one of these statements.
 pub(super) fn felt(program: &Program, changed: &Statements) -> Statements {
     let mut felt = changed.clone();
-    felt.extend(changed.iter().filter(|&id| program[id].acts_unreached).flat_map(|id| program.body(program[id].body)));
+    felt.extend(
+        changed
+            .iter()
+            .filter(|&id| program[id].acts_unreached)
+            .flat_map(|id| program.body(program[id].body)),
+    );
     felt
 }

@@ -52,18 +52,29 @@ pub enum Progress<'a> {
 
 /// Removes from the targets what only the sacrificed tests need. With no labels, it finds all that
 /// no test needs. The project itself is only read.
-pub fn adapt(setup: &Setup, labels: &Labels, options: &Options, progress: &dyn Fn(Progress)) -> Result<Adaptation, Error> {
+pub fn adapt(
+    setup: &Setup,
+    labels: &Labels,
+    options: &Options,
+    progress: &dyn Fn(Progress),
+) -> Result<Adaptation, Error> {
     let started = Instant::now();
     let patterns = labels.patterns()?;
     let mut setup = setup.clone();
-    if let Some(command) = setup.test_command.as_ref().filter(|command| !command.contains("{report}") && !patterns.is_empty()) {
+    if let Some(command) = setup
+        .test_command
+        .as_ref()
+        .filter(|command| !command.contains("{report}") && !patterns.is_empty())
+    {
         if setup.tests.is_empty() || !command.contains("{tests}") {
             let advice = "to sacrifice tests, the test command must write JUnit XML to {report}, or take {tests} with \
                 their names given by --tests; or leave them out of the command, and give no labels";
             return Err(Error::Input(advice.to_owned()));
         }
         let named = patterns.iter().map(|pattern| pattern.text.clone());
-        let unlisted: Vec<_> = named.filter(|name| !name.contains(['*', '?']) && !setup.tests.contains(name)).collect();
+        let unlisted: Vec<_> = named
+            .filter(|name| !name.contains(['*', '?']) && !setup.tests.contains(name))
+            .collect();
         setup.tests.extend(unlisted);
     }
     progress(Progress::Preparing);
@@ -86,19 +97,33 @@ pub(crate) struct Minimised {
     pub curve: Vec<(Duration, usize)>,
 }
 
-pub(crate) fn minimise(testbed: &Testbed, roles: &Roles, options: &Options, progress: &dyn Fn(Progress)) -> Result<Minimised, Error> {
+pub(crate) fn minimise(
+    testbed: &Testbed,
+    roles: &Roles,
+    options: &Options,
+    progress: &dyn Fn(Progress),
+) -> Result<Minimised, Error> {
     let (program, suite, started) = (testbed.program(), testbed.suite(), Instant::now());
     let spectrum = Spectrum::of(testbed, roles);
     let plan = heuristic::plan(program, spectrum.as_ref(), options)?;
     let tried = plan.iter().map(Vec::len).sum();
     let removes_all = options.remove == Remove::All || roles.sacrificed.is_empty();
-    let feature = Feature { sacrificed: &roles.sacrificed, spectrum: spectrum.as_ref(), strategy: options.search };
+    let feature = Feature {
+        sacrificed: &roles.sacrificed,
+        spectrum: spectrum.as_ref(),
+        strategy: options.search,
+    };
     let mut warnings = Vec::new();
     let mut warn = |warning: String| {
         progress(Progress::Warning(&warning));
         warnings.push(warning);
     };
-    testbed.warnings().iter().cloned().chain(labels::set_aside(suite)).for_each(&mut warn);
+    testbed
+        .warnings()
+        .iter()
+        .cloned()
+        .chain(labels::set_aside(suite))
+        .for_each(&mut warn);
     if testbed.is_warm() && suite.ids().all(|test| suite[test].reach.is_empty()) {
         warn("no test reaches a statement of the targets".to_owned());
     }
@@ -112,7 +137,9 @@ pub(crate) fn minimise(testbed: &Testbed, roles: &Roles, options: &Options, prog
             Strategy::HddStar => search.hdd_star(&plan),
             Strategy::Greedy => search.greedy(&plan).map(drop),
         };
-        let Search { removed, mut steps, .. } = search;
+        let Search {
+            removed, mut steps, ..
+        } = search;
         search_time += search_started.elapsed();
         let mut stopped = match ended {
             Ok(()) => Stopped::Complete,
@@ -142,7 +169,8 @@ pub(crate) fn minimise(testbed: &Testbed, roles: &Roles, options: &Options, prog
     let removed: Statements = steps.iter().flat_map(|(step, _)| step).copied().collect();
     let disabled = broken(testbed, &removed, &roles.sacrificed)?;
     let name = |test: &TestId| suite[*test].name.clone();
-    let is_exhaustive = removes_all && options.search == Strategy::HddStar && tried == program.ids().len();
+    let is_exhaustive =
+        removes_all && options.search == Strategy::HddStar && tried == program.ids().len();
     let adaptation = Adaptation {
         statements: program.ids().len(),
         evaluations: judge.evaluations,
@@ -153,20 +181,42 @@ pub(crate) fn minimise(testbed: &Testbed, roles: &Roles, options: &Options, prog
         removed: adaptation::describe(program, spectrum.as_ref(), &removed),
         retained: judge.retained.len(),
         sacrificed: roles.sacrificed.iter().map(name).collect(),
-        still_passing: roles.sacrificed.iter().filter(|test| !disabled.contains(test)).map(name).collect(),
+        still_passing: roles
+            .sacrificed
+            .iter()
+            .filter(|test| !disabled.contains(test))
+            .map(name)
+            .collect(),
         warnings,
         changes: adaptation::changes(program, &removed),
     };
-    let curve = steps.iter().map(|(step, at)| (at.duration_since(started), step.len())).collect();
-    Ok(Minimised { adaptation, removed, tried, executions: judge.executions, search_time, curve })
+    let curve = steps
+        .iter()
+        .map(|(step, at)| (at.duration_since(started), step.len()))
+        .collect();
+    Ok(Minimised {
+        adaptation,
+        removed,
+        tried,
+        executions: judge.executions,
+        search_time,
+        curve,
+    })
 }
 
 /// Those of `tests` that do not pass on a variant.
-pub(crate) fn broken(testbed: &Testbed, removed: &Statements, tests: &[TestId]) -> Result<Vec<TestId>, Error> {
+pub(crate) fn broken(
+    testbed: &Testbed,
+    removed: &Statements,
+    tests: &[TestId],
+) -> Result<Vec<TestId>, Error> {
     if removed.is_empty() || tests.is_empty() {
         return Ok(Vec::new());
     }
-    let run = if tests.iter().all(|&test| testbed.suite()[test].standing == Standing::Passes) {
+    let run = if tests
+        .iter()
+        .all(|&test| testbed.suite()[test].standing == Standing::Passes)
+    {
         testbed.run_warm(0, removed, tests, Until::End)?
     } else {
         testbed.run_plain(0, removed, tests)?

@@ -21,10 +21,16 @@ struct Counts {
 impl Counts {
     fn of(testbed: &Testbed, tests: &[TestId]) -> Self {
         let mut reaching = vec![0; testbed.program().ids().len()];
-        for id in tests.iter().flat_map(|&test| testbed.suite()[test].reach.iter()) {
+        for id in tests
+            .iter()
+            .flat_map(|&test| testbed.suite()[test].reach.iter())
+        {
             reaching[id.index()] += 1;
         }
-        Self { reaching, tests: tests.len() }
+        Self {
+            reaching,
+            tests: tests.len(),
+        }
     }
 
     fn at(&self, id: StatementId) -> (usize, usize) {
@@ -36,7 +42,10 @@ impl Spectrum {
     /// There is none without a warm worker.
     pub fn of(testbed: &Testbed, roles: &Roles) -> Option<Self> {
         let counts = |tests| Counts::of(testbed, tests);
-        testbed.is_warm().then(|| Self { sacrificed: counts(&roles.sacrificed), retained: counts(&roles.retained) })
+        testbed.is_warm().then(|| Self {
+            sacrificed: counts(&roles.sacrificed),
+            retained: counts(&roles.retained),
+        })
     }
 
     pub fn reason(&self, id: StatementId) -> Reason {
@@ -58,11 +67,17 @@ impl Spectrum {
 
     /// Every statement, the likeliest to go first. Unreached ones lead, and ties fall at random.
     pub fn ranking(&self, formula: Formula, seed: u64) -> Vec<StatementId> {
-        let mut ranking: Vec<_> = (0..self.retained.reaching.len()).map(StatementId::new).collect();
+        let mut ranking: Vec<_> = (0..self.retained.reaching.len())
+            .map(StatementId::new)
+            .collect();
         ranking.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         let is_unreached = |id| self.reason(id) == Reason::NeverReached;
         let score = |id| formula.score(self.sacrificed.at(id), self.retained.at(id));
-        ranking.sort_by(|&a, &b| is_unreached(b).cmp(&is_unreached(a)).then(score(b).total_cmp(&score(a))));
+        ranking.sort_by(|&a, &b| {
+            is_unreached(b)
+                .cmp(&is_unreached(a))
+                .then(score(b).total_cmp(&score(a)))
+        });
         ranking
     }
 }

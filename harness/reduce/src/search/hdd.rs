@@ -6,10 +6,16 @@ use reprise_syntax::{Program, StatementId};
 use super::{Halt, Oracle, Search};
 
 /// Statements by level, the deepest level first, and later statements before earlier ones.
-pub(crate) fn levels(program: &Program, statements: impl IntoIterator<Item = StatementId>) -> Vec<Vec<StatementId>> {
+pub(crate) fn levels(
+    program: &Program,
+    statements: impl IntoIterator<Item = StatementId>,
+) -> Vec<Vec<StatementId>> {
     let mut statements: Vec<_> = statements.into_iter().collect();
     statements.sort_by_key(|&id| std::cmp::Reverse((program[id].depth, id)));
-    statements.chunk_by(|&a, &b| program[a].depth == program[b].depth).map(<[_]>::to_vec).collect()
+    statements
+        .chunk_by(|&a, &b| program[a].depth == program[b].depth)
+        .map(<[_]>::to_vec)
+        .collect()
 }
 
 impl<O: Oracle> Search<'_, O> {
@@ -73,8 +79,14 @@ mod tests {
     }
 
     impl Oracle for Arbitrary<'_> {
-        fn first_accepted(&mut self, base: &Statements, candidates: &[&[StatementId]]) -> Result<Option<usize>, Halt> {
-            let first = candidates.iter().position(|more| self.accepts(&self.program.removing(base, more)));
+        fn first_accepted(
+            &mut self,
+            base: &Statements,
+            candidates: &[&[StatementId]],
+        ) -> Result<Option<usize>, Halt> {
+            let first = candidates
+                .iter()
+                .position(|more| self.accepts(&self.program.removing(base, more)));
             self.asked += first.map_or(candidates.len(), |first| first + 1);
             Ok(first)
         }
@@ -82,7 +94,10 @@ mod tests {
 
     fn block(random: &mut ChaCha8Rng, depth: usize) -> String {
         let statement = |_| match depth > 0 && random.random_bool(0.4) {
-            true => format!("if (p) {{ {} }}", block(&mut ChaCha8Rng::seed_from_u64(random.random()), depth - 1)),
+            true => format!(
+                "if (p) {{ {} }}",
+                block(&mut ChaCha8Rng::seed_from_u64(random.random()), depth - 1)
+            ),
             false => "a();".to_owned(),
         };
         (0..4).map(statement).collect()
@@ -90,7 +105,9 @@ mod tests {
 
     fn program(body: &str) -> Program {
         let mut program = Program::default();
-        program.add("a.c", format!("void f() {{ {body} }}").into_bytes()).unwrap();
+        program
+            .add("a.c", format!("void f() {{ {body} }}").into_bytes())
+            .unwrap();
         program
     }
 
@@ -99,7 +116,11 @@ mod tests {
         for seed in 0..300 {
             let program = program(&block(&mut ChaCha8Rng::seed_from_u64(seed), 3));
             let levels = levels(&program, program.ids());
-            let mut oracle = Arbitrary { program: &program, seed, asked: 0 };
+            let mut oracle = Arbitrary {
+                program: &program,
+                seed,
+                asked: 0,
+            };
             let mut search = Search::new(&program, &mut oracle);
             search.greedy(&levels).unwrap();
             assert!(search.oracle.accepts(&search.removed), "seed {seed}");
@@ -108,7 +129,12 @@ mod tests {
             search.hdd_star(&levels).unwrap();
             assert!(search.oracle.accepts(&search.removed), "seed {seed}");
             for id in search.left(&levels.concat()) {
-                assert!(!search.oracle.accepts(&program.removing(&search.removed, &[id])), "seed {seed}");
+                assert!(
+                    !search
+                        .oracle
+                        .accepts(&program.removing(&search.removed, &[id])),
+                    "seed {seed}"
+                );
             }
         }
     }
@@ -116,15 +142,25 @@ mod tests {
     #[test]
     fn the_deepest_and_latest_statement_comes_first() {
         let program = program("a(); if (p) { b(); c(); } d();");
-        let order: Vec<_> = levels(&program, program.ids()).concat().iter().map(|id| id.index()).collect();
+        let order: Vec<_> = levels(&program, program.ids())
+            .concat()
+            .iter()
+            .map(|id| id.index())
+            .collect();
         assert_eq!(order, [3, 2, 4, 1, 0]);
     }
 
     #[test]
     fn a_minimal_program_costs_about_two_candidates_a_statement() {
         let program = program(&"a();".repeat(1024));
-        let mut oracle = Arbitrary { program: &program, seed: 0, asked: 0 };
-        Search::new(&program, &mut oracle).hdd_star(&levels(&program, program.ids())).unwrap();
+        let mut oracle = Arbitrary {
+            program: &program,
+            seed: 0,
+            asked: 0,
+        };
+        Search::new(&program, &mut oracle)
+            .hdd_star(&levels(&program, program.ids()))
+            .unwrap();
         assert_eq!(oracle.asked, 2046);
     }
 }

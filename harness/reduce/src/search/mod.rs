@@ -29,7 +29,11 @@ impl From<reprise_testbed::Error> for Halt {
 pub(crate) trait Oracle {
     /// The number of the first candidate that can be removed from the acceptable variant `base`.
     /// It may look at several at once, but answers as if it had taken them in order.
-    fn first_accepted(&mut self, base: &Statements, candidates: &[&[StatementId]]) -> Result<Option<usize>, Halt>;
+    fn first_accepted(
+        &mut self,
+        base: &Statements,
+        candidates: &[&[StatementId]],
+    ) -> Result<Option<usize>, Halt>;
 }
 
 /// A search under way. Whenever it halts, `removed` is acceptable.
@@ -43,7 +47,12 @@ pub(crate) struct Search<'a, O> {
 
 impl<'a, O: Oracle> Search<'a, O> {
     pub fn new(program: &'a Program, oracle: &'a mut O) -> Self {
-        Self { program, oracle, removed: Statements::default(), steps: Vec::new() }
+        Self {
+            program,
+            oracle,
+            removed: Statements::default(),
+            steps: Vec::new(),
+        }
     }
 
     /// Tries to remove each run of `size` statements in turn, and says whether any went.
@@ -63,12 +72,19 @@ impl<'a, O: Oracle> Search<'a, O> {
     /// Removes statements that the oracle has accepted.
     pub fn accept(&mut self, statements: &[StatementId]) {
         let variant = self.program.removing(&self.removed, statements);
-        self.steps.push((variant.without(&self.removed).iter().collect(), Instant::now()));
+        self.steps.push((
+            variant.without(&self.removed).iter().collect(),
+            Instant::now(),
+        ));
         self.removed = variant;
     }
 
     /// Those of `statements` that are still there.
     pub fn left(&self, statements: &[StatementId]) -> Vec<StatementId> {
-        statements.iter().copied().filter(|&id| !self.removed.contains(id)).collect()
+        statements
+            .iter()
+            .copied()
+            .filter(|&id| !self.removed.contains(id))
+            .collect()
     }
 }

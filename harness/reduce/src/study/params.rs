@@ -46,14 +46,19 @@ pub struct Params {
 
 impl Params {
     pub(super) fn options(&self, seed: Seed) -> Result<Options, Problem> {
-        let time_limit = self.time_limit.as_deref().map(humantime::parse_duration).transpose();
+        let time_limit = self
+            .time_limit
+            .as_deref()
+            .map(humantime::parse_duration)
+            .transpose();
         Ok(Options {
             heuristic: self.heuristic,
             formula: self.formula,
             cutoff: self.cutoff,
             search: self.search,
             remove: self.remove,
-            time_limit: time_limit.map_err(|_| Problem::new(&["time_limit"], "write a duration like 90s or 20m"))?,
+            time_limit: time_limit
+                .map_err(|_| Problem::new(&["time_limit"], "write a duration like 90s or 20m"))?,
             plain: self.plain,
             seed: seed.get(),
         })

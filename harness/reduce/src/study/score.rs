@@ -8,22 +8,42 @@ use reprise_trial::Outcome;
 use crate::{Error, table};
 
 /// The statements that a table of `file`, `line` and `role` lists, each with its role.
-pub(super) fn read_truth(program: &Program, name: &str, text: &str) -> Result<Vec<(StatementId, String)>, Error> {
+pub(super) fn read_truth(
+    program: &Program,
+    name: &str,
+    text: &str,
+) -> Result<Vec<(StatementId, String)>, Error> {
     let locate = |(row, [file, line, role]): table::Row<3>| {
-        let starts_there = |&id: &StatementId| program.files()[program[id].file].path == file && line.parse() == Ok(program[id].lines[0]);
-        let refusal = || Error::Input(format!("{name}:{row}: no statement of the targets starts at {file}:{line}"));
+        let starts_there = |&id: &StatementId| {
+            program.files()[program[id].file].path == file
+                && line.parse() == Ok(program[id].lines[0])
+        };
+        let refusal = || {
+            Error::Input(format!(
+                "{name}:{row}: no statement of the targets starts at {file}:{line}"
+            ))
+        };
         Ok((program.ids().find(starts_there).ok_or_else(refusal)?, role))
     };
-    table::parse(name, text, ["file", "line", "role"], 2)?.into_iter().map(locate).collect()
+    table::parse(name, text, ["file", "line", "role"], 2)?
+        .into_iter()
+        .map(locate)
+        .collect()
 }
 
 /// The paper's Type 1 and Type 2 errors, and what follows from them.
 pub(super) fn against(outcome: &mut Outcome, removed: &Statements, truth: &Statements) {
     let (missed, wrong) = (truth.without(removed).len(), removed.without(truth).len());
     let right = removed.len() - wrong;
-    outcome.metric("true_statements", truth.len()).metric("true_removals", right);
-    outcome.metric("missed_removals", missed).metric("false_removals", wrong);
-    outcome.metric("precision", ratio(right, removed.len())).metric("recall", ratio(right, truth.len()));
+    outcome
+        .metric("true_statements", truth.len())
+        .metric("true_removals", right);
+    outcome
+        .metric("missed_removals", missed)
+        .metric("false_removals", wrong);
+    outcome
+        .metric("precision", ratio(right, removed.len()))
+        .metric("recall", ratio(right, truth.len()));
 }
 
 /// Not a number, and so unknown, if there is nothing to divide by.
@@ -33,19 +53,35 @@ pub(super) fn ratio(part: usize, whole: usize) -> f64 {
 
 /// The share of a ranking that must be examined to meet every one of `wanted`.
 pub(super) fn exam(ranking: &[StatementId], wanted: &Statements) -> Option<f64> {
-    ranking.iter().rposition(|&id| wanted.contains(id)).map(|last| ratio(last + 1, ranking.len()))
+    ranking
+        .iter()
+        .rposition(|&id| wanted.contains(id))
+        .map(|last| ratio(last + 1, ranking.len()))
 }
 
 /// Density × diversity × uniqueness, from Perez, Abreu and van Deursen, "A Test-Suite Diagnosability
 /// Metric for Spectrum-Based Fault Localization Approaches", ICSE 2017. `tests` holds what each reaches.
 pub(super) fn ddu(statements: usize, tests: &[&Statements]) -> f64 {
-    let density = ratio(tests.iter().map(|reach| reach.len()).sum(), tests.len() * statements);
+    let density = ratio(
+        tests.iter().map(|reach| reach.len()).sum(),
+        tests.len() * statements,
+    );
     let mut alike: HashMap<_, usize> = HashMap::new();
-    tests.iter().for_each(|reach| *alike.entry(reach).or_default() += 1);
+    tests
+        .iter()
+        .for_each(|reach| *alike.entry(reach).or_default() += 1);
     let pairs = |count: usize| count * count.saturating_sub(1);
     let diversity = 1.0 - ratio(alike.into_values().map(pairs).sum(), pairs(tests.len()));
-    let column = |index| tests.iter().map(|reach| reach.contains(StatementId::new(index))).collect::<Vec<_>>();
-    let uniqueness = ratio((0..statements).map(column).collect::<HashSet<_>>().len(), statements);
+    let column = |index| {
+        tests
+            .iter()
+            .map(|reach| reach.contains(StatementId::new(index)))
+            .collect::<Vec<_>>()
+    };
+    let uniqueness = ratio(
+        (0..statements).map(column).collect::<HashSet<_>>().len(),
+        statements,
+    );
     (1.0 - (1.0 - 2.0 * density).abs()) * diversity * uniqueness
 }
 
@@ -76,7 +112,8 @@ mod tests {
     fn errors_are_counted_on_both_sides() {
         let mut outcome = Outcome::default();
         against(&mut outcome, &set(&[0, 1, 2, 3]), &set(&[3, 4]));
-        let values = ["missed_removals", "false_removals", "precision", "recall"].map(|name| outcome.metrics[name].as_f64());
+        let values = ["missed_removals", "false_removals", "precision", "recall"]
+            .map(|name| outcome.metrics[name].as_f64());
         assert_eq!(values, [1.0, 3.0, 0.25, 0.5].map(Some));
     }
 }

@@ -16,7 +16,8 @@ use crate::runner::{FirstRun, Plain, Prepared, Runner, execute, log};
 use crate::workspace::{Workspace, files_with_extension};
 use crate::{Error, Setup, Test};
 
-const CLASS_PATH_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";
+const CLASS_PATH_GOAL: &str =
+    "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";
 /// Each module writes this file below its own folder.
 const CLASS_PATH_FILE: &str = "target/reprise.classpath";
 /// Linux allows 128 KiB for one argument.
@@ -29,26 +30,50 @@ pub(crate) struct Maven {
 }
 
 impl Maven {
-    pub fn prepare(setup: &Setup, program: &Program, workspace: &Workspace) -> Result<Prepared, Error> {
+    pub fn prepare(
+        setup: &Setup,
+        program: &Program,
+        workspace: &Workspace,
+    ) -> Result<Prepared, Error> {
         let root = workspace.root();
         let mut command = mvn_test(workspace, &setup.tests.join(",").replace('.', "/"))?;
-        command.args([CLASS_PATH_GOAL, "-DoutputEncoding=UTF-8"]).arg(format!("-Dmdep.outputFile={CLASS_PATH_FILE}"));
+        command
+            .args([CLASS_PATH_GOAL, "-DoutputEncoding=UTF-8"])
+            .arg(format!("-Dmdep.outputFile={CLASS_PATH_FILE}"));
         let output = execute(&mut command, setup.timeout)?;
         let results = results(workspace, &output).map_err(Error::Build)?;
 
         let (mut folders, mut libraries) = (IndexSet::new(), IndexSet::new());
-        for listing in files_with_extension(root, "classpath").iter().filter(|path| path.ends_with(CLASS_PATH_FILE)) {
+        for listing in files_with_extension(root, "classpath")
+            .iter()
+            .filter(|path| path.ends_with(CLASS_PATH_FILE))
+        {
             folders.extend(["test-classes", "classes"].map(|name| listing.with_file_name(name)));
             let text = fs::read_to_string(listing).map_err(Error::at(listing))?;
             libraries.extend(std::env::split_paths(text.trim()));
         }
-        let class_path = folders.union(&libraries).filter(|entry| entry.exists()).cloned().collect();
+        let class_path = folders
+            .union(&libraries)
+            .filter(|entry| entry.exists())
+            .cloned()
+            .collect();
         let mut around = Path::new(&program.files()[0].path).ancestors();
         let runner = Self {
-            jvm: Jvm::new(class_path, &setup.jvm_args, jvm::encoding(program.files().iter().map(|file| &file.text[..])))?,
-            module: around.find(|folder| root.join(folder).join("pom.xml").is_file()).unwrap_or(Path::new("")).to_owned(),
+            jvm: Jvm::new(
+                class_path,
+                &setup.jvm_args,
+                jvm::encoding(program.files().iter().map(|file| &file.text[..])),
+            )?,
+            module: around
+                .find(|folder| root.join(folder).join("pom.xml").is_file())
+                .unwrap_or(Path::new(""))
+                .to_owned(),
         };
-        Ok(Prepared { runner: Box::new(runner), first_run: FirstRun::Done(results), warnings: Vec::new() })
+        Ok(Prepared {
+            runner: Box::new(runner),
+            first_run: FirstRun::Done(results),
+            warnings: Vec::new(),
+        })
     }
 }
 
@@ -58,13 +83,25 @@ impl Runner for Maven {
     fn run(&self, workspace: &Workspace, tests: &[&Test], limit: Duration) -> Result<Plain, Error> {
         let mut methods: IndexMap<_, Vec<_>> = IndexMap::new();
         for (class, method) in tests.iter().filter_map(|test| test.name.split_once('#')) {
-            methods.entry(class.replace('.', "/")).or_default().push(method);
+            methods
+                .entry(class.replace('.', "/"))
+                .or_default()
+                .push(method);
         }
-        let classes: IndexSet<_> = tests.iter().map(|test| test.group().replace('.', "/")).collect();
+        let classes: IndexSet<_> = tests
+            .iter()
+            .map(|test| test.group().replace('.', "/"))
+            .collect();
         let mut command = mvn_test(workspace, &Vec::from_iter(classes).join(","))?;
-        let mut output = execute(command.args(tests.is_empty().then_some("-DskipTests")), limit)?;
+        let mut output = execute(
+            command.args(tests.is_empty().then_some("-DskipTests")),
+            limit,
+        )?;
         if !output.success() && output.stdout_text().contains("T E S T S") {
-            let selection: Vec<_> = methods.iter().map(|(class, names)| format!("{class}#{}", names.join("+"))).collect();
+            let selection: Vec<_> = methods
+                .iter()
+                .map(|(class, names)| format!("{class}#{}", names.join("+")))
+                .collect();
             output = execute(&mut mvn_test(workspace, &selection.join(","))?, limit)?;
         }
         Ok(results(workspace, &output))
@@ -85,29 +122,60 @@ fn mvn_test(workspace: &Workspace, selection: &str) -> Result<Command, Error> {
     if std::env::var_os("MAVEN_OPTS").is_none() {
         mvn.env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
     }
-    mvn.args(["--batch-mode", "--no-transfer-progress", "-Dstyle.color=never", "-Dmaven.test.failure.ignore=true"]);
-    mvn.args(["-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false", "test"]);
-    mvn.args((1..LONGEST_SELECTION).contains(&selection.len()).then(|| format!("-Dtest={selection}")));
+    mvn.args([
+        "--batch-mode",
+        "--no-transfer-progress",
+        "-Dstyle.color=never",
+        "-Dmaven.test.failure.ignore=true",
+    ]);
+    mvn.args([
+        "-DfailIfNoTests=false",
+        "-Dsurefire.failIfNoSpecifiedTests=false",
+        "test",
+    ]);
+    mvn.args(
+        (1..LONGEST_SELECTION)
+            .contains(&selection.len())
+            .then(|| format!("-Dtest={selection}")),
+    );
     Ok(mvn)
 }
 
 fn reports(workspace: &Workspace) -> impl Iterator<Item = PathBuf> {
-    files_with_extension(workspace.root(), "xml").into_iter().filter(|path| {
-        let is_report = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"TEST-"));
-        is_report && path.parent().is_some_and(|folder| folder.ends_with("surefire-reports"))
-    })
+    files_with_extension(workspace.root(), "xml")
+        .into_iter()
+        .filter(|path| {
+            let is_report = path
+                .file_name()
+                .is_some_and(|name| name.as_encoded_bytes().starts_with(b"TEST-"));
+            is_report
+                && path
+                    .parent()
+                    .is_some_and(|folder| folder.ends_with("surefire-reports"))
+        })
 }
 
 fn results(workspace: &Workspace, output: &Output) -> Plain {
     if !output.success() {
-        let text = output.stdout_text().replace(&format!("{}/", workspace.root().display()), "");
-        let errors = text.lines().filter(|line| line.starts_with("[ERROR]")).take_while(|line| !line.contains("To see the full"));
+        let text = output
+            .stdout_text()
+            .replace(&format!("{}/", workspace.root().display()), "");
+        let errors = text
+            .lines()
+            .filter(|line| line.starts_with("[ERROR]"))
+            .take_while(|line| !line.contains("To see the full"));
         let errors: Vec<_> = errors.take(15).collect();
-        return Err(if errors.is_empty() { log(output) } else { errors.join("\n") });
+        return Err(if errors.is_empty() {
+            log(output)
+        } else {
+            errors.join("\n")
+        });
     }
     let mut results = Results::default();
     for report in reports(workspace) {
-        for case in junit_xml::read(&report).map_err(|cause| format!("{}: {cause}", report.display()))? {
+        for case in
+            junit_xml::read(&report).map_err(|cause| format!("{}: {cause}", report.display()))?
+        {
             // As the worker names tests: all invocations of a parameterised method share a name.
             let method = case.name.split(['(', '[', '{']).next().unwrap_or_default();
             results.add(format!("{}#{method}", case.class), case.verdict);

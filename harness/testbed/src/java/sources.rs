@@ -19,8 +19,10 @@ use crate::session::{Order, Session};
 use crate::workspace::{Workspace, files_with_extension};
 use crate::{Error, Setup, Test, Until};
 
-static PACKAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m-u)^\s*(?:@\w+\s*)*package\s+([\w.]+)\s*;"));
-static USES_JUNIT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\b(org\.junit|junit\.framework)\."));
+static PACKAGE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m-u)^\s*(?:@\w+\s*)*package\s+([\w.]+)\s*;"));
+static USES_JUNIT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u)\b(org\.junit|junit\.framework)\."));
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
@@ -38,17 +40,33 @@ impl Source {
     fn read(project: &Path, path: &Path) -> Result<Self, Error> {
         let text = fs::read(path).map_err(Error::at(path))?;
         let path = path.strip_prefix(project).unwrap_or(path).to_owned();
-        let package = PACKAGE.captures(&text).map(|found| String::from_utf8_lossy(&found[1]).into_owned());
+        let package = PACKAGE
+            .captures(&text)
+            .map(|found| String::from_utf8_lossy(&found[1]).into_owned());
         let folder = path.parent().unwrap_or(Path::new(""));
-        let depth = package.iter().filter(|name| folder.ends_with(name.replace('.', "/"))).flat_map(|name| name.split('.'));
-        let root = folder.ancestors().nth(depth.count()).unwrap_or(folder).to_owned();
+        let depth = package
+            .iter()
+            .filter(|name| folder.ends_with(name.replace('.', "/")))
+            .flat_map(|name| name.split('.'));
+        let root = folder
+            .ancestors()
+            .nth(depth.count())
+            .unwrap_or(folder)
+            .to_owned();
         let name = path.file_stem().unwrap_or_default().display();
         let class = package.map_or(name.to_string(), |package| format!("{package}.{name}"));
-        Ok(Self { path, root, class, text })
+        Ok(Self {
+            path,
+            root,
+            class,
+            text,
+        })
     }
 
     fn is_under_tests(&self) -> bool {
-        self.root.iter().any(|part| part == "test" || part == "tests")
+        self.root
+            .iter()
+            .any(|part| part == "test" || part == "tests")
     }
 
     fn is_chosen(&self, patterns: &[String]) -> bool {
@@ -79,17 +97,32 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
-    pub fn prepare(setup: &Setup, program: &Program, workspace: &Workspace) -> Result<Prepared, Error> {
+    pub fn prepare(
+        setup: &Setup,
+        program: &Program,
+        workspace: &Workspace,
+    ) -> Result<Prepared, Error> {
         let project = workspace.root();
-        let paths = files_with_extension(project, "java").into_iter().filter(|path| !path.ends_with("module-info.java"));
-        let sources = paths.map(|path| Source::read(project, &path)).collect::<Result<Vec<_>, _>>()?;
+        let paths = files_with_extension(project, "java")
+            .into_iter()
+            .filter(|path| !path.ends_with("module-info.java"));
+        let sources = paths
+            .map(|path| Source::read(project, &path))
+            .collect::<Result<Vec<_>, _>>()?;
         let has_test_folder = sources.iter().any(Source::is_under_tests);
         let (mut stages, mut groups) = ([Stage::default(), Stage::default()], Vec::new());
         for source in &sources {
-            let may_be_test = if has_test_folder { source.is_under_tests() } else { USES_JUNIT.is_match(&source.text) };
+            let may_be_test = if has_test_folder {
+                source.is_under_tests()
+            } else {
+                USES_JUNIT.is_match(&source.text)
+            };
             let stage = &mut stages[usize::from(source.is_under_tests())];
             stage.roots.insert(source.root.clone());
-            stage.roots.extend(Some(source.root.with_file_name("resources")).filter(|folder| project.join(folder).is_dir()));
+            stage.roots.extend(
+                Some(source.root.with_file_name("resources"))
+                    .filter(|folder| project.join(folder).is_dir()),
+            );
             if !may_be_test || source.is_chosen(&setup.tests) {
                 stage.files.push(source.path.clone());
                 groups.extend(may_be_test.then(|| source.class.clone()));
@@ -97,25 +130,46 @@ impl Sources {
         }
         let libraries = libraries(setup, &sources)?;
         let encoding = jvm::encoding(sources.iter().map(|source| &source.text[..]));
-        let built = build(&stages, workspace, &libraries, encoding, setup.timeout)?.map_err(Error::Build)?;
+        let built = build(&stages, workspace, &libraries, encoding, setup.timeout)?
+            .map_err(Error::Build)?;
         let class_path = [&built[..], &libraries].concat();
         let runner = Self {
             stages,
-            targets: program.files().iter().map(|file| file.path.clone().into()).collect(),
+            targets: program
+                .files()
+                .iter()
+                .map(|file| file.path.clone().into())
+                .collect(),
             has_processors: Contents::of(&class_path).has(PROCESSORS),
             jvm: Jvm::new(class_path, &setup.jvm_args, encoding)?,
             libraries,
             encoding,
             built,
         };
-        Ok(Prepared { runner: Box::new(runner), first_run: FirstRun::Pending(groups), warnings: Vec::new() })
+        Ok(Prepared {
+            runner: Box::new(runner),
+            first_run: FirstRun::Pending(groups),
+            warnings: Vec::new(),
+        })
     }
 
-    fn run_orders(&self, workspace: &Workspace, first: Option<&Path>, groups: IndexMap<&str, Vec<String>>, time: Duration) -> Result<Results, Error> {
+    fn run_orders(
+        &self,
+        workspace: &Workspace,
+        first: Option<&Path>,
+        groups: IndexMap<&str, Vec<String>>,
+        time: Duration,
+    ) -> Result<Results, Error> {
         let mut session = Session::new(self.jvm.plain_worker(workspace, first)?);
         let mut results = Results::default();
         for (group, names) in groups {
-            results.extend(session.run(Order { group, names, until: Until::End, steps: u64::MAX, time })?);
+            results.extend(session.run(Order {
+                group,
+                names,
+                until: Until::End,
+                steps: u64::MAX,
+                time,
+            })?);
         }
         Ok(results)
     }
@@ -125,23 +179,57 @@ impl Runner for Sources {
     fn run(&self, workspace: &Workspace, tests: &[&Test], limit: Duration) -> Result<Plain, Error> {
         let classes = workspace.empty_folder("classes-0")?;
         let built = if self.has_processors {
-            build(&self.stages[..1], workspace, &self.libraries, self.encoding, limit)?.map(drop)
+            build(
+                &self.stages[..1],
+                workspace,
+                &self.libraries,
+                self.encoding,
+                limit,
+            )?
+            .map(drop)
         } else {
-            let stage = Stage { files: self.targets.clone(), roots: IndexSet::new() };
-            javac(&stage, workspace, &classes, &[&self.built[..], &self.libraries].concat(), self.encoding, limit)?
+            let stage = Stage {
+                files: self.targets.clone(),
+                roots: IndexSet::new(),
+            };
+            javac(
+                &stage,
+                workspace,
+                &classes,
+                &[&self.built[..], &self.libraries].concat(),
+                self.encoding,
+                limit,
+            )?
         };
         if let Err(log) = built {
             return Ok(Err(log));
         }
         let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
         for test in tests {
-            groups.entry(test.group()).or_default().push(test.name.clone());
+            groups
+                .entry(test.group())
+                .or_default()
+                .push(test.name.clone());
         }
-        self.run_orders(workspace, Some(&classes), groups, limit).map(Ok)
+        self.run_orders(workspace, Some(&classes), groups, limit)
+            .map(Ok)
     }
 
-    fn run_groups(&self, workspace: &Workspace, groups: &[String], limit: Duration) -> Result<Results, Error> {
-        self.run_orders(workspace, None, groups.iter().map(|group| (group.as_str(), Vec::new())).collect(), limit)
+    fn run_groups(
+        &self,
+        workspace: &Workspace,
+        groups: &[String],
+        limit: Duration,
+    ) -> Result<Results, Error> {
+        self.run_orders(
+            workspace,
+            None,
+            groups
+                .iter()
+                .map(|group| (group.as_str(), Vec::new()))
+                .collect(),
+            limit,
+        )
     }
 
     fn worker(&self, workspace: &Workspace) -> Result<Option<Command>, Error> {
@@ -149,21 +237,39 @@ impl Runner for Sources {
     }
 
     fn java(&self, workspace: &Workspace) -> Result<Option<Command>, Error> {
-        self.jvm.java(workspace, Some(&workspace.beside("classes-0"))).map(Some)
+        self.jvm
+            .java(workspace, Some(&workspace.beside("classes-0")))
+            .map(Some)
     }
 }
 
 /// The user's class path, or else the jars in the project; and JUnit, if that has none.
 fn libraries(setup: &Setup, sources: &[Source]) -> Result<Vec<PathBuf>, Error> {
     let mut libraries = Vec::new();
-    for entry in setup.class_path.iter().flatten().filter(|entry| !entry.as_os_str().is_empty()) {
+    for entry in setup
+        .class_path
+        .iter()
+        .flatten()
+        .filter(|entry| !entry.as_os_str().is_empty())
+    {
         let is_wildcard = entry.ends_with("*");
-        let path = std::path::absolute(if is_wildcard { entry.with_file_name(".") } else { entry.clone() });
+        let path = std::path::absolute(if is_wildcard {
+            entry.with_file_name(".")
+        } else {
+            entry.clone()
+        });
         let Some(path) = path.ok().filter(|path| path.exists()) else {
-            return Err(Error::Setup(format!("{} is on the class path but does not exist", entry.display())));
+            return Err(Error::Setup(format!(
+                "{} is on the class path but does not exist",
+                entry.display()
+            )));
         };
         if is_wildcard {
-            libraries.extend(files_with_extension(&path, "jar").into_iter().filter(|jar| jar.parent() == Some(&path)));
+            libraries.extend(
+                files_with_extension(&path, "jar")
+                    .into_iter()
+                    .filter(|jar| jar.parent() == Some(&path)),
+            );
         } else {
             libraries.push(path);
         }
@@ -172,19 +278,42 @@ fn libraries(setup: &Setup, sources: &[Source]) -> Result<Vec<PathBuf>, Error> {
         libraries = files_with_extension(&setup.root()?.join("lib"), "jar");
     }
     if !Contents::of(&libraries).has_junit() {
-        let uses_jupiter = sources.iter().any(|source| String::from_utf8_lossy(&source.text).contains("org.junit.jupiter"));
-        let junit = if uses_jupiter { "org.junit.jupiter:junit-jupiter:5.10.2" } else { "junit:junit:4.13.2" };
+        let uses_jupiter = sources
+            .iter()
+            .any(|source| String::from_utf8_lossy(&source.text).contains("org.junit.jupiter"));
+        let junit = if uses_jupiter {
+            "org.junit.jupiter:junit-jupiter:5.10.2"
+        } else {
+            "junit:junit:4.13.2"
+        };
         libraries.extend(reprise_subject::maven_class_path(junit)?);
     }
     Ok(libraries)
 }
 
 /// Compiles each stage against those before it, and returns their classes and resources.
-fn build(stages: &[Stage], workspace: &Workspace, libraries: &[PathBuf], encoding: &str, limit: Duration) -> Result<Result<Vec<PathBuf>, String>, Error> {
+fn build(
+    stages: &[Stage],
+    workspace: &Workspace,
+    libraries: &[PathBuf],
+    encoding: &str,
+    limit: Duration,
+) -> Result<Result<Vec<PathBuf>, String>, Error> {
     let mut built = Vec::new();
-    for (number, stage) in stages.iter().enumerate().filter(|(_, stage)| !stage.files.is_empty()) {
+    for (number, stage) in stages
+        .iter()
+        .enumerate()
+        .filter(|(_, stage)| !stage.files.is_empty())
+    {
         let classes = workspace.empty_folder(&format!("classes-{number}"))?;
-        if let Err(log) = javac(stage, workspace, &classes, &[&built[..], libraries].concat(), encoding, limit)? {
+        if let Err(log) = javac(
+            stage,
+            workspace,
+            &classes,
+            &[&built[..], libraries].concat(),
+            encoding,
+            limit,
+        )? {
             return Ok(Err(log));
         }
         let roots = stage.roots.iter().map(|root| workspace.root().join(root));
@@ -193,17 +322,57 @@ fn build(stages: &[Stage], workspace: &Workspace, libraries: &[PathBuf], encodin
     Ok(Ok(built))
 }
 
-fn javac(stage: &Stage, workspace: &Workspace, classes: &Path, class_path: &[PathBuf], encoding: &str, limit: Duration) -> Result<Result<(), String>, Error> {
-    let quoted = |path: &PathBuf| format!("\"{}\"\n", path.display().to_string().replace('\\', "\\\\").replace('"', "\\\""));
+fn javac(
+    stage: &Stage,
+    workspace: &Workspace,
+    classes: &Path,
+    class_path: &[PathBuf],
+    encoding: &str,
+    limit: Duration,
+) -> Result<Result<(), String>, Error> {
+    let quoted = |path: &PathBuf| {
+        format!(
+            "\"{}\"\n",
+            path.display()
+                .to_string()
+                .replace('\\', "\\\\")
+                .replace('"', "\\\"")
+        )
+    };
     let list = workspace.beside("sources.txt");
-    fs::write(&list, stage.files.iter().map(quoted).collect::<String>()).map_err(Error::at(&list))?;
-    let roots: Vec<_> = stage.roots.iter().map(|root| workspace.root().join(root)).collect();
+    fs::write(&list, stage.files.iter().map(quoted).collect::<String>())
+        .map_err(Error::at(&list))?;
+    let roots: Vec<_> = stage
+        .roots
+        .iter()
+        .map(|root| workspace.root().join(root))
+        .collect();
     let mut javac = workspace.command("javac");
-    javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-g", "-parameters", "-nowarn", "-Xmaxerrs", "5"]);
+    javac.args([
+        "-J-XX:TieredStopAtLevel=1",
+        "-J-XX:+UseSerialGC",
+        "-g",
+        "-parameters",
+        "-nowarn",
+        "-Xmaxerrs",
+        "5",
+    ]);
     // JDK 23 stopped looking for processors by itself.
     javac.args((Jdk::find()?.feature() >= 23).then_some("-proc:full"));
-    javac.args(["-encoding", encoding]).arg("-d").arg(classes).arg("-cp").arg(join_class_path(class_path)?);
-    javac.arg("-sourcepath").arg(join_class_path(&roots)?).arg(format!("@{}", list.display()));
+    javac
+        .args(["-encoding", encoding])
+        .arg("-d")
+        .arg(classes)
+        .arg("-cp")
+        .arg(join_class_path(class_path)?);
+    javac
+        .arg("-sourcepath")
+        .arg(join_class_path(&roots)?)
+        .arg(format!("@{}", list.display()));
     let output = execute(&mut javac, limit)?;
-    Ok(if output.success() { Ok(()) } else { Err(crate::runner::log(&output)) })
+    Ok(if output.success() {
+        Ok(())
+    } else {
+        Err(crate::runner::log(&output))
+    })
 }

@@ -53,8 +53,9 @@ final class ReusedContext {
         var packages = symbols.getClass().getDeclaredField("packages");
         packages.setAccessible(true);
         Object completer = call(instance("code.ClassFinder", context), "getCompleter");
-        for (Object byModule : new ArrayList<>(((Map<?, ?>) packages.get(symbols)).values())) {
-            Object symbol = ((Map<?, ?>) byModule).get(module);
+        List<Object> homes = new ArrayList<>(List.of(field(module, "unnamedPackage")));
+        ((Map<?, ?>) packages.get(symbols)).values().forEach(byModule -> homes.add(((Map<?, ?>) byModule).get(module)));
+        for (Object symbol : homes) {
             if (symbol != null && field(symbol, "modle") == module && field(symbol, "members_field") != null) {
                 symbol.getClass().getField("members_field").set(symbol, null);
                 symbol.getClass().getField("completer").set(symbol, completer);

@@ -45,6 +45,10 @@ final class WarmCompiler {
         for (Way way : Way.values()) {
             try {
                 result = compile(name, text, way);
+                // Only a second time shows whether the first left the context fit for use.
+                if (way == Way.REUSED_CONTEXT && result.error() == null) {
+                    result = compile(name, text, way);
+                }
             } catch (RuntimeException | LinkageError unsupported) {
                 continue;
             }

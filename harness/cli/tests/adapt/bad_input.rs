@@ -1,0 +1,79 @@
+use crate::project::{Project, assert_has};
+
+#[test]
+fn bad_labels_are_named() {
+    let project = Project::copy_of("editor-python");
+    let refusal = |arguments: &[&str]| project.refusal("src/editor/__init__.py", arguments);
+    assert_has(
+        refusal(&["--sacrifice", "test_undoo"]),
+        "`test_undoo` matches no test; of the 5 tests, the nearest is `tests/test_editor.py::test_undo`",
+    );
+    assert_has(
+        refusal(&["--sacrifice", "*"]),
+        "every passing test is sacrificed",
+    );
+    project.write("labels.csv", "test,priority\n\ntest_gone,high\n");
+    assert_has(
+        refusal(&["--labels", "labels.csv"]),
+        "labels.csv:3: `test_gone` matches no test",
+    );
+    assert_has(
+        refusal(&["--labels", "labels.csv", "--max-priority", "1"]),
+        "labels.csv:3: the priority `high` is not a number",
+    );
+}
+
+#[test]
+fn bad_targets_are_named() {
+    let project = Project::copy_of("counter-c");
+    assert_has(
+        project.refusal("gone.c", &[]),
+        "the target gone.c does not exist",
+    );
+    assert_has(project.refusal(".", &[]), "is a folder");
+    assert_has(
+        project.refusal(concat!(env!("CARGO_MANIFEST_DIR"), "/src/main.rs"), &[]),
+        "lies outside the project",
+    );
+    assert_has(
+        project.refusal("counter.c", &[]),
+        "--test-command 'make check'",
+    );
+    project.write("a.py", "def f():\n    return (\n");
+    assert_has(project.refusal("a.py", &[]), "the file does not parse");
+}
+
+#[test]
+fn a_project_that_does_not_build_or_has_no_tests_is_refused() {
+    let project = Project::copy_of("editor-java");
+    project.write("src/Broken.java", "class Broken { Missing m; }");
+    let message = project.refusal("src/app/Editor.java", &[]);
+    assert_has(&message, "does not build");
+    assert_has(&message, "Broken.java:1");
+
+    let project = Project::empty();
+    project.write("a.py", "def f():\n    return 1\n");
+    assert_has(project.refusal("a.py", &[]), "no test ran");
+    project.write("test_a.py", "import missing_module\n");
+    assert_has(
+        project.refusal("a.py", &[]),
+        "No module named 'missing_module'",
+    );
+}
+
+#[test]
+fn bad_commands_are_explained() {
+    let project = Project::copy_of("counter-c");
+    let refusal = |command, more: &[&str]| {
+        project.refusal("counter.c", &[&["--test-command", command], more].concat())
+    };
+    assert_has(refusal("false", &[]), "fails before any change");
+    assert_has(refusal("no-such-tool", &[]), "could not run `no-such-tool`");
+    assert_has(refusal("make && ./check", &[]), "no shell");
+    assert_has(refusal("true {report}", &[]), "wrote no JUnit XML");
+    assert_has(
+        refusal("true", &["--sacrifice", "peaks"]),
+        "must write JUnit XML to {report}",
+    );
+    assert_has(refusal("true", &["--heuristic", "cbls"]), "need coverage");
+}
