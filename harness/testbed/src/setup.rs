@@ -27,7 +27,7 @@ pub struct Setup {
     pub tests: Vec<String>,
     /// Files to add to the copies of the project, each with its path there.
     pub extra_files: Vec<(PathBuf, Vec<u8>)>,
-    /// The longest that a build or a test of the unchanged project may take.
+    /// The longest that the unchanged project may take to build and test. One test gets a tenth.
     pub timeout: Duration,
     /// How many variants can run at once.
     pub jobs: usize,

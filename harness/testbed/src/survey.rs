@@ -20,6 +20,9 @@ const QUICK: Duration = Duration::from_millis(200);
 /// A suite that is slower than this is worth a worker for each lane.
 const WORTH_MORE_WORKERS: Duration = Duration::from_secs(2);
 
+/// A single test gets one part in this many of the time that a build with all its tests may take.
+const SHARE_OF_ONE_TEST: u32 = 10;
+
 /// A warm run of a whole group.
 struct GroupRun {
     results: Results,
@@ -41,7 +44,7 @@ impl Testbed {
         self.is_warm = self.has_worker()? && self.probes_compile()?;
         let started = Instant::now();
         let warm = if self.is_warm {
-            self.run_groups(&groups, limit)?
+            self.run_groups(&groups, limit / SHARE_OF_ONE_TEST)?
         } else {
             Vec::new()
         };

@@ -69,7 +69,7 @@ pub struct Args {
     /// Use only these tests: globs over Java classes, paths for pytest, or names for --test-command
     #[arg(long, num_args = 1.., value_name = "TESTS")]
     tests: Vec<String>,
-    /// Give up on a build or a test of the unchanged project after this long
+    /// Give up on the unchanged project after this long, and on one of its tests after a tenth of it
     #[arg(long, default_value = "20m", value_name = "T", value_parser = arguments::duration)]
     test_timeout: Duration,
     /// Give every candidate a real build and a fresh process

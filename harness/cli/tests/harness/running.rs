@@ -151,6 +151,7 @@ fn jobs_run_side_by_side() {
 #[test]
 fn every_bundled_config_is_valid() {
     let lab = Lab::new("", "");
+    lab.write("draws.csv", "");
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../configs")).unwrap() {
         if let Some(name) = entry
             .unwrap()
@@ -159,8 +160,13 @@ fn every_bundled_config_is_valid() {
             .unwrap()
             .strip_suffix(".toml")
         {
+            // Other people's data is not bundled, so any file stands in for it here.
+            let data = match name {
+                "adapt-published-draws" => " --set params.draws=draws.csv",
+                _ => "",
+            };
             assert_has(
-                &lab.expect(0, &format!("run {name} --dry-run")).stdout,
+                &lab.expect(0, &format!("run {name} --dry-run{data}")).stdout,
                 " to run into out/",
             );
         }

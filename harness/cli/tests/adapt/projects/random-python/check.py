@@ -21,13 +21,17 @@ def behaviour(tree, calls):
     return {call: observe(module, call) for call in calls}
 
 
+def give_up(number, frame):
+    raise TimeoutError
+
+
 def passes(tree):
     expected = json.loads(Path("expected.json").read_text())
-    signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    signal.signal(signal.SIGVTALRM, give_up)
     signal.setitimer(signal.ITIMER_VIRTUAL, 0.1)
     try:
         return behaviour(tree, RETAINED).items() <= expected.items()
-    except (KeyboardInterrupt, NameError, TypeError):
+    except (TimeoutError, NameError, TypeError):
         return False
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)

@@ -25,6 +25,9 @@ final class FreshLoader extends URLClassLoader {
             "org.assertj.", "org.mockito.", "net.bytebuddy.", "org.objenesis.");
     private static final Map<String, Optional<ClassFile>> FILES = new ConcurrentHashMap<>();
 
+    /** Whether any run has used AWT or Swing. */
+    static volatile boolean sawAwt;
+
     static {
         registerAsParallelCapable();
     }
@@ -63,6 +66,9 @@ final class FreshLoader extends URLClassLoader {
 
     /** The class's file, unless the class is shared or missing. */
     private static Optional<ClassFile> read(String name) {
+        if (name.startsWith("java.awt.") || name.startsWith("javax.swing.")) {
+            sawAwt = true;
+        }
         boolean isOurs = name.startsWith("reprise.tests.") || name.startsWith("reprise.wire.");
         String path = name.replace('.', '/') + ".class";
         URL url = isOurs || name.startsWith("java.") ? null : getSystemResource(path);

@@ -85,6 +85,9 @@ public final class TestWorker {
 
     private void runClass(ClassLoader loader, Recorder recorder) {
         try {
+            if (FreshLoader.sawAwt) {
+                FreshEventQueue.install();
+            }
             Class<?> type = Class.forName(recorder.group(), false, loader);
             for (Framework framework : frameworks) {
                 if (!Modifier.isAbstract(type.getModifiers()) && framework.recognises(type)) {
