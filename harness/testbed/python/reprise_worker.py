@@ -111,7 +111,7 @@ class Worker:
             session = self._session(run.step_limit)
         except EOFError:
             # The variant broke pytest's start, so no test runs.
-            self._channel.send(wire.integer(DONE), wire.wide(0), wire.integers([]))
+            self._channel.send(wire.integer(DONE), wire.integer(False), wire.wide(0), wire.integers([]))
             return
         session.run(run)
 

@@ -29,6 +29,7 @@ mod run;
 mod runner;
 mod session;
 mod setup;
+mod spread;
 mod suite;
 mod survey;
 mod testbed;

@@ -3,7 +3,7 @@
 //! | Request | Fields | Answer |
 //! |---|---|---|
 //! | check, load | path, text, removed statements | whether it compiles; if not, a line and a message |
-//! | run | group, names, whether the names are wanted or skipped, whether to stop at a failure, statements, step limit | *started* and an outcome for each test, then *done* with what the group's set-up reached |
+//! | run | group, names, whether the names are wanted or skipped, whether to stop at a failure, statements, step limit | *started* and an outcome for each test, then *done*, with whether the run left traces in the process and what the group's set-up reached |
 
 use std::process::Command;
 use std::time::Duration;
@@ -23,7 +23,7 @@ const FAILED: i32 = 2;
 const DONE: i32 = 4;
 const COMPILE_LIMIT: Duration = Duration::from_secs(120);
 /// Subject code leaks class loaders and threads, so a worker is replaced after this many runs.
-const LIFETIME: usize = 10_000;
+const LIFETIME: usize = 4_000;
 
 /// Which tests of a group to run, and their limits.
 pub(crate) struct Order<'a> {
@@ -40,6 +40,9 @@ pub(crate) struct Session {
     command: Command,
     worker: Option<Worker>,
     runs: usize,
+    /// The group that left threads or AWT's state behind in a run with no step limit. Such runs
+    /// decide which tests count and whether a patch holds, so the next group gets a new process.
+    spoilt_by: Option<String>,
     /// For each file, its part of the variant that the worker has, and the request that loaded it.
     loaded: Vec<Option<(Statements, Request)>>,
     /// The requests that loaded the unchanged files, by which a new worker learns how to compile them.
@@ -53,6 +56,7 @@ impl Session {
             command,
             worker: None,
             runs: 0,
+            spoilt_by: None,
             loaded: Vec::new(),
             first_loads: Vec::new(),
             statements: 0,
@@ -168,7 +172,7 @@ impl Session {
                 {
                     worker.ask(request.bytes(), Some(COMPILE_LIMIT))?;
                 }
-                self.runs = 0;
+                (self.runs, self.spoilt_by) = (0, None);
                 worker
             }
         };
@@ -215,7 +219,12 @@ impl Session {
         request
             .index(self.statements)
             .wide(order.steps.try_into().unwrap_or(i64::MAX));
-        if self.runs >= LIFETIME {
+        if self.runs >= LIFETIME
+            || self
+                .spoilt_by
+                .as_ref()
+                .is_some_and(|group| group != order.group)
+        {
             self.worker = None;
         }
         let worker = self.worker()?;
@@ -232,6 +241,8 @@ impl Session {
             match reply.integer() {
                 STARTED => under_way = Some(reply.text()),
                 DONE => {
+                    let is_spoilt = reply.flag() && order.steps == u64::MAX;
+                    self.spoilt_by = is_spoilt.then(|| order.group.to_owned());
                     let shared = measures(&mut reply, Verdict::Skipped);
                     for result in results.0.values_mut() {
                         result.reach.add_all(&shared.reach);

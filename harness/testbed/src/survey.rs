@@ -1,7 +1,6 @@
 //! The runs of the unchanged project: which tests pass, which flake, and what each reaches.
 
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use indexmap::IndexSet;
@@ -10,6 +9,7 @@ use reprise_syntax::Statements;
 use crate::run::Results;
 use crate::runner::FirstRun;
 use crate::session::Order;
+use crate::spread::spread;
 use crate::suite::group_of;
 use crate::{Error, Run, Standing, Test, TestId, Testbed, Until, Verdict};
 
@@ -17,8 +17,6 @@ use crate::{Error, Run, Standing, Test, TestId, Testbed, Until, Verdict};
 const ISOLATION_BUDGET: (u32, Duration) = (5, Duration::from_secs(20));
 /// A group that reaches no target is run again, to find flaky tests, only if it is this quick.
 const QUICK: Duration = Duration::from_millis(200);
-/// A suite that is slower than this is worth a worker for each lane.
-const WORTH_MORE_WORKERS: Duration = Duration::from_secs(2);
 
 /// A single test gets one part in this many of the time that a build with all its tests may take.
 const SHARE_OF_ONE_TEST: u32 = 10;
@@ -92,36 +90,9 @@ impl Testbed {
     }
 
     fn run_groups(&self, groups: &[String], limit: Duration) -> Result<Vec<GroupRun>, Error> {
-        let (next, started) = (AtomicUsize::new(0), Instant::now());
-        let work = |lane: usize| {
-            while lane > 0
-                && started.elapsed() < WORTH_MORE_WORKERS
-                && next.load(Ordering::Relaxed) < groups.len()
-            {
-                std::thread::sleep(Duration::from_millis(5));
-            }
-            let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let runs = claims.take_while(|&number| number < groups.len());
-            runs.map(|number| {
-                Ok((
-                    number,
-                    self.run_unchanged(lane, &groups[number], Vec::new(), limit)?,
-                ))
-            })
-            .collect::<Result<Vec<_>, Error>>()
-        };
-        let lanes = std::thread::scope(|scope| {
-            let threads: Vec<_> = (0..self.lanes())
-                .map(|lane| scope.spawn(move || work(lane)))
-                .collect();
-            threads
-                .into_iter()
-                .map(|thread| thread.join().expect("a lane does not panic"))
-                .collect::<Result<Vec<_>, _>>()
-        })?;
-        let mut runs: Vec<_> = lanes.into_iter().flatten().collect();
-        runs.sort_by_key(|(number, _)| *number);
-        Ok(runs.into_iter().map(|(_, run)| run).collect())
+        spread(groups, self.lanes(), |lane, group| {
+            self.run_unchanged(lane, group, Vec::new(), limit)
+        })
     }
 
     fn run_unchanged(

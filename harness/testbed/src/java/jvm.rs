@@ -205,6 +205,8 @@ impl Jvm {
     /// The worker, ready to compile variants.
     pub fn warm_worker(&self, workspace: &Workspace) -> Result<Command, Error> {
         let mut java = self.java(workspace, None)?;
+        let saved = workspace.empty_folder("saved-classes")?;
+        java.arg(format!("-Dreprise.saved={}", saved.display()));
         for package in ["api", "code", "util"] {
             java.arg(format!(
                 "--add-opens=jdk.compiler/com.sun.tools.javac.{package}=ALL-UNNAMED"

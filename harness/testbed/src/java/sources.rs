@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use indexmap::{IndexMap, IndexSet};
@@ -16,6 +16,7 @@ use super::jvm::{self, Contents, Jvm, PROCESSORS};
 use crate::run::Results;
 use crate::runner::{FirstRun, Plain, Prepared, Runner, execute};
 use crate::session::{Order, Session};
+use crate::spread::spread;
 use crate::workspace::{Workspace, files_with_extension};
 use crate::{Error, Setup, Test, Until};
 
@@ -94,6 +95,7 @@ pub(crate) struct Sources {
     /// Whether annotation processors run, so that a changed file needs the whole build again.
     has_processors: bool,
     jvm: Jvm,
+    jobs: usize,
 }
 
 impl Sources {
@@ -142,6 +144,7 @@ impl Sources {
                 .collect(),
             has_processors: Contents::of(&class_path).has(PROCESSORS),
             jvm: Jvm::new(class_path, &setup.jvm_args, encoding)?,
+            jobs: setup.jobs.max(1),
             libraries,
             encoding,
             built,
@@ -160,17 +163,33 @@ impl Sources {
         groups: IndexMap<&str, Vec<String>>,
         time: Duration,
     ) -> Result<Results, Error> {
-        let mut session = Session::new(self.jvm.plain_worker(workspace, first)?);
+        let session = |_| {
+            Ok(Mutex::new(Session::new(
+                self.jvm.plain_worker(workspace, first)?,
+            )))
+        };
+        let sessions = (0..self.jobs)
+            .map(session)
+            .collect::<Result<Vec<_>, Error>>()?;
+        let runs = spread(
+            &Vec::from_iter(groups),
+            self.jobs,
+            |lane, (group, names)| {
+                let order = Order {
+                    group,
+                    names: names.clone(),
+                    until: Until::End,
+                    steps: u64::MAX,
+                    time,
+                };
+                sessions[lane]
+                    .lock()
+                    .expect("a lane has its session to itself")
+                    .run(order)
+            },
+        )?;
         let mut results = Results::default();
-        for (group, names) in groups {
-            results.extend(session.run(Order {
-                group,
-                names,
-                until: Until::End,
-                steps: u64::MAX,
-                time,
-            })?);
-        }
+        runs.into_iter().for_each(|run| results.extend(run));
         Ok(results)
     }
 }

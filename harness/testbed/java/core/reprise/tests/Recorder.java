@@ -84,9 +84,9 @@ public final class Recorder {
         finished(group, failure);
     }
 
-    void done() {
+    void done(boolean leftTraces) {
         takeShared();
-        Reply reply = new Reply().integer(DONE).wide(sharedSteps);
+        Reply reply = new Reply().integer(DONE).flag(leftTraces).wide(sharedSteps);
         send(reply.list(shared, reply::integer));
     }
 

@@ -19,12 +19,16 @@ import javax.tools.JavaFileObject;
 final class ReusedContext {
     private static final String JAVAC = "com.sun.tools.javac.";
 
+    /** A context grows with each use, and slows down. */
+    private static final int LIFETIME = 250;
+
     private Object pool;
+    private int uses;
 
     void compile(JavaFileManager files, DiagnosticListener<JavaFileObject> listener, List<String> options,
             List<JavaFileObject> sources) {
         try {
-            if (pool == null) {
+            if (uses++ % LIFETIME == 0) {
                 pool = Class.forName(JAVAC + "api.JavacTaskPool").getConstructor(int.class).newInstance(1);
             }
             InvocationHandler compile = (proxy, method, arguments) -> {

@@ -21,6 +21,8 @@ public final class TestWorker {
     private final JdkState jdk = new JdkState();
     private final List<Framework> frameworks = new ArrayList<>();
     private final Map<String, Map<String, byte[]>> classesByFile = new HashMap<>();
+    /** The first text of each file, which is the unchanged one. */
+    private final Map<String, String> originals = new HashMap<>();
     private final String encoding;
     private WarmCompiler compiler;
 
@@ -57,12 +59,21 @@ public final class TestWorker {
     private Reply compile(Request request, boolean keep) throws IOException {
         String name = request.text();
         String text = new String(request.text().getBytes(StandardCharsets.ISO_8859_1), encoding);
+        boolean isOriginal = originals.putIfAbsent(name, text) == null;
+        Map<String, byte[]> saved = isOriginal ? SavedClasses.read(name) : null;
+        if (saved != null) {
+            classesByFile.put(name, saved);
+            return new Reply().flag(true);
+        }
         if (compiler == null) {
             compiler = new WarmCompiler();
         }
-        WarmCompiler.Result result = compiler.compile(name, text);
+        WarmCompiler.Result result = compiler.compile(name, text, originals.get(name));
         if (result.error() != null) {
             return new Reply().flag(false).wide(result.error().getLineNumber()).text(result.error().getMessage(null));
+        }
+        if (isOriginal) {
+            SavedClasses.write(name, result.classes());
         }
         if (keep) {
             classesByFile.put(name, result.classes());
@@ -78,9 +89,10 @@ public final class TestWorker {
         // A thread of its own leaves no thread-local state behind.
         Thread thread = new Thread(() -> runClass(loader, recorder), "main");
         thread.setContextClassLoader(loader);
+        int threads = Thread.activeCount();
         thread.start();
         thread.join();
-        recorder.done();
+        recorder.done(FreshLoader.sawAwt || Thread.activeCount() > threads);
     }
 
     private void runClass(ClassLoader loader, Recorder recorder) {

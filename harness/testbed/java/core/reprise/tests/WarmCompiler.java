@@ -35,12 +35,19 @@ final class WarmCompiler {
     private final Map<String, Way> ways = new HashMap<>();
     private final ReusedContext context = new ReusedContext();
 
-    /** The first text of each file must compile: it shows the fastest way that works for the file. */
-    Result compile(String name, String text) {
-        Way known = ways.get(name);
-        if (known != null) {
-            return compile(name, text, known);
+    /** Compiles a variant of a file whose unchanged text is {@code original}. */
+    Result compile(String name, String text, String original) {
+        if (!ways.containsKey(name)) {
+            Result result = findWay(name, original);
+            if (result.error() != null || text.equals(original)) {
+                return result;
+            }
         }
+        return compile(name, text, ways.get(name));
+    }
+
+    /** Learns the fastest way that works for a file. */
+    private Result findWay(String name, String text) {
         Result result = null;
         for (Way way : Way.values()) {
             try {
