@@ -58,7 +58,9 @@ class Session:
                 continue
             items = [i for i in groups[command.group] if (i.nodeid in command.names) == command.names_are_wanted]
             self._fork(command, items)
-            self._channel.send(wire.integer(DONE), wire.integer(False), wire.wide(load_steps), wire.integers(load_reached))
+            self._channel.send(
+                wire.integer(DONE), wire.integer(False), wire.wide(load_steps), wire.integers(load_reached)
+            )
             self._commands.send(None)
 
     def _fork(self, run: Run, items: list[pytest.Item]) -> None:
