@@ -6,5 +6,6 @@ pub fn all() -> Vec<Box<dyn AnyTechnique>> {
     vec![
         erase(reprise_reduce::Adapt::default()),
         erase(reprise_experiment::CommandTechnique),
+        erase(reprise_equiv::Equiv::default()),
     ]
 }

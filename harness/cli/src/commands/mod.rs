@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod adapt;
+mod equiv;
 mod report;
 mod run;
 mod status;
@@ -18,6 +19,8 @@ pub enum Command {
     Report(report::Args),
     /// Show how many trials are done, failed and pending, and why they failed
     Status(status::Args),
+    /// Find sequences of calls that do what a method of a Java class does
+    Equiv(Box<equiv::Args>),
     /// Remove a feature from a program, by giving up its tests
     Adapt(Box<adapt::Args>),
     /// List the bundled subjects, or fetch one
@@ -37,6 +40,7 @@ impl Command {
             reprise_process::catch_interrupts()?;
         }
         match self {
+            Self::Equiv(args) => equiv::run(*args),
             Self::Run(args) => run::run(args),
             Self::Report(args) => report::run(args),
             Self::Status(args) => status::run(args),

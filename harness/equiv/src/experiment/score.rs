@@ -28,45 +28,104 @@ pub(super) struct Score {
     pub is_known: Vec<bool>,
 }
 
-pub(super) fn score(session: &Session, target: &Target, findings: &Findings, file: &str, known: &[Known], seed: u64) -> Result<Score> {
+pub(super) fn score(
+    session: &Session,
+    target: &Target,
+    findings: &Findings,
+    file: &str,
+    known: &[Known],
+    seed: u64,
+) -> Result<Score> {
     let results = &findings.equivalences;
-    Lab::run(session, target, seed, Clock::unlimited(), &mut findings.caution.clone(), |lab| {
-        let texts: Vec<_> = results.iter().map(|result| &result.body).chain(known.iter().map(|row| &row.body)).collect();
-        let mut bodies = Body::compile_all(lab, &Header::of(lab), &texts)?;
-        let refuse = |(body, row): (Result<Body, String>, &Known)| {
-            body.map_err(|error| Error::Compile(format!("{file}:{}: the body does not compile: {error}", row.line)))
-        };
-        let wanted = bodies.split_off(results.len()).into_iter().zip(known).map(refuse).collect::<Result<Vec<_>>>()?;
-        let bodies = bodies.into_iter().collect::<Result<Vec<_>, _>>().map_err(Error::Compile)?;
-        let correct = audit(lab, &bodies, findings)?;
-        let keys: Vec<BTreeSet<String>> = bodies.iter().map(|body| key(target, body)).collect();
-        let wanted: Vec<_> = wanted.iter().map(|body| key(target, body)).collect();
-        let earliest = |wanted: &BTreeSet<String>| {
-            let matching = (0..keys.len()).filter(|index| correct[*index] && keys[*index] == *wanted);
-            matching.min_by(|a, b| results[*a].seconds.total_cmp(&results[*b].seconds))
-        };
-        trace!(lab, "audit");
-        Ok(Score { matches: wanted.iter().map(earliest).collect(), is_known: keys.iter().map(|key| wanted.contains(key)).collect(), correct })
-    })
+    Lab::run(
+        session,
+        target,
+        seed,
+        Clock::unlimited(),
+        &mut findings.caution.clone(),
+        |lab| {
+            let texts: Vec<_> = results
+                .iter()
+                .map(|result| &result.body)
+                .chain(known.iter().map(|row| &row.body))
+                .collect();
+            let mut bodies = Body::compile_all(lab, &Header::plain(lab), &texts)?;
+            let refuse = |(body, row): (Result<Body, String>, &Known)| {
+                body.map_err(|error| {
+                    Error::Compile(format!(
+                        "{file}:{}: the body does not compile: {error}",
+                        row.line
+                    ))
+                })
+            };
+            let wanted = bodies
+                .split_off(results.len())
+                .into_iter()
+                .zip(known)
+                .map(refuse)
+                .collect::<Result<Vec<_>>>()?;
+            let bodies = bodies
+                .into_iter()
+                .collect::<Result<Vec<_>, _>>()
+                .map_err(Error::Compile)?;
+            let correct = audit(lab, &bodies, findings)?;
+            let keys: Vec<BTreeSet<String>> = bodies.iter().map(|body| key(target, body)).collect();
+            let wanted: Vec<_> = wanted.iter().map(|body| key(target, body)).collect();
+            let earliest = |wanted: &BTreeSet<String>| {
+                let matching =
+                    (0..keys.len()).filter(|index| correct[*index] && keys[*index] == *wanted);
+                matching.min_by(|a, b| results[*a].seconds.total_cmp(&results[*b].seconds))
+            };
+            Ok(Score {
+                matches: wanted.iter().map(earliest).collect(),
+                is_known: keys.iter().map(|key| wanted.contains(key)).collect(),
+                correct,
+            })
+        },
+    )
 }
 
 fn audit(lab: &Lab, bodies: &[Body], findings: &Findings) -> Result<Vec<bool>> {
     if bodies.is_empty() {
         return Ok(Vec::new());
     }
-    let hints = bodies.iter().flat_map(|body| body.literals.clone()).collect();
+    let hints = bodies
+        .iter()
+        .flat_map(|body| body.literals.clone())
+        .collect();
     let mut generator = Generator::new(lab, Stream::Audit, hints)?;
     let evidence = Evidence::gather(lab, lab.jvm, &mut generator, AUDIT_SCENARIOS)?;
     let stands = |(body, claim): (&Body, &crate::Equivalence)| {
-        let (verdict, _c) = evidence.judge(&body.program(lab))?;
-        if !(verdict == Verdict::Equivalent || verdict == claim.verdict) { trace!(lab, format!("FALSE {} {verdict}\n{}", claim.body, _c.differs.or(_c.throws_otherwise).map(|id| crate::findings::narrate(lab, &evidence.pool, &body.program(lab), id).unwrap()).unwrap_or_default())); }
+        let (verdict, _) = evidence.judge(&body.program(lab))?;
         Ok(verdict == Verdict::Equivalent || verdict == claim.verdict)
     };
-    bodies.iter().zip(&findings.equivalences).map(stands).collect()
+    bodies
+        .iter()
+        .zip(&findings.equivalences)
+        .map(stands)
+        .collect()
 }
 
 fn key(target: &Target, body: &Body) -> BTreeSet<String> {
-    let is_own = |used: &&crate::jvm::Use| if target.op.has_receiver { used.on_self } else { used.is_static && used.owner == target.class.canonical };
-    let own: BTreeSet<_> = body.uses.iter().filter(is_own).map(|used| used.signature.clone()).collect();
-    if own.is_empty() { body.uses.iter().map(|used| format!("{}.{}", used.owner, used.signature)).collect() } else { own }
+    let is_own = |used: &&crate::jvm::Use| {
+        if target.op.has_receiver {
+            used.on_self
+        } else {
+            used.is_static && used.owner == target.class.canonical
+        }
+    };
+    let own: BTreeSet<_> = body
+        .uses
+        .iter()
+        .filter(is_own)
+        .map(|used| used.signature.clone())
+        .collect();
+    if own.is_empty() {
+        body.uses
+            .iter()
+            .map(|used| format!("{}.{}", used.owner, used.signature))
+            .collect()
+    } else {
+        own
+    }
 }

@@ -1,0 +1,6 @@
+//! `include_dir!` does not tell Cargo which files it read.
+
+fn main() {
+    println!("cargo::rerun-if-changed=java");
+    println!("cargo::rerun-if-changed=templates");
+}

@@ -1,0 +1,149 @@
+package reprise.equiv;
+
+import java.io.IOException;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import reprise.wire.Request;
+
+/** What one step of a program does with its operands. A receiver is the first operand. */
+interface Op {
+    Object apply(Object[] operands) throws Throwable;
+
+    /** Reads an op's definition. A member is linked at its first use, since most have none. */
+    static Op read(Request request, Machine machine) {
+        String kind = request.text();
+        String owner = request.text();
+        String name = request.text();
+        List<String> parameters = request.list(request::text);
+        return new Op() {
+            private Op linked = kind.equals("compiled") ? compiled(owner, name) : null;
+
+            @Override
+            public Object apply(Object[] operands) throws Throwable {
+                if (linked == null) {
+                    linked = link(kind, owner, name, parameters, machine);
+                }
+                try {
+                    return linked.apply(operands);
+                } catch (InvocationTargetException e) {
+                    throw e.getCause();
+                }
+            }
+        };
+    }
+
+    private static Op link(String kind, String owner, String name, List<String> parameterNames, Machine machine)
+            throws Exception {
+        Class<?> type = owner.isEmpty() ? null : Catalogue.load(owner);
+        Class<?>[] parameters = new Class<?>[parameterNames.size()];
+        for (int i = 0; i < parameters.length; i++) {
+            parameters[i] = Catalogue.load(parameterNames.get(i));
+        }
+        return switch (kind) {
+            case "method" -> method(machine.shared(type.getMethod(name, parameters)));
+            case "new" -> {
+                Constructor<?> constructor = machine.shared(type.getConstructor(parameters));
+                yield constructor::newInstance;
+            }
+            case "get" -> {
+                Field field = machine.shared(type.getField(name));
+                yield operands -> field.get(operands.length == 0 ? null : operands[0]);
+            }
+            case "set" -> {
+                Field field = machine.shared(type.getField(name));
+                yield operands -> {
+                    field.set(operands[0], operands[1]);
+                    return null;
+                };
+            }
+            case "array" -> operands -> {
+                Object array = Array.newInstance(type, operands.length);
+                for (int i = 0; i < operands.length; i++) {
+                    Array.set(array, i, operands[i]);
+                }
+                return array;
+            };
+            case "cast" -> operands -> type.cast(operands[0]);
+            case "lambda" -> operands -> lambda(type, name, operands, machine);
+            default -> operator(name);
+        };
+    }
+
+    private static Op compiled(String folder, String name) {
+        try {
+            ClassLoader loader = new URLClassLoader(new URL[] {Path.of(folder).toUri().toURL()});
+            Method run = loader.loadClass(name).getMethod("run", Object[].class);
+            return operands -> run.invoke(null, (Object) operands);
+        } catch (IOException | ReflectiveOperationException e) {
+            throw new IllegalStateException("cannot load a compiled body", e);
+        }
+    }
+
+    private static Op method(Method method) {
+        if (Modifier.isStatic(method.getModifiers())) {
+            return operands -> method.invoke(null, operands);
+        }
+        return operands -> method.invoke(operands[0], Arrays.copyOfRange(operands, 1, operands.length));
+    }
+
+    private static Op operator(String name) {
+        return switch (name) {
+            case "Element" -> operands -> Array.get(operands[0], (Integer) operands[1]);
+            case "SetElement" -> operands -> {
+                Array.set(operands[0], (Integer) operands[1], operands[2]);
+                return null;
+            };
+            case "Length" -> operands -> Array.getLength(operands[0]);
+            case "PlusOne" -> operands -> add(operands[0], 1);
+            case "MinusOne" -> operands -> add(operands[0], -1);
+            case "Not" -> operands -> !(Boolean) operands[0];
+            case "IsZero" -> operands -> (Integer) operands[0] == 0;
+            case "IsPositive" -> operands -> (Integer) operands[0] > 0;
+            case "IsNotNegative" -> operands -> (Integer) operands[0] >= 0;
+            case "IsNull" -> operands -> operands[0] == null;
+            case "IsNotNull" -> operands -> operands[0] != null;
+            default -> throw new IllegalArgumentException(name);
+        };
+    }
+
+    private static Object add(Object number, int amount) {
+        return number instanceof Long wide ? (Object) (wide + amount) : (Object) ((Integer) number + amount);
+    }
+
+    /** An instance of a functional interface that behaves as the lambda which Reprise prints. */
+    private static Object lambda(Class<?> type, String behaviour, Object[] captured, Machine machine) {
+        return Proxy.newProxyInstance(Op.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+            if (method.isDefault()) {
+                return InvocationHandler.invokeDefault(proxy, method, arguments);
+            } else if (method.getDeclaringClass() == Object.class) {
+                return switch (method.getName()) {
+                    case "equals" -> (Object) (proxy == arguments[0]);
+                    case "hashCode" -> 1;
+                    default -> "lambda";
+                };
+            }
+            return switch (behaviour) {
+                case "Constant" -> captured[0];
+                case "First" -> arguments[0];
+                case "Last" -> arguments[arguments.length - 1];
+                case "Even" -> Objects.toString(arguments[0]).hashCode() % 2 == 0;
+                default -> {
+                    machine.output.record(Arrays.deepToString(arguments));
+                    yield null;
+                }
+            };
+        });
+    }
+}

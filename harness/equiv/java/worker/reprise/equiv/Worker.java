@@ -1,0 +1,144 @@
+package reprise.equiv;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.function.Supplier;
+import reprise.wire.Channel;
+import reprise.wire.Reply;
+import reprise.wire.Request;
+
+/** The JVM side of equivalence synthesis. It only executes and observes: the searches are Reprise's. */
+public final class Worker {
+    /** The first field of a reply. */
+    static final int DONE = 0;
+    static final int FAILED = 1;
+    static final int FATAL = 2;
+
+    private final Machine machine = new Machine();
+    private final Referee referee = new Referee(machine);
+    private final Evaluator evaluator = new Evaluator(machine, referee);
+    private final Library library = new Library();
+    private Javac javac;
+
+    private Worker() { }
+
+    public static void main(String[] arguments) throws IOException {
+        Channel channel = new Channel();
+        Worker worker = new Worker();
+        Watchdog watchdog = new Watchdog(channel, worker.machine);
+        watchdog.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> watchdog.giveUp(Hazard.EXITS)));
+        PrintStream output = new PrintStream(worker.machine.output, true);
+        System.setOut(output);
+        System.setErr(output);
+        System.setIn(InputStream.nullInputStream());
+        Guard.install(Boolean.parseBoolean(arguments[0]));
+        for (Request request = channel.receive(); request != null; request = channel.receive()) {
+            Reply reply = worker.answer(request);
+            // An interrupt that subject code left behind would close the channel.
+            Thread.interrupted();
+            channel.send(reply);
+        }
+        Runtime.getRuntime().halt(0);
+    }
+
+    /** A reply ends with the ops that were unruly, and the work done. */
+    private Reply answer(Request request) {
+        Reply reply = new Reply().integer(DONE);
+        machine.hazards.clear();
+        machine.tick();
+        long work = machine.work + machine.snapshot.reads;
+        try {
+            serve(request.text(), request, reply);
+        } catch (Exception | Error e) {
+            return new Reply().integer(FAILED).text(e.toString());
+        } finally {
+            Guard.armed = false;
+            machine.snapshot.listener = null;
+        }
+        reply.list(machine.hazards.entrySet(), entry -> reply.integer(entry.getKey()).integer(entry.getValue().ordinal()));
+        return reply.wide(machine.work + machine.snapshot.reads - work);
+    }
+
+    private void serve(String verb, Request request, Reply reply) throws Exception {
+        switch (verb) {
+            case "describe" -> Catalogue.describe(request.text(), reply);
+            case "subtypes" -> reply.list(library.subtypes(type(request), type(request)), reply::text);
+            case "makers" -> reply.list(library.makers(type(request), type(request)), reply::text);
+            case "utilities" -> reply.list(library.utilities(type(request)), reply::text);
+            case "bytes" -> reply.text(Library.classFile(request.text()));
+            case "compile" -> (javac == null ? javac = new Javac() : javac).serve(request, reply);
+            case "begin" -> {
+                machine.statics = new StaticState(type(request));
+                machine.ops.clear();
+                machine.constants.clear();
+                machine.scenarios.clear();
+            }
+            case "define" -> {
+                machine.ops.addAll(request.list(() -> Op.read(request, machine)));
+                machine.constants.addAll(request.list(() -> constant(request)));
+            }
+            case "ignore" -> machine.snapshot.ignore(request.list(request::text));
+            case "target" -> referee.target = Program.read(request);
+            default -> {
+                Guard.armed = true;
+                execute(verb, request, reply);
+            }
+        }
+    }
+
+    private void execute(String verb, Request request, Reply reply) throws ClassNotFoundException {
+        machine.inScenario = List.of("admit", "compare", "agreement", "explain").contains(verb);
+        switch (verb) {
+            case "names" -> reply.list(Library.listedNames(type(request)), reply::text);
+            case "draft" -> Drafts.serve(machine, request, reply);
+            case "calibrate" -> Calibration.serve(machine, referee.target, request, reply);
+            case "admit" -> referee.admit(request, reply);
+            case "compare" -> referee.compare(request, reply);
+            case "agreement" -> referee.agreement(request, reply);
+            case "explain" -> referee.explain(request, reply);
+            case "observe" -> evaluator.observe(request, reply);
+            case "probe" -> evaluator.probe(request, reply);
+            case "distance" -> evaluator.distance(request, reply);
+            default -> throw new IllegalArgumentException(verb);
+        }
+    }
+
+    private static Class<?> type(Request request) throws ClassNotFoundException {
+        return Catalogue.load(request.text());
+    }
+
+    /** Each use boxes anew, as in compiled code, which makes values that are equal but not identical. */
+    private static Supplier<Object> constant(Request request) {
+        int kind = request.integer();
+        long bits = request.wide();
+        String text = request.text();
+        String interned = text.intern();
+        return switch (kind) {
+            case 'Z' -> () -> bits != 0;
+            case 'B' -> () -> (byte) bits;
+            case 'C' -> () -> (char) bits;
+            case 'S' -> () -> (short) bits;
+            case 'I' -> () -> (int) bits;
+            case 'J' -> () -> bits;
+            case 'F' -> () -> (float) Double.longBitsToDouble(bits);
+            case 'D' -> () -> Double.longBitsToDouble(bits);
+            case 'T' -> () -> bits == 0 ? interned : new String(text);
+            case 'K' -> {
+                Class<?> type = loadOrNull(text);
+                yield () -> type;
+            }
+            default -> () -> null;
+        };
+    }
+
+    private static Class<?> loadOrNull(String name) {
+        try {
+            return Catalogue.load(name);
+        } catch (ClassNotFoundException e) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! What a search or a check has found.
+
+use std::fmt;
+
+use reprise_trial::Stopped;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::java::Program;
+use crate::junit::Oracle;
+use crate::lab::{Caution, Lab};
+use crate::scenario::{Pool, ScenarioId};
+
+/// What testing says of a claim of equivalence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It agrees wherever the method returns, and throws the same class wherever the method throws.
+    Equivalent,
+    /// It agrees wherever the method returns normally.
+    EquivalentWhenDefined,
+    /// A counterexample refutes it.
+    Spurious,
+    /// The scenarios are no evidence either way.
+    Inconclusive,
+}
+
+impl Verdict {
+    /// Whether the claim stands.
+    pub fn holds(self) -> bool {
+        matches!(self, Self::Equivalent | Self::EquivalentWhenDefined)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// The outcome of the search for one method's equivalents.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Findings {
+    /// The method's signature.
+    pub method: String,
+    /// The wall time, confirmation included.
+    pub seconds: f64,
+    /// Shortest first.
+    pub equivalences: Vec<Equivalence>,
+    /// Why the search ended.
+    pub stopped: Stopped,
+    /// Why the method could not be studied, if it could not.
+    pub reason: Option<String>,
+    /// The members that the search did not use.
+    pub left_out: Vec<LeftOut>,
+    /// How many programs the search ran.
+    pub evaluations: u64,
+    /// How many candidates a counterexample refuted.
+    pub discarded: usize,
+    #[serde(skip)]
+    pub(crate) counterexamples: Vec<Counterexample>,
+    #[serde(skip)]
+    pub(crate) search_seconds: f64,
+    #[serde(skip)]
+    pub(crate) oracle: Option<Oracle>,
+    #[serde(skip)]
+    pub(crate) caution: Caution,
+}
+
+/// A sequence that does what the method does.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Equivalence {
+    /// Java statements over `self` and `p0`, `p1`, …
+    pub body: String,
+    /// How far it agrees with the method.
+    pub verdict: Verdict,
+    /// In how many scenarios the method returned and this agreed with it.
+    pub scenarios: usize,
+    /// When the search found it.
+    #[serde(skip)]
+    pub(crate) seconds: f64,
+}
+
+/// An unruly member of a class.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// Its class and signature.
+    pub member: String,
+    /// What it did.
+    pub reason: String,
+}
+
+/// The judgement on a user's own claim.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// What testing says.
+    pub verdict: Verdict,
+    /// If it is spurious: Java that builds the inputs, with comments on the difference.
+    pub counterexample: Option<String>,
+    /// If it is inconclusive: why.
+    pub reason: Option<String>,
+    /// In how many scenarios the method returned and the body agreed with it.
+    pub scenarios: usize,
+}
+
+/// A candidate, and the scenario that refuted it.
+#[derive(Clone, Debug)]
+pub(crate) struct Counterexample {
+    pub candidate: String,
+    pub java: String,
+    /// The time that it took to find and to shrink.
+    pub seconds: f64,
+}
+
+impl Findings {
+    pub(crate) fn none(method: String, stopped: Stopped) -> Self {
+        Self {
+            method,
+            seconds: 0.0,
+            equivalences: Vec::new(),
+            stopped,
+            reason: None,
+            left_out: Vec::new(),
+            evaluations: 0,
+            discarded: 0,
+            counterexamples: Vec::new(),
+            search_seconds: 0.0,
+            oracle: None,
+            caution: Caution::default(),
+        }
+    }
+}
+
+/// A scenario as Java, with comments on what the target and `program` do in it.
+pub(crate) fn narrate(lab: &Lab, pool: &Pool, program: &Program, id: ScenarioId) -> Result<String> {
+    let (names, method) = (lab.target.names(), lab.target.op.signature());
+    let account = pool
+        .jvm
+        .explain(program, id, &names, lab.target.returns())?;
+    let scenario = pool.scenario(id);
+    let mut comments: Vec<_> = names
+        .iter()
+        .zip(&account.roots)
+        .map(|(name, value)| format!("{name} is {value}"))
+        .collect();
+    comments.push(format!("{method} {}", account.target));
+    comments.push(format!("the body {}", account.other));
+    comments.extend(
+        scenario
+            .later_source(lab)
+            .iter()
+            .map(|line| format!("then: {line}")),
+    );
+    if let ([place, ours, theirs], true) =
+        (&account.difference[..], account.target == account.other)
+    {
+        comments.push(format!(
+            "{place} is {ours} after {method}, but {theirs} after the body"
+        ));
+    }
+    // The values are the subject's own text, and javac reads \u escapes even in comments.
+    let comment = |text: String| {
+        format!(
+            "// {}",
+            text.replace(char::is_control, " ").replace("\\u", "\\ u")
+        )
+    };
+    Ok(scenario
+        .source(lab)
+        .into_iter()
+        .chain(comments.into_iter().map(comment))
+        .collect::<Vec<_>>()
+        .join("\n"))
+}

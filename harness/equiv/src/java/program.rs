@@ -1,0 +1,204 @@
+//! Straight-line programs: the one form of scenarios and of candidates.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use reprise_workers::Request;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use super::{Literal, Op, Ty};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct OpId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct LiteralId(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operand {
+    /// The inputs have the first slots, and then each step has one.
+    Slot(u32),
+    Literal(LiteralId),
+}
+
+impl Operand {
+    /// [`Tables`] lists `null` first.
+    pub const NULL: Self = Self::Literal(LiteralId(0));
+
+    pub fn at(slot: usize) -> Self {
+        Self::Slot(slot as u32)
+    }
+
+    pub fn slot(self) -> Option<usize> {
+        if let Self::Slot(slot) = self {
+            Some(slot as usize)
+        } else {
+            None
+        }
+    }
+
+    pub fn write(self, request: &mut Request) -> &mut Request {
+        request.integer(match self {
+            Self::Slot(slot) => slot as i32,
+            Self::Literal(LiteralId(index)) => -1 - index as i32,
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Step {
+    pub op: OpId,
+    pub operands: SmallVec<[Operand; 3]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Program {
+    pub inputs: usize,
+    pub steps: Vec<Step>,
+    /// `null` if the program returns nothing.
+    pub result: Operand,
+}
+
+impl Program {
+    pub fn new(inputs: usize) -> Self {
+        Self {
+            inputs,
+            steps: Vec::new(),
+            result: Operand::NULL,
+        }
+    }
+
+    /// Passes all the inputs to one op, and returns its value.
+    pub fn call(op: OpId, inputs: usize) -> Self {
+        let mut program = Self::new(inputs);
+        program.result = program.push(op, (0..inputs).map(Operand::at));
+        program
+    }
+
+    pub fn push(&mut self, op: OpId, operands: impl IntoIterator<Item = Operand>) -> Operand {
+        self.steps.push(Step {
+            op,
+            operands: operands.into_iter().collect(),
+        });
+        Operand::at(self.slots() - 1)
+    }
+
+    pub fn slots(&self) -> usize {
+        self.inputs + self.steps.len()
+    }
+
+    /// The operands of all steps, and then the result.
+    pub fn operands(&self) -> impl Iterator<Item = Operand> {
+        self.steps
+            .iter()
+            .flat_map(|step| step.operands.iter().copied())
+            .chain([self.result])
+    }
+
+    /// The program without some steps, and where each slot has gone. `fate` gives for a step's
+    /// index `None` to keep it, or the earlier operand, if any, that stands in for it. Steps that
+    /// need a value which has gone go too; if the result has gone, it becomes `null`.
+    pub fn without(
+        &self,
+        fate: impl Fn(usize) -> Option<Option<Operand>>,
+    ) -> (Self, Vec<Option<Operand>>) {
+        let mut moved: Vec<_> = (0..self.inputs)
+            .map(|slot| Some(Operand::at(slot)))
+            .collect();
+        let mut program = Self::new(self.inputs);
+        for (index, step) in self.steps.iter().enumerate() {
+            let value = match fate(index) {
+                Some(stand_in) => stand_in.and_then(|operand| follow(operand, &moved)),
+                None => {
+                    let operands: Option<Vec<_>> =
+                        step.operands.iter().map(|o| follow(*o, &moved)).collect();
+                    operands.map(|operands| program.push(step.op, operands))
+                }
+            };
+            moved.push(value);
+        }
+        program.result = follow(self.result, &moved).unwrap_or(Operand::NULL);
+        (program, moved)
+    }
+
+    pub fn write<'a>(&self, request: &'a mut Request) -> &'a mut Request {
+        request
+            .index(self.steps.len())
+            .index(self.steps.iter().map(|step| 2 + step.operands.len()).sum());
+        for step in &self.steps {
+            request
+                .integer(step.op.0 as i32)
+                .list(&step.operands, |request, operand| operand.write(request));
+        }
+        self.result.write(request)
+    }
+}
+
+/// Where an operand has gone, by the list that [`Program::without`] gives.
+pub(crate) fn follow(operand: Operand, moved: &[Option<Operand>]) -> Option<Operand> {
+    operand.slot().map_or(Some(operand), |slot| moved[slot])
+}
+
+/// Numbers the ops and the literals of one target's programs, for us and for the workers.
+pub(crate) struct Tables {
+    ops: RefCell<IndexSet<Rc<Op>, FxBuildHasher>>,
+    literals: RefCell<IndexSet<Literal, FxBuildHasher>>,
+}
+
+impl Default for Tables {
+    fn default() -> Self {
+        Self {
+            ops: RefCell::default(),
+            literals: RefCell::new([Literal::Null].into_iter().collect()),
+        }
+    }
+}
+
+impl Tables {
+    pub fn op_id(&self, op: &Rc<Op>) -> OpId {
+        OpId(self.ops.borrow_mut().insert_full(op.clone()).0 as u32)
+    }
+
+    pub fn op(&self, id: OpId) -> Rc<Op> {
+        self.ops.borrow()[id.0 as usize].clone()
+    }
+
+    pub fn constant(&self, literal: Literal) -> Operand {
+        Operand::Literal(LiteralId(
+            self.literals.borrow_mut().insert_full(literal).0 as u32,
+        ))
+    }
+
+    pub fn literal(&self, id: LiteralId) -> Literal {
+        self.literals.borrow()[id.0 as usize].clone()
+    }
+
+    /// The static type of an operand of a program with these inputs.
+    pub fn type_of(&self, operand: Operand, program: &Program, inputs: &[Ty]) -> Ty {
+        match operand {
+            Operand::Literal(id) => self.literal(id).ty(),
+            Operand::Slot(slot) => match inputs.get(slot as usize) {
+                Some(input) => input.clone(),
+                None => self
+                    .op(program.steps[slot as usize - inputs.len()].op)
+                    .result
+                    .clone(),
+            },
+        }
+    }
+
+    /// How many ops and literals there are.
+    pub fn sizes(&self) -> (usize, usize) {
+        (self.ops.borrow().len(), self.literals.borrow().len())
+    }
+
+    /// Writes the entries that have been added since the tables had these sizes.
+    pub fn write_since(&self, (ops, literals): (usize, usize), request: &mut Request) {
+        request.list(&self.ops.borrow()[ops..], |request, op| op.write(request));
+        request.list(&self.literals.borrow()[literals..], |request, literal| {
+            literal.write(request)
+        });
+    }
+}

@@ -1,0 +1,109 @@
+//! Finds sequences of calls that do what a method of a real Java class does.
+//!
+//! This implements Goffi, Gorla, Mattavelli, Pezzè and Tonella, "Search-based Synthesis of
+//! Equivalent Method Sequences", FSE 2014. It needs a JDK, version 17 or later. A verdict rests on
+//! testing, and is no proof.
+//!
+//! ```
+//! use reprise_equiv::{Library, Options, Synthesizer, Verdict};
+//!
+//! let synthesizer = Synthesizer::new(&Library::default())?;
+//! let mut options = Options::default();
+//! options.budget = 2_000;
+//!
+//! let findings = synthesizer.synthesize("java.util.Stack", "firstElement()", &options)?;
+//! assert!(findings.equivalences.iter().any(|found| found.body == "return self.get(0);"));
+//!
+//! let check = synthesizer.check("java.util.Stack", "pop()", "return self.remove(0);", 1)?;
+//! assert_eq!(check.verdict, Verdict::Spurious);
+//! # Ok::<(), reprise_equiv::Error>(())
+//! ```
+
+mod body;
+mod check;
+
+mod error;
+mod evidence;
+mod experiment;
+mod findings;
+mod java;
+mod junit;
+mod jvm;
+mod lab;
+mod options;
+mod report;
+mod scenario;
+mod search;
+mod session;
+mod synthesis;
+
+use std::collections::BTreeSet;
+
+pub use error::Error;
+#[doc(hidden)]
+pub use experiment::Equiv;
+pub use findings::{Check, Equivalence, Findings, LeftOut, Verdict};
+pub use options::{Library, Options, Search};
+pub use report::{Recheck, Report};
+pub use reprise_trial::Stopped;
+
+use session::Session;
+
+/// A library in a warm JVM, which ends when this is dropped. Use one for each thread.
+pub struct Synthesizer {
+    session: Session,
+}
+
+impl Synthesizer {
+    /// Starts the JVM, and compiles the user's scenarios if there are any.
+    pub fn new(library: &Library) -> Result<Self, Error> {
+        Ok(Self {
+            session: Session::open(library)?,
+        })
+    }
+
+    /// The signatures of a class's public methods, such as `add(int,Object)`, in order.
+    pub fn methods(&self, class: &str) -> Result<Vec<String>, Error> {
+        let class = self.session.class(class)?;
+        let signatures: BTreeSet<_> = self
+            .session
+            .methods(&class)
+            .iter()
+            .map(|op| op.signature())
+            .collect();
+        Ok(signatures.into_iter().collect())
+    }
+
+    /// A method's signature as [`Self::methods`] spells it, or an error that names the nearest.
+    pub fn signature(&self, class: &str, method: &str) -> Result<String, Error> {
+        Ok(self.session.target(class, method)?.op.signature())
+    }
+
+    /// Searches for the equivalents of one method. A method that cannot be studied is no error:
+    /// [`Findings::reason`] says why.
+    pub fn synthesize(
+        &self,
+        class: &str,
+        method: &str,
+        options: &Options,
+    ) -> Result<Findings, Error> {
+        synthesis::synthesize(&self.session, &self.session.target(class, method)?, options)
+    }
+
+    /// Judges the claim that `body`, Java statements over `self` and `p0`, `p1`, …, does what the
+    /// method does.
+    pub fn check(&self, class: &str, method: &str, body: &str, seed: u64) -> Result<Check, Error> {
+        check::check(
+            &self.session,
+            &self.session.target(class, method)?,
+            &[body],
+            seed,
+        )?
+        .remove(0)
+    }
+
+    /// Checks the equivalences that were saved for one method against this version of the library.
+    pub fn recheck(&self, class: &str, saved: &Findings, seed: u64) -> Result<Vec<Recheck>, Error> {
+        report::recheck(&self.session, class, saved, seed)
+    }
+}

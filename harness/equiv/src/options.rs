@@ -1,0 +1,73 @@
+//! What a caller chooses: where the code is, and how to search.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The code to study. The default is the JDK alone.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Library {
+    /// Jars and folders of classes.
+    pub class_path: Vec<PathBuf>,
+    /// A Java file whose public static methods build objects that cannot be built otherwise.
+    pub scenarios: Option<PathBuf>,
+    /// Whether made-up calls may reach files, processes and the network.
+    pub allow_io: bool,
+}
+
+/// How candidates are synthesised.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Search {
+    /// Shortest first, grouping the parts that behave alike.
+    #[default]
+    Enumerative,
+    /// The paper's genetic algorithm, guided by the distance between objects.
+    Genetic,
+}
+
+/// How to search for one method's equivalents.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The algorithm.
+    pub search: Search,
+    /// The work that synthesis may do, in thousands of calls into the code under study.
+    pub budget: u64,
+    /// The most calls in a sequence.
+    pub max_length: usize,
+    /// The search ends once it has this many equivalences.
+    pub max_results: usize,
+    /// Whether to search for counterexamples. Without them many results are false.
+    pub counterexamples: bool,
+    /// Whether to keep the scenarios that [`Report::write_junit`](crate::Report::write_junit) needs.
+    pub oracles: bool,
+    /// Fixes all randomness.
+    pub seed: u64,
+    /// A bound on the wall time, besides the budget.
+    pub time_limit: Option<Duration>,
+}
+
+impl Options {
+    /// The limit on [`Self::max_length`].
+    pub(crate) const MOST_LENGTH: usize = 20;
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            search: Search::default(),
+            budget: 15_000,
+            max_length: 5,
+            max_results: 40,
+            counterexamples: true,
+            oracles: false,
+            seed: 1,
+            time_limit: None,
+        }
+    }
+}

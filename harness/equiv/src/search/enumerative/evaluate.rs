@@ -1,0 +1,193 @@
+//! Runs calls in the worker: each at most once in each scenario, and within its share of the budget.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
+use super::term::{Call, Term, TermId};
+use super::{BATCH, Enumerative, PathId, Share, take_turns};
+use crate::error::Result;
+use crate::java::{Operand, Program};
+use crate::jvm::{Bits, Hazard, Observation};
+use crate::scenario::ScenarioId;
+use crate::search::Judge;
+use crate::search::judge::FIRST_SCENARIOS;
+use crate::search::vocabulary::Word;
+
+impl Enumerative {
+    /// What terms do after a path, in all the scenarios so far.
+    pub(super) fn observe(
+        &mut self,
+        judge: &mut Judge,
+        path: PathId,
+        terms: &[TermId],
+        share: Share,
+    ) -> Result<Vec<Observation>> {
+        let lab = judge.lab;
+        let total = judge.scenarios.len();
+        let mut pending = IndexMap::<usize, Vec<TermId>>::new();
+        for term in terms {
+            let (known, covered) = *self
+                .observed
+                .entry((path, *term))
+                .or_insert((Observation::VACUOUS, 0));
+            if covered < total && known.bits.has(Bits::RETURNS) {
+                pending.entry(covered).or_default().push(*term);
+            }
+        }
+        for (covered, batch) in pending {
+            let programs: Vec<_> = batch
+                .iter()
+                .map(|term| self.program(judge, path, self.terms.term(*term)))
+                .collect();
+            let is_new = covered == 0;
+            let answers = self.spend(
+                judge,
+                is_new.then_some(share),
+                programs.len(),
+                |scenarios| {
+                    lab.jvm.observe(
+                        &programs.iter().collect::<Vec<_>>(),
+                        &scenarios[covered..],
+                        is_new && path == 0,
+                    )
+                },
+            )?;
+            for (term, answer) in batch.into_iter().zip(answers) {
+                if let (true, Term::Call(call)) =
+                    (answer.bits.has(Bits::UNSTABLE), self.terms.term(term))
+                {
+                    lab.leave_out(call.op, Hazard::Unstable);
+                    self.banned.insert(call.op);
+                }
+                self.observed
+                    .entry((path, term))
+                    .and_modify(|known| *known = (known.0.and(answer), total));
+            }
+        }
+        Ok(terms
+            .iter()
+            .map(|term| self.observed[&(path, *term)].0)
+            .collect())
+    }
+
+    /// The calls that reach the goal.
+    pub(super) fn probe(
+        &mut self,
+        judge: &mut Judge,
+        index: usize,
+        mut calls: Vec<(Call, Rc<Word>, bool)>,
+        needs_value: bool,
+    ) -> Result<Vec<TermId>> {
+        let lab = judge.lab;
+        let path = self.worlds[index].path;
+        let share = self.share_of(index, Share::Probe);
+        let mut hits = Vec::new();
+        take_turns(&mut calls, 200);
+        calls.retain(
+            |(call, word, _)| match self.probed.get(&(path, call.clone())) {
+                Some(true) => {
+                    hits.push((call.clone(), word.clone()));
+                    false
+                }
+                known => known.is_none(),
+            },
+        );
+        for batch in calls.chunks(BATCH) {
+            if !self.affords(judge, share) || judge.should_stop().is_some() {
+                break;
+            }
+            let programs: Vec<_> = batch
+                .iter()
+                .map(|(call, ..)| self.program(judge, path, &Term::Call(call.clone())))
+                .collect();
+            let answers = self.spend(judge, Some(share), programs.len(), |scenarios| {
+                lab.jvm
+                    .probe(&programs.iter().collect::<Vec<_>>(), scenarios, needs_value)
+            })?;
+            for ((call, word, _), reaches) in batch.iter().zip(answers) {
+                self.probed.insert((path, call.clone()), reaches);
+                hits.extend(reaches.then(|| (call.clone(), word.clone())));
+            }
+        }
+        Ok(hits
+            .iter()
+            .map(|(call, word)| self.add_call(call, word))
+            .collect())
+    }
+
+    pub(super) fn distance(&mut self, judge: &mut Judge, paths: &[PathId]) -> Result<Vec<u64>> {
+        let lab = judge.lab;
+        let new: Vec<_> = paths
+            .iter()
+            .copied()
+            .filter(|path| !self.distances.contains_key(path))
+            .collect();
+        if !new.is_empty() {
+            let programs: Vec<_> = new
+                .iter()
+                .map(|path| self.program(judge, *path, &Term::Leaf(Operand::NULL)))
+                .collect();
+            // The first scenarios never change, so neither do the distances.
+            let answers = self.spend(judge, Some(Share::Later), programs.len(), |scenarios| {
+                lab.jvm.distance(
+                    &programs.iter().collect::<Vec<_>>(),
+                    &scenarios[..scenarios.len().min(FIRST_SCENARIOS)],
+                    false,
+                )
+            })?;
+            self.distances.extend(
+                new.into_iter()
+                    .zip(answers.into_iter().map(|(states, _)| states)),
+            );
+        }
+        Ok(paths.iter().map(|path| self.distances[path]).collect())
+    }
+
+    pub(super) fn spend<T>(
+        &mut self,
+        judge: &mut Judge,
+        share: Option<Share>,
+        programs: usize,
+        request: impl FnOnce(&[ScenarioId]) -> Result<T>,
+    ) -> Result<T> {
+        let before = judge.work;
+        let answer = judge.evaluate(programs, request)?;
+        self.banned.extend(judge.lab.leave_out_unruly());
+        if let Some(share) = share {
+            self.spent[share as usize] += judge.work - before;
+        }
+        Ok(answer)
+    }
+
+    /// The share that pays for work in a world.
+    pub(super) fn share_of(&self, index: usize, in_first: Share) -> Share {
+        match &self.worlds[index] {
+            _ if index == 0 => in_first,
+            world if world.is_nearer || world.last.bits.has(Bits::GOAL_STATE) => Share::Nearer,
+            _ => Share::Later,
+        }
+    }
+
+    pub(super) fn affords(&mut self, judge: &Judge, share: Share) -> bool {
+        let percent = match share {
+            // A target with no effect has little use for later worlds.
+            Share::Probe if !judge.has_effect => 45,
+            Share::Bank => 20,
+            Share::Probe => 20,
+            Share::Later => 15,
+            Share::Nearer => 15,
+        };
+        let affords = self.spent[share as usize] < judge.budget() / 100 * percent;
+        self.cut |= !affords;
+        affords
+    }
+
+    pub(super) fn program(&self, judge: &Judge, path: PathId, last: &Term) -> Program {
+        self.terms.program(
+            judge.lab.input_types().len(),
+            self.effects(path),
+            Some(last),
+        )
+    }
+}

@@ -1,0 +1,65 @@
+//! Which results count as the same, and which are easiest to read.
+
+use std::collections::BTreeSet;
+
+use crate::java::{Op, OpKind, Operand, Program};
+use crate::lab::Lab;
+
+/// What a result is known by: the members that it uses on `self` or passes `self` to; for a static
+/// target, those of its class; with none of these, all that it uses. Which class a helper object
+/// has makes no difference.
+pub(super) fn key(lab: &Lab, program: &Program) -> BTreeSet<String> {
+    let has_self = lab.target.op.has_receiver;
+    let mut depends = vec![true; program.inputs];
+    let (mut own, mut others) = (BTreeSet::new(), BTreeSet::new());
+    for step in &program.steps {
+        let op = lab.tables.op(step.op);
+        let is_result = program.result == Operand::at(depends.len());
+        let mut slots = step.operands.iter().filter_map(|operand| operand.slot());
+        let on_inputs = slots.clone().any(|slot| depends[slot]);
+        // A helper that has been given an input depends on it from then on.
+        slots
+            .next()
+            .into_iter()
+            .for_each(|first| depends[first] |= on_inputs);
+        depends.push(on_inputs);
+        let is_own_static = !has_self && !op.has_receiver && op.owner == lab.target.class.name;
+        if !op.is_member() || !on_inputs && !is_result && !is_own_static {
+            continue;
+        }
+        let takes_self = has_self && step.operands.contains(&Operand::at(0));
+        let name = match op.kind {
+            OpKind::SetField => op.signature() + "=",
+            _ if takes_self
+                && !op.has_receiver
+                && !is_result
+                && !op.result.is_scalar()
+                && !op.result.is_void() =>
+            {
+                "a copy".to_owned()
+            }
+            _ if op.has_receiver && (!takes_self || step.operands[0] == Operand::at(0)) => {
+                op.signature()
+            }
+            _ if op.has_receiver => format!("passed to {}", op.signature()),
+            _ => op.key(),
+        };
+        let is_own = takes_self || is_own_static;
+        if is_own { &mut own } else { &mut others }.insert(name);
+    }
+    if own.is_empty() { others } else { own }
+}
+
+/// How much a reader has to take in. Other classes' code weighs most.
+pub(crate) fn weight(lab: &Lab, program: &Program) -> usize {
+    let of_step = |op: &Op| match op {
+        _ if !op.is_call() => 1,
+        _ if op.has_receiver || op.owner == lab.target.class.name => 2,
+        _ => 5,
+    };
+    program
+        .steps
+        .iter()
+        .map(|step| of_step(&lab.tables.op(step.op)))
+        .sum()
+}

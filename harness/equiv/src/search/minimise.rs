@@ -1,0 +1,95 @@
+//! Drops from a result every statement, and every pair of statements, that it can do without.
+
+use super::Vocabulary;
+use crate::error::Result;
+use crate::java::{Operand, Program};
+use crate::lab::Lab;
+use crate::scenario::{Pool, ScenarioId};
+
+/// A step goes, and its uses, if any, take another value.
+type Cut = (usize, Option<Operand>);
+
+/// A program that agrees with the target in the same scenarios, and from which nothing can go.
+pub(super) fn minimise(
+    lab: &Lab,
+    vocabulary: &Vocabulary,
+    pool: &Pool,
+    scenarios: &[ScenarioId],
+    mut program: Program,
+) -> Result<Program> {
+    'shorter: loop {
+        let cuts = cuts(lab, vocabulary, &program);
+        let singles = cuts.iter().map(|cut| [*cut, *cut]);
+        // Two calls that cancel out can only go together.
+        let plain = cuts.iter().filter(|cut| cut.1.is_none());
+        let pairs = plain.flat_map(|a| {
+            cuts.iter()
+                .filter(move |b| b.0 != a.0 && (b.1.is_some() || b.0 > a.0))
+                .map(move |b| [*a, *b])
+        });
+        let apply = |cuts: [Cut; 2]| {
+            program.without(|step| cuts.iter().find(|cut| cut.0 == step).map(|cut| cut.1))
+        };
+        let keeps_result = |moved: &[Option<Operand>]| {
+            program
+                .result
+                .slot()
+                .is_none_or(|slot| moved[slot].is_some())
+        };
+        let variants: Vec<_> = singles
+            .chain(pairs)
+            .map(apply)
+            .filter(|(variant, moved)| keeps_result(moved) && !vocabulary.calls_target(variant))
+            .map(|(variant, _)| variant)
+            .collect();
+        // The first few scenarios dispose of nearly all, so only the rest meet the others.
+        let (few, others) = scenarios.split_at(scenarios.len().min(8));
+        let screened = pool
+            .jvm
+            .compare(&variants.iter().collect::<Vec<_>>(), few)?;
+        for (variant, comparison) in variants.into_iter().zip(screened) {
+            if comparison.differs.is_none() && pool.compare(&variant, others)?.differs.is_none() {
+                program = variant;
+                continue 'shorter;
+            }
+        }
+        return Ok(program);
+    }
+}
+
+fn cuts(lab: &Lab, vocabulary: &Vocabulary, program: &Program) -> Vec<Cut> {
+    let mut cuts = Vec::new();
+    for index in (0..program.steps.len()).rev() {
+        let value = Operand::at(program.inputs + index);
+        cuts.push((index, None));
+        if program.operands().all(|operand| operand != value) {
+            continue;
+        }
+        let constants = vocabulary.constants.iter().map(|(constant, _)| *constant);
+        for stand_in in (0..program.inputs + index)
+            .map(Operand::at)
+            .chain(constants)
+        {
+            let ty = lab.tables.type_of(stand_in, program, lab.input_types());
+            let fits = program.steps.iter().all(|step| {
+                let op = lab.tables.op(step.op);
+                let mut uses = step
+                    .operands
+                    .iter()
+                    .zip(&op.operands)
+                    .filter(|(operand, _)| **operand == value);
+                // Adding a container to itself need not end.
+                let is_twice = !ty.arguments().is_empty() && step.operands.contains(&stand_in);
+                uses.all(|(_, wanted)| {
+                    stand_in != Operand::NULL
+                        && !is_twice
+                        && lab.universe.is_assignable(&ty, wanted)
+                })
+            });
+            if fits && (program.result != value || vocabulary.can_return(&ty)) {
+                cuts.push((index, Some(stand_in)));
+            }
+        }
+    }
+    cuts
+}

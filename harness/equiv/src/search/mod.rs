@@ -1,0 +1,25 @@
+//! The two phases of Goffi, Gorla, Mattavelli, Pezzè and Tonella, "Search-based Synthesis of
+//! Equivalent Method Sequences", FSE 2014. A search proposes candidates that agree with the target
+//! on the scenarios so far, and the [`Judge`] looks for a counterexample to each.
+
+mod enumerative;
+mod genetic;
+mod judge;
+mod key;
+mod minimise;
+mod vocabulary;
+
+pub(crate) use enumerative::Enumerative;
+pub(crate) use genetic::Genetic;
+pub(crate) use judge::{Found, Judge};
+pub(crate) use key::weight;
+pub(crate) use vocabulary::Vocabulary;
+
+use reprise_trial::Stopped;
+
+use crate::error::Result;
+
+/// A way to synthesise candidates. After its results have been refuted, it is run again and goes on.
+pub(crate) trait Synthesis {
+    fn run(&mut self, judge: &mut Judge) -> Result<Stopped>;
+}
