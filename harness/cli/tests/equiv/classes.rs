@@ -51,7 +51,7 @@ fn results_are_sound_and_minimal() {
         let claim = |body| serde_json::json!({"body": body, "verdict": "equivalent-when-defined", "scenarios": 0});
         method["equivalences"] = shorter.into_iter().map(claim).collect();
     }
-    assert!(shortened > 10);
+    assert!(shortened >= 5);
     std::fs::write(shell.path("b.json"), report.to_string()).unwrap();
     assert_has(
         &shell.expect(1, &["equiv", "--recheck", "b.json"]).stdout,

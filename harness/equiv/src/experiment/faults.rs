@@ -50,12 +50,15 @@ pub(super) fn seed_faults(
     most: usize,
     seed: u64,
 ) -> Result<Vec<Fault>> {
+    // Seen through the faulty method itself, no state would look right.
+    let mut caution = findings.caution.clone();
+    caution.observers.insert(target.op.key(), None);
     Lab::run(
         session,
         target,
         seed,
         Clock::unlimited(),
-        &mut findings.caution.clone(),
+        &mut caution,
         |lab| {
             let texts: Vec<_> = findings
                 .equivalences
