@@ -37,6 +37,9 @@ done
 for project in harness/cli/tests/*/projects/*-java; do
     lint_java "$project"
 done
+fixtures=harness/cli/tests/equiv/fixtures
+lint_java "$fixtures" -not -path '*/shop2/*'
+lint_java "$fixtures/shop2"
 
 tools=target/python-linters
 if [ ! -x "$tools/bin/mypy" ]; then

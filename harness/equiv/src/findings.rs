@@ -59,8 +59,8 @@ pub struct Findings {
     pub evaluations: u64,
     /// How many candidates a counterexample refuted.
     pub discarded: usize,
-    #[serde(skip)]
-    pub(crate) counterexamples: Vec<Counterexample>,
+    /// Those candidates, each with its counterexample.
+    pub counterexamples: Vec<Counterexample>,
     #[serde(skip)]
     pub(crate) search_seconds: f64,
     #[serde(skip)]
@@ -109,12 +109,16 @@ pub struct Check {
 }
 
 /// A candidate, and the scenario that refuted it.
-#[derive(Clone, Debug)]
-pub(crate) struct Counterexample {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// The candidate's body.
     pub candidate: String,
+    /// Java that builds the inputs, with comments on the difference.
     pub java: String,
     /// The time that it took to find and to shrink.
-    pub seconds: f64,
+    #[serde(skip)]
+    pub(crate) seconds: f64,
 }
 
 impl Findings {

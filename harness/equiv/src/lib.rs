@@ -42,7 +42,7 @@ use std::collections::BTreeSet;
 pub use error::Error;
 #[doc(hidden)]
 pub use experiment::Equiv;
-pub use findings::{Check, Equivalence, Findings, LeftOut, Verdict};
+pub use findings::{Check, Counterexample, Equivalence, Findings, LeftOut, Verdict};
 pub use options::{Library, Options, Search};
 pub use report::{Recheck, Report};
 pub use reprise_trial::Stopped;

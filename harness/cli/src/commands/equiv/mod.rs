@@ -61,7 +61,7 @@ pub struct Args {
     /// Check saved results against this version of the library
     #[arg(long, value_name = "FILE", conflicts_with_all = ["emit_junit", "save", "method"])]
     recheck: Option<PathBuf>,
-    /// Show every equivalence, not only the shortest few
+    /// Show every equivalence, not only the shortest few, and the refuted candidates
     #[arg(long)]
     all: bool,
     /// Fixes all randomness

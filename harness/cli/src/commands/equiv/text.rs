@@ -12,6 +12,10 @@ pub fn report(report: &Report, all: bool) -> String {
     for findings in &report.methods {
         lines.push(String::new());
         lines.extend(method(findings, if all { usize::MAX } else { SHOWN }));
+        for refuted in findings.counterexamples.iter().filter(|_| all) {
+            lines.push(format!("  refuted: {}", refuted.candidate));
+            lines.extend(refuted.java.lines().map(|line| format!("      {line}")));
+        }
     }
     let unruly: BTreeSet<_> = report
         .methods
