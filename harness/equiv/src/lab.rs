@@ -38,6 +38,8 @@ pub(crate) struct Caution {
     pub observers: BTreeMap<String, Option<Hazard>>,
     /// Whether the largest and smallest integers are withheld as arguments.
     pub no_extremes: bool,
+    /// Whether scenarios pass no object twice, so that they cannot tie a tree into a cycle.
+    pub no_sharing: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -114,7 +116,7 @@ impl<'a> Lab<'a> {
             }
         }
         Err(Error::LeftOut(format!(
-            "the class's methods hung or ended the JVM {MOST_HALTS} times"
+            "the class's methods hung or ended the JVM {MOST_HALTS} times; try a class or an interface with fewer such methods"
         )))
     }
 
@@ -204,7 +206,23 @@ impl<'a> Lab<'a> {
         let could_be_extreme = matches!(halt.hazard, Hazard::Hangs | Hazard::Memory)
             && halt.in_scenario
             && !caution.no_extremes;
-        if !halt.observer.is_empty() && !could_be_extreme {
+        let is_endless = |hazard: &Hazard| matches!(hazard, Hazard::Hangs | Hazard::Memory);
+        let mut blamed = caution
+            .members
+            .values()
+            .chain(caution.observers.values().flatten());
+        if is_endless(&halt.hazard)
+            && !could_be_extreme
+            && !caution.no_sharing
+            && blamed.any(is_endless)
+        {
+            // When a second member will not end, the objects are likelier at fault than the members.
+            caution.no_sharing = true;
+            caution.members.retain(|_, hazard| !is_endless(hazard));
+            caution
+                .observers
+                .retain(|_, hazard| !hazard.as_ref().is_some_and(is_endless));
+        } else if !halt.observer.is_empty() && !could_be_extreme {
             caution.observers.insert(halt.observer, Some(halt.hazard));
         } else if could_be_extreme {
             caution.no_extremes = true;

@@ -1,5 +1,7 @@
 //! The findings for a class as one document, which can be saved and checked again after an upgrade.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -80,10 +82,11 @@ impl Report {
         let write = || {
             let folder = std::path::absolute(path)?.with_file_name("");
             let mut file = tempfile::Builder::new()
-                .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666))
+                .permissions(Permissions::from_mode(0o666))
                 .tempfile_in(folder)?;
             serde_json::to_writer_pretty(&mut file, self)?;
-            Ok(drop(file.persist(path)?))
+            file.persist(path)?;
+            Ok(())
         };
         write().map_err(Error::file(path))
     }

@@ -217,21 +217,36 @@ mod tests {
             let mut rng = ChaCha8Rng::seed_from_u64(seed);
             let mut program = Program::new(2);
             for index in 0..8 {
-                let operands: Vec<_> = (0..2).map(|_| Operand::at(rng.random_range(0..program.slots()))).collect();
+                let operands: Vec<_> = (0..2)
+                    .map(|_| Operand::at(rng.random_range(0..program.slots())))
+                    .collect();
                 program.push(OpId(index), operands);
             }
             let dropped = rng.random_range(0..8);
             let (shorter, _) = program.without(|step| (step == dropped).then_some(None));
             let mut gone = vec![false; 2];
             for (index, step) in program.steps.iter().enumerate() {
-                gone.push(index == dropped || step.operands.iter().any(|operand| gone[operand.slot().unwrap()]));
+                gone.push(
+                    index == dropped
+                        || step
+                            .operands
+                            .iter()
+                            .any(|operand| gone[operand.slot().unwrap()]),
+                );
             }
             let old_slot = |operand: &Operand| match operand.slot().unwrap() {
                 input @ 0..2 => Operand::at(input),
                 slot => Operand::at(2 + shorter.steps[slot - 2].op.0 as usize),
             };
-            let restored = shorter.steps.iter().map(|step| Step { op: step.op, operands: step.operands.iter().map(old_slot).collect() });
-            let kept = program.steps.iter().filter(|step| !gone[2 + step.op.0 as usize]).cloned();
+            let restored = shorter.steps.iter().map(|step| Step {
+                op: step.op,
+                operands: step.operands.iter().map(old_slot).collect(),
+            });
+            let kept = program
+                .steps
+                .iter()
+                .filter(|step| !gone[2 + step.op.0 as usize])
+                .cloned();
             assert!(restored.eq(kept), "seed {seed}");
         }
     }

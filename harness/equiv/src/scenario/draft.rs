@@ -314,6 +314,9 @@ impl<'a> Draft<'a> {
 
     /// An object at hand. Containers are never used twice: adding one to itself need not end.
     fn existing(&mut self, ty: &Ty) -> Option<Operand> {
+        if self.knowledge.lab.caution.borrow().no_sharing {
+            return None;
+        }
         let fits = |slot: &usize| {
             self.types[*slot].arguments().is_empty()
                 && self

@@ -26,7 +26,9 @@ struct Record {
 }
 
 type Ops = Rc<[(OpId, Rc<Op>)]>;
-type Weighted<T> = Rc<[(T, f64)]>;
+
+/// By type and depth of nesting.
+type Weights<T> = RefCell<FxHashMap<(Ty, usize), Rc<[(T, f64)]>>>;
 
 pub(super) struct Knowledge<'a> {
     pub lab: &'a Lab<'a>,
@@ -37,8 +39,8 @@ pub(super) struct Knowledge<'a> {
     steps: (u32, u32),
     corpus: Corpus,
     members: RefCell<FxHashMap<Ty, Ops>>,
-    producer_weights: RefCell<FxHashMap<(Ty, usize), Weighted<Producer>>>,
-    mutator_weights: RefCell<FxHashMap<(Ty, usize), Weighted<Rc<Op>>>>,
+    producer_weights: Weights<Producer>,
+    mutator_weights: Weights<Rc<Op>>,
 }
 
 impl<'a> Knowledge<'a> {

@@ -161,13 +161,23 @@ mod tests {
     use super::*;
     use crate::java::{Operand, Ty};
 
-    /// A bank of random terms, and each term with its type, cost and digest.
-    fn random_bank(rng: &mut ChaCha8Rng) -> (Terms, Bank, Vec<(TermId, TypeId, usize, i64)>) {
+    /// A term with its type, cost and digest.
+    type Entry = (TermId, TypeId, usize, i64);
+
+    fn random_bank(rng: &mut ChaCha8Rng) -> (Terms, Bank, Vec<Entry>) {
         let (mut terms, mut bank, mut all) = (Terms::default(), Bank::default(), Vec::new());
         for index in 0..16 {
             let ty = terms.type_id(&Ty::named(["int", "long"][rng.random_range(0..2)]));
             let (cost, values) = (index / 4, rng.random_range(0..5));
-            let facts = Facts { ty, cost, inputs: 0, is_scalar: true, is_fresh: false, is_wrapper: false, is_blank: false };
+            let facts = Facts {
+                ty,
+                cost,
+                inputs: 0,
+                is_scalar: true,
+                is_fresh: false,
+                is_wrapper: false,
+                is_blank: false,
+            };
             let term = terms.add(Term::Leaf(Operand::at(index)), facts);
             bank.add(&terms, term, values);
             all.push((term, ty, cost, values));
@@ -180,14 +190,24 @@ mod tests {
         for seed in 0..200 {
             let mut rng = ChaCha8Rng::seed_from_u64(seed);
             let (_, bank, all) = random_bank(&mut rng);
-            let leads = |term: &&(TermId, TypeId, usize, i64)| all.iter().find(|other| (other.1, other.3) == (term.1, term.3)) == Some(term);
+            let leads = |term: &&Entry| {
+                all.iter()
+                    .find(|other| (other.1, other.3) == (term.1, term.3))
+                    == Some(term)
+            };
             let (cost, first_type) = (rng.random_range(0..6), all[0].1);
             let mut expected = Vec::new();
             for a in all.iter().filter(leads).filter(|a| a.1 == first_type) {
                 let fitting = all.iter().filter(leads).filter(|b| a.2 + b.2 == cost);
                 expected.extend(fitting.map(|b| Arguments::from_slice(&[a.0, b.0])));
             }
-            let (mut found, whole) = bank.arguments(2, cost, 1000, |position, ty| position == 1 || ty == first_type, |_| true);
+            let (mut found, whole) = bank.arguments(
+                2,
+                cost,
+                1000,
+                |position, ty| position == 1 || ty == first_type,
+                |_| true,
+            );
             found.sort();
             assert!(whole);
             assert_eq!(found, expected, "seed {seed}");
@@ -200,8 +220,13 @@ mod tests {
             let (terms, bank, all) = random_bank(&mut ChaCha8Rng::seed_from_u64(seed));
             for (leader, values) in bank.leaders() {
                 let facts = terms.facts(leader);
-                let alike = all.iter().filter(|term| (term.1, term.2, term.3) == (facts.ty, facts.cost, values));
-                assert_eq!(bank.peers(&terms, leader), alike.map(|term| term.0).collect::<Vec<_>>());
+                let alike = all
+                    .iter()
+                    .filter(|term| (term.1, term.2, term.3) == (facts.ty, facts.cost, values));
+                assert_eq!(
+                    bank.peers(&terms, leader),
+                    alike.map(|term| term.0).collect::<Vec<_>>()
+                );
             }
         }
     }

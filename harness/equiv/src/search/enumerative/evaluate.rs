@@ -83,6 +83,13 @@ impl Enumerative {
         let path = self.worlds[index].path;
         let share = self.share_of(index, Share::Probe);
         let mut hits = Vec::new();
+        if judge.has_effect {
+            // What is put into an object comes from the arguments more often than from the object.
+            let reads_receiver = |argument: &&TermId| self.terms.facts(**argument).inputs & 1 != 0;
+            calls.sort_by_cached_key(|(call, ..)| {
+                call.arguments.iter().filter(reads_receiver).count()
+            });
+        }
         take_turns(&mut calls, 200);
         calls.retain(
             |(call, word, _)| match self.probed.get(&(path, call.clone())) {
@@ -93,8 +100,17 @@ impl Enumerative {
                 known => known.is_none(),
             },
         );
+        // An effect with several arguments is dear, so each level leaves half of the share to the next.
+        let (spent, allowance) = (self.spent[share as usize], Self::allowance(judge, share));
+        let enough = if index == 0 && judge.has_effect {
+            spent.midpoint(allowance)
+        } else {
+            allowance
+        };
         for batch in calls.chunks(BATCH) {
-            if !self.affords(judge, share) || judge.should_stop().is_some() {
+            let has_had_enough = self.spent[share as usize] > enough;
+            self.cut |= has_had_enough;
+            if has_had_enough || !self.affords(judge, share) || judge.should_stop().is_some() {
                 break;
             }
             let programs: Vec<_> = batch
@@ -170,6 +186,12 @@ impl Enumerative {
     }
 
     pub(super) fn affords(&mut self, judge: &Judge, share: Share) -> bool {
+        let affords = self.spent[share as usize] < Self::allowance(judge, share);
+        self.cut |= !affords;
+        affords
+    }
+
+    fn allowance(judge: &Judge, share: Share) -> u64 {
         let percent = match share {
             // A target with no effect has little use for later worlds.
             Share::Probe if !judge.has_effect => 45,
@@ -178,9 +200,7 @@ impl Enumerative {
             Share::Later => 15,
             Share::Nearer => 15,
         };
-        let affords = self.spent[share as usize] < judge.budget() / 100 * percent;
-        self.cut |= !affords;
-        affords
+        judge.budget() / 100 * percent
     }
 
     pub(super) fn program(&self, judge: &Judge, path: PathId, last: &Term) -> Program {

@@ -175,6 +175,13 @@ impl Enumerative {
                 continue;
             }
             let changes = word.may_change || self.changers.contains(&word.id);
+            if changes
+                && self.effects(path).len() > 1
+                && !at_goal
+                && !self.advancing.contains(&word.id)
+            {
+                continue;
+            }
             let can_finish = if is_first && is_pure {
                 judge.vocabulary.can_return(&word.op.result)
             } else {

@@ -113,10 +113,17 @@ impl Enumerative {
         let open: Vec<_> = (first_new..self.worlds.len())
             .filter(|index| !self.worlds[*index].last.bits.has(Bits::GOAL_STATE))
             .collect();
-        // Only an effect that uses an argument is measured, and only if more than one step is left.
+        // Only an effect that sets a part from an argument is measured, and only if more than one step is left.
         let is_promising = |index: &usize| {
-            let inputs = self.terms.facts(self.worlds[*index].members[0]).inputs;
+            let effect = self.worlds[*index].members[0];
+            let inputs = self.terms.facts(effect).inputs;
+            let is_plain = |argument: &TermId| {
+                let facts = self.terms.facts(*argument);
+                facts.is_scalar && (facts.inputs > 1 || self.terms.ty(facts.ty).is("int"))
+            };
+            let sets_a_part = matches!(self.terms.term(effect), Term::Call(call) if call.arguments.iter().skip(1).all(is_plain));
             !is_pure
+                && sets_a_part
                 && self.worlds[parent].distance > 2 * LEAST_PROGRESS
                 && (inputs > 1 || judge.lab.input_types().len() == 1)
         };
@@ -154,7 +161,7 @@ impl Enumerative {
             world.is_nearer =
                 !is_twin && rank < MOST_NEARER_WORLDS && reached + LEAST_PROGRESS <= distance;
             if world.is_nearer {
-                world.delay = delay + 1;
+                world.delay = delay;
                 self.advancing.extend(
                     world
                         .members

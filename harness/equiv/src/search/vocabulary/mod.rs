@@ -217,6 +217,4 @@ impl<'a> Vocabulary<'a> {
             && ty.is_primitive() != wanted.is_primitive()
             && (ty.is_scalar() && !ty.is("java.lang.String"))
     }
-
 }
-
