@@ -42,6 +42,10 @@ impl Testbed {
     pub fn open(setup: &Setup) -> Result<Self, Error> {
         let program = setup.program()?;
         let pristine = Workspace::copy(&setup.root()?)?;
+        // An incremental build must compile the targets now, or its time would say nothing of a variant's.
+        for file in program.files() {
+            pristine.write(Path::new(&file.path), &file.text)?;
+        }
         for (path, content) in &setup.extra_files {
             pristine.write(path, content)?;
         }

@@ -125,3 +125,17 @@ fn ctrl_c_gives_the_best_patch_so_far_and_applies_nothing() {
     );
     assert_eq!(project.checksum(), before);
 }
+
+#[test]
+fn a_command_that_ignores_the_targets_earns_a_warning() {
+    let result = Project::copy_of("counter-c").adapt("counter.c", &["--test-command", "true"]);
+    assert_has(&result["warnings"], "pass with every statement removed");
+}
+
+#[test]
+fn the_first_run_builds_the_targets_even_if_they_were_built() {
+    let project = Project::copy_of("counter-c");
+    project.write("built", "");
+    let result = project.adapt("counter.c", &["--test-command", "test counter.c -nt built"]);
+    assert_eq!(removed(&result).len(), 3);
+}

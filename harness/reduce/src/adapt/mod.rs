@@ -141,25 +141,21 @@ pub(crate) fn minimise(
             removed, mut steps, ..
         } = search;
         search_time += search_started.elapsed();
-        let mut stopped = match ended {
+        let stopped = match ended {
             Ok(()) => Stopped::Complete,
             Err(Halt::Stopped(stopped)) => stopped,
             Err(Halt::Failed(error)) => return Err(error.into()),
         };
         progress(Progress::Confirming);
-        let finding = match confirm(testbed, &mut judge, &removed) {
-            Err(reprise_testbed::Error::Interrupted) => {
-                stopped = Stopped::Interrupted;
-                confirm(testbed, &mut judge, &removed)?
-            }
-            other => other?,
-        };
+        let finding = despite_interrupt(|| confirm(testbed, &mut judge, &removed))?;
         match finding {
             Finding::Confirmed => break (steps, stopped),
             Finding::Learned(lesson) if judge.check_time().is_ok() => warn(lesson),
             Finding::Learned(_) | Finding::Refuted => {
                 warn("a fresh process refused the result, so only the removals that it confirms are kept".to_owned());
-                steps.truncate(confirmed_steps(testbed, &judge.retained, &steps)?);
+                steps.truncate(despite_interrupt(|| {
+                    confirmed_steps(testbed, &judge.retained, &steps)
+                })?);
                 is_whole = false;
                 break (steps, stopped);
             }
@@ -167,7 +163,15 @@ pub(crate) fn minimise(
     };
 
     let removed: Statements = steps.iter().flat_map(|(step, _)| step).copied().collect();
-    let disabled = broken(testbed, &removed, &roles.sacrificed)?;
+    if !testbed.is_warm() && !removed.is_empty() && removed.len() == program.ids().len() {
+        warn("the tests pass with every statement removed; check that they build and run the copy of the targets".to_owned());
+    }
+    let disabled = despite_interrupt(|| broken(testbed, &removed, &roles.sacrificed))?;
+    let stopped = if reprise_process::interrupted() {
+        Stopped::Interrupted
+    } else {
+        stopped
+    };
     let name = |test: &TestId| suite[*test].name.clone();
     let is_exhaustive =
         removes_all && options.search == Strategy::HddStar && tried == program.ids().len();
@@ -209,7 +213,7 @@ pub(crate) fn broken(
     testbed: &Testbed,
     removed: &Statements,
     tests: &[TestId],
-) -> Result<Vec<TestId>, Error> {
+) -> Result<Vec<TestId>, reprise_testbed::Error> {
     if removed.is_empty() || tests.is_empty() {
         return Ok(Vec::new());
     }
@@ -222,4 +226,14 @@ pub(crate) fn broken(
         testbed.run_plain(0, removed, tests)?
     };
     Ok(run.failed().unwrap_or_else(|| tests.to_vec()))
+}
+
+/// Ctrl-C ends the run that it arrives in. The result is worth running that one again.
+fn despite_interrupt<T>(
+    mut work: impl FnMut() -> Result<T, reprise_testbed::Error>,
+) -> Result<T, reprise_testbed::Error> {
+    match work() {
+        Err(reprise_testbed::Error::Interrupted) => work(),
+        other => other,
+    }
 }
