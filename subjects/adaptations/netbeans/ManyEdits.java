@@ -12,7 +12,7 @@ public final class ManyEdits {
         manager.setLimit(1000);
         PlainDocument document = new PlainDocument();
         document.addUndoableEditListener(manager);
-        String page = "A line of text that is pasted and then cut again.\n".repeat(200);
+        String page = "Text that is pasted and then cut again. ".repeat(250);
         for (int i = 0; i < 1000; i++) {
             document.insertString(0, page, null);
             document.remove(0, page.length());
