@@ -1,4 +1,5 @@
-//! Tables of typed columns, written as CSV and, through polars, as Parquet. Internal to Reprise.
+//! Tables of typed columns, read and written as CSV and, through polars, as Parquet.
+//! Internal to Reprise.
 //!
 //! ```
 //! use reprise_frame::{Cell, Column, Frame};
@@ -13,8 +14,10 @@
 
 mod cell;
 mod frame;
+mod read;
 mod write;
 
 pub use cell::{Cell, Kind};
 pub use frame::{Column, Frame, FrameBuilder};
+pub use read::{ReadError, Row, Wanted, read_rows};
 pub use write::spreadsheet_text;

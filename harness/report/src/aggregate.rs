@@ -12,6 +12,7 @@ pub(crate) enum Aggregate {
     Sum,
     #[default]
     Mean,
+    Geomean,
     Median,
     Min,
     Max,
@@ -24,6 +25,7 @@ impl Aggregate {
         match self {
             Self::Sum => "sum",
             Self::Mean => "mean",
+            Self::Geomean => "geomean",
             Self::Median => "median",
             Self::Min => "min",
             Self::Max => "max",
@@ -63,6 +65,8 @@ impl Aggregate {
             _ if values.is_empty() => None,
             Self::Sum => Some(values.iter().sum()),
             Self::Mean => Some(values.iter().sum::<f64>() / count),
+            Self::Geomean => (values[0] >= 0.0)
+                .then(|| (values.iter().map(|x| x.ln()).sum::<f64>() / count).exp()),
             Self::Median => Some(quantile(&values, 0.5)),
             Self::Min => values.first().copied(),
             Self::Max => values.last().copied(),
@@ -117,6 +121,13 @@ mod tests {
         let values = [1.0, 2.0, 4.0, 10.0];
         let quartiles = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&values, share));
         assert_eq!(quartiles, [1.0, 1.75, 3.0, 5.5, 10.0]);
+    }
+
+    #[test]
+    fn a_geometric_mean_needs_values_that_are_not_negative() {
+        assert!((Aggregate::Geomean.of(vec![2.0, 8.0]).unwrap() - 4.0).abs() < 1e-12);
+        assert_eq!(Aggregate::Geomean.of(vec![2.0, 0.0]), Some(0.0));
+        assert_eq!(Aggregate::Geomean.of(vec![2.0, -1.0]), None);
     }
 
     #[test]

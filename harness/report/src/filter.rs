@@ -46,16 +46,20 @@ impl TryFrom<Value> for Condition {
     }
 }
 
+/// Whether a cell has a value of the config. A column of mixed values, such as `[1, "auto"]`, is
+/// held as text.
+pub(crate) fn matches(value: &Cell, cell: &Cell) -> bool {
+    match (value, cell) {
+        (Cell::Text(_), Cell::Text(_)) => value == cell,
+        (_, Cell::Text(text)) => value.to_string() == **text,
+        _ => value == cell,
+    }
+}
+
 impl Condition {
     fn holds(&self, cell: &Cell) -> bool {
-        // A column of mixed values, such as `[1, "auto"]`, is held as text.
-        let matches = |value: &Cell| match (value, cell) {
-            (Cell::Text(_), Cell::Text(_)) => value == cell,
-            (_, Cell::Text(text)) => value.to_string() == **text,
-            _ => value == cell,
-        };
         match self {
-            Self::OneOf(values) => values.iter().any(matches),
+            Self::OneOf(values) => values.iter().any(|value| matches(value, cell)),
             Self::Not(condition) => !condition.holds(cell),
             Self::AtLeast(bound) => number(cell).is_some_and(|x| x >= *bound),
             Self::AtMost(bound) => number(cell).is_some_and(|x| x <= *bound),

@@ -25,6 +25,7 @@ mod outputs;
 mod page;
 mod report;
 mod source;
+mod statistics;
 mod table;
 
 pub use layout::Layout;

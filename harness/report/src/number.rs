@@ -25,6 +25,15 @@ pub(crate) fn fixed(x: f64, decimals: usize) -> String {
     }
 }
 
+/// With three decimals, or as a power of ten where those would be zeros.
+pub(crate) fn p_value(p: f64) -> String {
+    match p {
+        ..1e-300 => "<1e-300".to_owned(),
+        ..0.001 => format!("{p:.1e}"),
+        _ => format!("{p:.3}"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

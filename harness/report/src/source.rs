@@ -99,6 +99,10 @@ impl<'a> Source<'a> {
         }
     }
 
+    pub(crate) fn plan(self) -> &'a Plan {
+        self.data.plan
+    }
+
     pub(crate) fn is_trials(self) -> bool {
         matches!(self.rows, Rows::Trials)
     }

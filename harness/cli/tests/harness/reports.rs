@@ -170,3 +170,37 @@ fn a_users_text_stays_text() {
     );
     assert!(lab.path("out/a/observations/up.parquet").exists());
 }
+
+#[test]
+fn rivals_are_compared_on_paired_trials() {
+    let lab = searched();
+    let rivals = "between = { search = ['fast', 'slow'] }\ncolumns = ";
+    let paired = "[{ wins = 'found', better = 'higher' }, { ties = 'found' }, { losses = 'found', better = 'lower' }, { wilcoxon = 'found' }]";
+    assert_eq!(table(&lab, &format!("{rivals}{paired}")), "1,1,1,1 ");
+    let pooled = "[{ ties = 'found', pair_by = 'subject' }, { geomean = 'known' }]";
+    assert_eq!(table(&lab, &format!("{rivals}{pooled}")), "0,4 ");
+    lab.write(
+        "style.toml",
+        format!("[[table]]\nname = 't'\n{rivals}[{{ wins = 'found' }}]"),
+    );
+    assert_has(
+        &lab.expect(2, "report out/a --config style.toml").stderr,
+        "needs better",
+    );
+}
+
+#[test]
+fn a_line_has_a_band_for_each_series() {
+    let lab = searched();
+    lab.write(
+        "style.toml",
+        "[[figure]]\nname = 'f'\nkind = 'line'\nx = 'repetition'\ny = 'found'\nseries = 'search'",
+    );
+    lab.expect(0, "report out/a --config style.toml");
+    assert_eq!(
+        lab.read("out/a/figures/f.svg")
+            .matches("opacity=\"0.25\"")
+            .count(),
+        2
+    );
+}

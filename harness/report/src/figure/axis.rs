@@ -69,6 +69,15 @@ pub(super) struct Axis {
 impl Axis {
     /// An axis that holds all the values. A logarithmic one shows those not above zero at its start.
     pub(super) fn new(values: impl Iterator<Item = f64>, log: bool) -> Self {
+        Self::fitted(values, log, 1e-9)
+    }
+
+    /// As [`Self::new`], but the lowest value may stand at the very start, as no bar needs room there.
+    pub(super) fn tight(values: impl Iterator<Item = f64>, log: bool) -> Self {
+        Self::fitted(values, log, -1e-9)
+    }
+
+    fn fitted(values: impl Iterator<Item = f64>, log: bool, room: f64) -> Self {
         let values = values
             .map(|x| if log { x.log10() } else { x })
             .filter(|x| x.is_finite());
@@ -77,7 +86,7 @@ impl Axis {
         });
         let (low, high) = range.unwrap_or((0.0, 1.0));
         if log {
-            Self::logarithmic(low, high)
+            Self::logarithmic(low - room, high)
         } else {
             Self::linear(low.max(-1e300), high.min(1e300))
         }
@@ -108,7 +117,7 @@ impl Axis {
     }
 
     fn logarithmic(low: f64, high: f64) -> Self {
-        let low = (low - 1e-9).floor().clamp(-300.0, 299.0);
+        let low = low.floor().clamp(-300.0, 299.0);
         let high = high.ceil().clamp(low + 1.0, 300.0);
         let powers =
             (low as i32..=high as i32).step_by(((high - low) / 8.0).ceil().max(1.0) as usize);

@@ -38,6 +38,7 @@ enum Shape {
     Line(Vec<Point>, Colour, u32, Option<(u32, u32)>),
     Rectangle(Point, Point, Colour),
     Ring(Point),
+    Band(Vec<Point>, Colour),
 }
 
 /// A figure being drawn, with y downwards.
@@ -114,6 +115,11 @@ impl Canvas {
             .push(Shape::Rectangle(corners.0, corners.1, fill));
     }
 
+    /// An area through which what lies below shows.
+    pub(super) fn band(&mut self, outline: Vec<Point>, colour: Colour) {
+        self.shapes.push(Shape::Band(outline, colour));
+    }
+
     pub(super) fn ring(&mut self, centre: Point) {
         self.shapes.push(Shape::Ring(centre));
     }
@@ -158,6 +164,10 @@ impl Canvas {
                 Shape::Rectangle(a, b, fill) => {
                     area.draw(&Rectangle::new([at(a), at(b)], rgb(fill).filled()))?;
                     area.draw(&Rectangle::new([at(a), at(b)], rgb(&INK).stroke_width(1)))?;
+                }
+                Shape::Band(outline, colour) => {
+                    let outline: Vec<_> = outline.iter().map(at).collect();
+                    area.draw(&Polygon::new(outline, rgb(colour).mix(0.25).filled()))?
                 }
                 Shape::Ring(centre) => {
                     area.draw(&Circle::new(at(centre), 4, rgb(&INK).stroke_width(1)))?

@@ -2,14 +2,12 @@
 
 use reprise_document::Problem;
 
-use super::axis::{Area, Axis, BOTTOM_ROOM};
+use super::axis::Axis;
 use super::canvas::{Canvas, Point};
 use super::legend::Legend;
-use super::{Axes, FigureSpec};
+use super::{Axes, FigureSpec, grid};
 use crate::aggregate::sum_over_trials;
 use crate::source::{Selection, Source, number};
-
-const HEIGHT: f64 = 560.0;
 
 /// The running total after each step, in the order of x.
 pub(super) type Curve = Vec<Point>;
@@ -63,18 +61,7 @@ pub(super) fn draw(curves: &[Curve], axes: &Axes, legend: &Legend) -> Canvas {
     let points = || curves.iter().flatten();
     let x_axis = Axis::new(points().map(|point| point.0).chain([0.0]), axes.log_x);
     let y_axis = Axis::new(points().map(|point| point.1).chain([0.0]), axes.log_y);
-    let top = legend.bottom();
-    let area = Area {
-        left: y_axis.left_edge(),
-        top,
-        right: x_axis.right_edge(),
-        bottom: top + HEIGHT,
-    };
-    let mut canvas = Canvas::new(area.bottom + BOTTOM_ROOM);
-    legend.draw(&mut canvas);
-    x_axis.draw_horizontal(&mut canvas, area);
-    y_axis.draw_vertical(&mut canvas, area);
-    area.draw_frame(&mut canvas, &axes.x_title, &axes.y_title);
+    let (mut canvas, area) = grid::draw(&x_axis, &y_axis, axes, legend);
     for (curve, series) in curves.iter().zip(legend.series) {
         let steps: Vec<_> = curve
             .iter()

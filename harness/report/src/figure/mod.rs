@@ -7,7 +7,9 @@ mod canvas;
 mod categories;
 mod cumulative;
 mod export;
+mod grid;
 mod legend;
+mod line;
 
 use indexmap::IndexSet;
 use reprise_document::Problem;
@@ -55,6 +57,7 @@ pub(crate) enum FigureKind {
     Bar,
     Box,
     Cumulative,
+    Line,
 }
 
 /// The numbers of a figure.
@@ -71,6 +74,7 @@ enum Marks {
     Bars(Categories<f64>),
     Boxes(Categories<boxplot::Summary>),
     Curves(Vec<cumulative::Curve>),
+    Lines(Vec<line::Line>),
 }
 
 struct Axes {
@@ -124,6 +128,10 @@ impl FigureSpec {
                 Marks::Boxes(boxplot::summaries(self, source, &selection, &groups)?),
                 y,
             ),
+            FigureKind::Line => (
+                Marks::Lines(line::means(self, source, &groups)?),
+                y.map(|y| format!("mean {y}")),
+            ),
             FigureKind::Cumulative => {
                 let share = self
                     .divide_by
@@ -165,6 +173,7 @@ impl FigureSpec {
 
     fn check_keys(&self) -> Result<(), Problem> {
         let cumulative = self.kind == FigureKind::Cumulative;
+        let is_curve = cumulative || self.kind == FigureKind::Line;
         let faults = [
             (
                 "aggregate",
@@ -183,18 +192,23 @@ impl FigureSpec {
             ),
             (
                 "log_x",
-                self.log_x && !cumulative,
-                "`log_x` is only for kind = \"cumulative\"; the values' axis is `log_y`",
+                self.log_x && !is_curve,
+                "`log_x` is only for kind = \"cumulative\" or \"line\"; the values' axis is `log_y`",
             ),
             (
                 "x",
-                cumulative && self.x.len() != 1,
-                "a cumulative figure needs one column as `x`",
+                is_curve && self.x.len() != 1,
+                "a cumulative or line figure needs one column as `x`",
             ),
             (
                 "y",
                 self.kind == FigureKind::Box && self.y.is_none(),
                 "a box plot needs a column as `y`",
+            ),
+            (
+                "y",
+                self.kind == FigureKind::Line && self.y.is_none(),
+                "a line needs a column as `y`",
             ),
         ];
         let fault = faults.into_iter().find(|(_, wrong, _)| *wrong);
@@ -211,11 +225,12 @@ impl Plot {
         let legend = Legend::new(
             &self.series_title,
             &series,
-            matches!(self.marks, Marks::Curves(_)),
+            matches!(self.marks, Marks::Curves(_) | Marks::Lines(_)),
         );
         let canvas: Canvas = match &self.marks {
             Marks::Bars(heights) => bar::draw(heights, &self.axes, &legend),
             Marks::Boxes(summaries) => boxplot::draw(summaries, &self.axes, &legend),
+            Marks::Lines(lines) => line::draw(lines, &self.axes, &legend),
             Marks::Curves(curves) => cumulative::draw(curves, &self.axes, &legend),
         };
         canvas.svg()

@@ -80,7 +80,7 @@ impl TableSpec {
     ) -> Result<Values, Problem> {
         let source = data.source(column.from.as_deref().or(self.from.as_deref()))?;
         let mut values = Values::new();
-        let Some(measure) = column.measure(source)? else {
+        let Some(measure) = column.measure(source, self.between.as_ref())? else {
             return Ok(values);
         };
         let mut selection = source.everything();

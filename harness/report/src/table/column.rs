@@ -2,13 +2,15 @@
 
 use reprise_document::Problem;
 use reprise_frame::Cell;
+use reprise_trial::Better;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::Entry;
+use super::comparison::{Between, Comparison, Question};
 use crate::aggregate::{Aggregate, ratio};
 use crate::filter::Filter;
-use crate::number::{UNKNOWN, decimals, fixed};
+use crate::number::{UNKNOWN, decimals, fixed, p_value};
 use crate::source::{Field, Selection, Source};
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -17,12 +19,22 @@ pub(crate) struct ColumnSpec {
     pub name: Option<String>,
     pub sum: Option<String>,
     pub mean: Option<String>,
+    pub geomean: Option<String>,
     pub median: Option<String>,
     pub min: Option<String>,
     pub max: Option<String>,
     pub count: Option<String>,
     pub count_distinct: Option<String>,
     pub ratio: Option<[String; 2]>,
+    pub wins: Option<String>,
+    pub ties: Option<String>,
+    pub losses: Option<String>,
+    pub wilcoxon: Option<String>,
+    pub friedman: Option<String>,
+    pub between: Option<Between>,
+    #[serde(deserialize_with = "crate::layout::names")]
+    pub pair_by: Vec<String>,
+    pub better: Option<Better>,
     pub published: Option<Value>,
     #[serde(deserialize_with = "crate::layout::names")]
     pub per: Vec<String>,
@@ -46,6 +58,7 @@ pub(super) struct Measure<'a> {
 enum Stage<'a> {
     Aggregate(Aggregate, Field<'a>),
     Ratio([Field<'a>; 2]),
+    Comparison(Comparison<'a>),
 }
 
 impl ColumnSpec {
@@ -53,6 +66,7 @@ impl ColumnSpec {
         let keys = [
             (Aggregate::Sum, &self.sum),
             (Aggregate::Mean, &self.mean),
+            (Aggregate::Geomean, &self.geomean),
             (Aggregate::Median, &self.median),
             (Aggregate::Min, &self.min),
             (Aggregate::Max, &self.max),
@@ -61,6 +75,18 @@ impl ColumnSpec {
         ];
         keys.into_iter()
             .filter_map(|(aggregate, column)| Some((aggregate, column.as_ref()?)))
+    }
+
+    fn questions(&self) -> impl Iterator<Item = (Question, &String)> {
+        let keys = [
+            (Question::Wins, &self.wins),
+            (Question::Ties, &self.ties),
+            (Question::Losses, &self.losses),
+            (Question::Wilcoxon, &self.wilcoxon),
+            (Question::Friedman, &self.friedman),
+        ];
+        keys.into_iter()
+            .filter_map(|(question, column)| Some((question, column.as_ref()?)))
     }
 
     pub(super) fn heading(&self) -> String {
@@ -73,14 +99,22 @@ impl ColumnSpec {
             .clone()
             .or(aggregate)
             .or(ratio)
+            .or(self
+                .questions()
+                .next()
+                .map(|(question, column)| format!("{} {column}", question.name())))
             .unwrap_or("published".to_owned())
     }
 
-    /// What to compute, or nothing for published values.
-    pub(super) fn measure<'a>(&self, source: Source<'a>) -> Result<Option<Measure<'a>>, Problem> {
+    /// What to compute, or nothing for published values. `between` is the table's.
+    pub(super) fn measure<'a>(
+        &self,
+        source: Source<'a>,
+        between: Option<&Between>,
+    ) -> Result<Option<Measure<'a>>, Problem> {
         let others = usize::from(self.ratio.is_some()) + usize::from(self.published.is_some());
-        if self.aggregates().count() + others != 1 {
-            let message = "a column needs exactly one of: sum, mean, median, min, max, count, count_distinct, ratio, published";
+        if self.aggregates().count() + self.questions().count() + others != 1 {
+            let message = "a column needs exactly one of: sum, mean, geomean, median, min, max, count, count_distinct, ratio, wins, ties, losses, wilcoxon, friedman, published";
             return Err(Problem::new(&[], message));
         }
         if self.then.is_some() && self.per.is_empty() {
@@ -88,6 +122,12 @@ impl ColumnSpec {
                 &["then"],
                 "`then` needs `per`, such as per = \"repetition\"",
             ));
+        }
+        if self.questions().next().is_none()
+            && (self.between.is_some() || self.better.is_some() || !self.pair_by.is_empty())
+        {
+            let message = "`between`, `pair_by` and `better` are only for wins, ties, losses, wilcoxon and friedman";
+            return Err(Problem::new(&[], message));
         }
         let first = match (self.aggregates().next(), &self.ratio) {
             (Some((how, name)), _) if how.counts() => {
@@ -100,7 +140,15 @@ impl ColumnSpec {
                 source.numeric_field(top, "ratio")?,
                 source.numeric_field(bottom, "ratio")?,
             ]),
-            (None, None) => return Ok(None),
+            (None, None) => match self.questions().next() {
+                Some(asked) => Stage::Comparison(Comparison::new(
+                    self,
+                    asked,
+                    self.between.as_ref().or(between),
+                    source,
+                )?),
+                None => return Ok(None),
+            },
         };
         let per = source.fields(&self.per, "per")?;
         Ok(Some(Measure {
@@ -149,9 +197,12 @@ impl ColumnSpec {
             _ => decimals(numbers),
         };
         let digits = self.digits.map_or(automatic, usize::from);
+        let is_p_value =
+            self.digits.is_none() && self.questions().any(|(question, _)| question.is_test());
         let entry = |value: Cell| {
             let text = match (&value, value.number()) {
                 (Cell::Null, _) => UNKNOWN.to_owned(),
+                (_, Some(p)) if is_p_value => p_value(p),
                 (Cell::Int(_) | Cell::Float(_), Some(x)) => fixed(x * scale, digits) + sign,
                 _ => value.to_string(),
             };
@@ -175,6 +226,7 @@ impl Measure<'_> {
 
     fn first_stage(&self, selection: &Selection) -> Option<f64> {
         match self.first {
+            Stage::Comparison(ref comparison) => comparison.of(selection),
             Stage::Aggregate(how, _) if selection.trials.is_empty() => {
                 (how.counts() && self.source.is_trials()).then_some(0.0)
             }

@@ -2,6 +2,7 @@
 
 mod build;
 mod column;
+mod comparison;
 mod csv;
 mod latex;
 mod markdown;
@@ -12,6 +13,7 @@ use reprise_frame::Cell;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::column::ColumnSpec;
+use self::comparison::Between;
 pub(crate) use self::markdown::{escape as escape_markdown, grid as markdown_grid};
 use crate::filter::Filter;
 use crate::layout::names;
@@ -31,6 +33,7 @@ pub(crate) struct TableSpec {
     pub pivot: Option<String>,
     pub total: Option<String>,
     pub rename: IndexMap<String, String>,
+    pub between: Option<Between>,
     pub columns: Vec<ColumnSpec>,
 }
 
