@@ -15,7 +15,10 @@
 //! ```
 
 mod concern;
+mod counting;
 mod language;
+mod mutation;
+mod nodes;
 mod parse;
 mod patch;
 mod probes;
@@ -24,7 +27,9 @@ mod render;
 mod statements;
 
 pub use concern::Concern;
+pub use counting::{Entity, Level};
 pub use language::{Kind, Language};
+pub use mutation::Mutant;
 pub use parse::Error;
 pub use probes::Probed;
 pub use program::{Program, SourceFile, Statement};

@@ -76,7 +76,7 @@ impl Program {
 }
 
 /// The parser wants UTF-8, and edits need the offsets of the file as it is.
-fn with_same_offsets(text: &[u8]) -> String {
+pub(crate) fn with_same_offsets(text: &[u8]) -> String {
     let chunks = text.utf8_chunks();
     chunks
         .map(|chunk| chunk.valid().to_owned() + &"_".repeat(chunk.invalid().len()))
@@ -91,7 +91,7 @@ fn first_error(root: Node) -> Option<usize> {
     Some(node.start_position().row + 1)
 }
 
-fn children(node: Node) -> impl Iterator<Item = Node> {
+pub(crate) fn children(node: Node) -> impl Iterator<Item = Node> {
     node.children(&mut node.walk())
         .collect::<Vec<_>>()
         .into_iter()

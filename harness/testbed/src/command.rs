@@ -12,7 +12,7 @@ use crate::runner::{FirstRun, Plain, Prepared, Runner, execute, log};
 use crate::workspace::Workspace;
 use crate::{Error, Setup, Test, Verdict};
 
-const UNTESTABLE: i32 = 125;
+pub(crate) const UNTESTABLE: i32 = 125;
 /// The one test of a command that neither reports tests nor is told any.
 const WHOLE_COMMAND: &str = "the test command";
 
@@ -30,19 +30,7 @@ impl UserCommand {
         program: &Program,
         workspace: &Workspace,
     ) -> Result<Prepared, Error> {
-        let Some(words) = shlex::split(text).filter(|words| !words.is_empty()) else {
-            return Err(Error::Setup(
-                "the test command is empty, or a quote in it is not closed".to_owned(),
-            ));
-        };
-        if let Some(word) = words
-            .iter()
-            .find(|word| ["&&", "||", "|", ";", ">"].contains(&word.as_str()))
-        {
-            return Err(Error::Setup(format!(
-                "the test command runs with no shell; for `{word}`, write sh -c '…'"
-            )));
-        }
+        let words = words(text)?;
         let files = program
             .files()
             .iter()
@@ -204,7 +192,25 @@ impl Runner for UserCommand {
     }
 }
 
-fn code(output: &Output) -> Option<i32> {
+/// Splits a user's command as a shell would.
+pub(crate) fn words(text: &str) -> Result<Vec<String>, Error> {
+    let Some(words) = shlex::split(text).filter(|words| !words.is_empty()) else {
+        return Err(Error::Setup(
+            "the test command is empty, or a quote in it is not closed".to_owned(),
+        ));
+    };
+    if let Some(word) = words
+        .iter()
+        .find(|word| ["&&", "||", "|", ";", ">"].contains(&word.as_str()))
+    {
+        return Err(Error::Setup(format!(
+            "the test command runs with no shell; for `{word}`, write sh -c '…'"
+        )));
+    }
+    Ok(words)
+}
+
+pub(crate) fn code(output: &Output) -> Option<i32> {
     match output.end {
         End::Exited(status) => status.code(),
         _ => None,
@@ -213,7 +219,7 @@ fn code(output: &Output) -> Option<i32> {
 
 /// A placeholder that is a whole word becomes a word for each item. Inside a word, which a shell
 /// may read, the items are joined by spaces and quoted where they need it.
-fn expand(word: &str, lists: &[(&str, &[&str])]) -> Vec<String> {
+pub(crate) fn expand(word: &str, lists: &[(&str, &[&str])]) -> Vec<String> {
     if let Some((_, items)) = lists.iter().find(|(placeholder, _)| *placeholder == word) {
         return items.iter().map(|item| item.to_string()).collect();
     }

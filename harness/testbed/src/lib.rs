@@ -21,22 +21,30 @@
 //! ```
 
 mod command;
+mod counting;
 mod error;
+mod gcov;
 mod java;
 mod junit_xml;
+mod mutants;
 mod python;
 mod run;
 mod runner;
 mod session;
 mod setup;
+mod single;
 mod spread;
 mod suite;
 mod survey;
 mod testbed;
 mod workspace;
 
+pub use counting::{Counted, Counter};
 pub use error::Error;
+pub use gcov::with_coverage;
+pub use mutants::Seeder;
 pub use run::{Run, TestResult, Until, Verdict};
 pub use setup::Setup;
+pub use single::TestCommand;
 pub use suite::{Standing, Suite, Test, TestId};
 pub use testbed::Testbed;

@@ -6,7 +6,7 @@
 //! | run | group, names, whether the names are wanted or skipped, whether to stop at a failure, statements, step limit | *started* and an outcome for each test, then *done*, with whether the run left traces in the process and what the group's set-up reached |
 
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use reprise_syntax::{Program, StatementId, Statements};
 use reprise_workers::{Reply, Request, Worker};
@@ -48,6 +48,8 @@ pub(crate) struct Session {
     /// The requests that loaded the unchanged files, by which a new worker learns how to compile them.
     first_loads: Vec<Request>,
     statements: usize,
+    /// After this, no more tests start, other than those of a group that is under way.
+    pub deadline: Option<Instant>,
 }
 
 impl Session {
@@ -60,6 +62,7 @@ impl Session {
             loaded: Vec::new(),
             first_loads: Vec::new(),
             statements: 0,
+            deadline: None,
         }
     }
 
@@ -94,6 +97,24 @@ impl Session {
             }
         }
         Ok(None)
+    }
+
+    /// Makes the worker run this text for a file from now on, or says why it does not compile.
+    pub fn load_text(&mut self, path: &str, text: &[u8]) -> Result<Result<(), String>, Error> {
+        let mut request = Request::default();
+        let text: String = text.iter().copied().map(char::from).collect();
+        request.integer(LOAD).text(path).text(&text).index(0);
+        let mut reply = self.ask(&request)?;
+        if !reply.flag() {
+            return Ok(Err(format!("{path}:{}: {}", reply.wide(), reply.text())));
+        }
+        self.first_loads.push(request);
+        Ok(Ok(()))
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline
+            .is_some_and(|deadline| Instant::now() > deadline)
     }
 
     /// Compiles only the bodies around the `changed` statements of a variant.
@@ -183,7 +204,9 @@ impl Session {
     pub fn run(&mut self, mut order: Order) -> Result<Results, Error> {
         let names_are_wanted = !order.names.is_empty();
         let mut results = Results::default();
-        while let Some((culprit, cause)) = self.run_once(&order, names_are_wanted, &mut results)? {
+        while !self.is_late()
+            && let Some((culprit, cause)) = self.run_once(&order, names_are_wanted, &mut results)?
+        {
             let was_in_a_test = culprit.is_some();
             results.add(
                 culprit.unwrap_or_else(|| order.group.to_owned()),

@@ -34,7 +34,7 @@ pub struct Testbed {
     program: Program,
     lanes: Vec<Mutex<Option<Lane>>>,
     /// Never changed after the first build, since workers load its classes.
-    pristine: Workspace,
+    pub(crate) pristine: Workspace,
 }
 
 impl Testbed {
@@ -212,7 +212,11 @@ impl Testbed {
     }
 
     /// A result for each of `tests`. A failure of a whole group is a failure of each of its tests.
-    fn every_result(&self, mut results: Results, tests: &[TestId]) -> Vec<(TestId, TestResult)> {
+    pub(crate) fn every_result(
+        &self,
+        mut results: Results,
+        tests: &[TestId],
+    ) -> Vec<(TestId, TestResult)> {
         let result = |&id: &TestId| {
             let test = &self.suite[id];
             let own = results.0.swap_remove(&test.name).unwrap_or_default();
@@ -278,6 +282,6 @@ impl Testbed {
     }
 }
 
-fn time_limit(usual: Duration) -> Duration {
+pub(crate) fn time_limit(usual: Duration) -> Duration {
     usual * TIME_LIMIT.0 + TIME_LIMIT.1
 }

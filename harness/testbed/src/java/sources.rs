@@ -163,10 +163,12 @@ impl Sources {
         groups: IndexMap<&str, Vec<String>>,
         time: Duration,
     ) -> Result<Results, Error> {
+        // As with the other ways, a variant's limit is for all of its tests together.
+        let deadline = first.and_then(|_| std::time::Instant::now().checked_add(time));
         let session = |_| {
-            Ok(Mutex::new(Session::new(
-                self.jvm.plain_worker(workspace, first)?,
-            )))
+            let mut session = Session::new(self.jvm.plain_worker(workspace, first)?);
+            session.deadline = deadline;
+            Ok(Mutex::new(session))
         };
         let sessions = (0..self.jobs)
             .map(session)

@@ -1,0 +1,116 @@
+//! How often a test, run alone, executes each function, statement and branch.
+
+use std::fs::{self, File};
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use reprise_syntax::Entity;
+
+use crate::gcov::Gcov;
+use crate::session::{Order, Session};
+use crate::workspace::Workspace;
+use crate::{Error, Test, Testbed, Until};
+
+/// What one test executed.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Counted {
+    /// Whether it passed alone and with the counters in place. If not, the counts may be partial.
+    pub passed: bool,
+    /// The entities that ran, and how often.
+    pub counts: Vec<(Entity, u64)>,
+}
+
+/// A build of the project that counts.
+pub trait Counter {
+    /// Runs one test, for at most `limit`.
+    fn count(&mut self, test: &Test, limit: Duration) -> Result<Counted, Error>;
+}
+
+impl Testbed {
+    /// Counters in a warm worker for Java and Python. With a test command from
+    /// [`with_coverage`](crate::with_coverage), gcov counts.
+    pub fn counter(&self) -> Result<Box<dyn Counter + '_>, Error> {
+        let workspace = Workspace::copy(self.pristine.root())?;
+        let Some(mut worker) = self.runner.worker(&workspace)? else {
+            return Ok(Box::new(Gcov::new(self, workspace)?));
+        };
+        let (texts, entities) = self.program().counted();
+        let file = workspace.beside("counters");
+        // An empty file cannot be mapped.
+        fs::write(&file, vec![0; 8 * (entities.len() + 1)]).map_err(Error::at(&file))?;
+        worker
+            .env("REPRISE_COUNTERS", &file)
+            .env("PYTEST_PLUGINS", "reprise_counter");
+        let mut session = Session::new(worker);
+        for (source, text) in self.program().files().iter().zip(texts) {
+            let refusal = |log| {
+                Error::Setup(format!(
+                    "this file does not compile with counters in it; leave it out of the sources: {log}"
+                ))
+            };
+            session.load_text(&source.path, &text)?.map_err(refusal)?;
+        }
+        Ok(Box::new(Probes {
+            session,
+            entities,
+            file,
+            has_imported: false,
+            _workspace: workspace,
+        }))
+    }
+}
+
+struct Probes {
+    session: Session,
+    /// What each counter of `file` stands for.
+    entities: Vec<Vec<Entity>>,
+    file: PathBuf,
+    has_imported: bool,
+    _workspace: Workspace,
+}
+
+impl Counter for Probes {
+    fn count(&mut self, test: &Test, time: Duration) -> Result<Counted, Error> {
+        let order = |name: &str| Order {
+            group: test.group(),
+            names: vec![name.to_owned()],
+            until: Until::End,
+            steps: u64::MAX,
+            time,
+        };
+        // A new Python worker first imports the project, which is no part of a test.
+        if !self.has_imported {
+            self.session.run(order(""))?;
+        }
+        let file = File::options().write(true).open(&self.file);
+        file.and_then(|file| file.write_all_at(&vec![0; 8 * self.entities.len()], 0))
+            .map_err(Error::at(&self.file))?;
+        let passed = self
+            .session
+            .run(order(&test.name))?
+            .0
+            .get(&test.name)
+            .is_some_and(|result| result.passed());
+        self.has_imported = passed;
+        let bytes = fs::read(&self.file).map_err(Error::at(&self.file))?;
+        let times = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&bytes| u64::from_ne_bytes(bytes));
+        let ran = self
+            .entities
+            .iter()
+            .zip(times)
+            .filter(|(_, times)| *times > 0);
+        let counts = ran.flat_map(|(entities, times)| {
+            entities.iter().map(move |entity| (entity.clone(), times))
+        });
+        Ok(Counted {
+            passed,
+            counts: counts.collect(),
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! Which tests reveal a seeded fault, by the project's own build and a fresh process.
+
+use std::path::Path;
+use std::time::Instant;
+
+use reprise_syntax::{Mutant, Statements};
+
+use crate::testbed::time_limit;
+use crate::workspace::Workspace;
+use crate::{Error, TestId, Testbed, Verdict};
+
+/// A copy of the project that holds one mutant at a time.
+pub struct Seeder<'a> {
+    testbed: &'a Testbed,
+    workspace: Workspace,
+}
+
+impl Testbed {
+    /// Makes a copy in which to try mutants.
+    pub fn seeder(&self) -> Result<Seeder<'_>, Error> {
+        Ok(Seeder {
+            testbed: self,
+            workspace: Workspace::copy(self.pristine.root())?,
+        })
+    }
+}
+
+impl Seeder<'_> {
+    /// Those of `tests` that fail on the mutant. Nothing if it does not build, hangs, or keeps a
+    /// test from running, since not every outcome is then known.
+    pub fn revealers(
+        &self,
+        mutant: &Mutant,
+        tests: &[TestId],
+    ) -> Result<Option<Vec<TestId>>, Error> {
+        let Self { testbed, workspace } = self;
+        let (program, limit) = (testbed.program(), time_limit(testbed.plain_time));
+        workspace.show(program, &Statements::default())?;
+        workspace.write(
+            Path::new(&program.files()[program[mutant.statement].file].path),
+            &program.mutated(mutant),
+        )?;
+        // In C, one test's crash would take the others' outcomes with it.
+        let together = if testbed.has_worker()? {
+            tests.len().max(1)
+        } else {
+            1
+        };
+        let mut failed = Vec::new();
+        for ids in tests.chunks(together) {
+            let (chosen, started): (Vec<_>, _) = (
+                ids.iter().map(|&id| &testbed.suite[id]).collect(),
+                Instant::now(),
+            );
+            let results = testbed.runner.run(workspace, &chosen, limit)?;
+            let Some(results) = results.ok().filter(|_| started.elapsed() < limit) else {
+                return Ok(None);
+            };
+            for (id, result) in testbed.every_result(results, ids) {
+                match result.verdict {
+                    Verdict::Skipped => return Ok(None),
+                    Verdict::Failed(_) => failed.push(id),
+                    Verdict::Passed => {}
+                }
+            }
+        }
+        Ok(Some(failed))
+    }
+}
