@@ -1,7 +1,9 @@
 //! One module for each command.
 
 mod adapt;
+mod allocate;
 mod equiv;
+mod measure;
 mod report;
 mod run;
 mod status;
@@ -25,6 +27,10 @@ pub enum Command {
     Adapt(Box<adapt::Args>),
     /// List the bundled subjects, or fetch one
     Subjects(subjects::Args),
+    /// Choose which tests to run next, so that reliability in use rises fastest
+    Allocate(Box<allocate::Args>),
+    /// Record what each test of a project runs, as a suite for `allocate`
+    Measure(Box<measure::Args>),
     /// Print the completions for a shell
     #[command(after_help = "Example:\n  source <(reprise completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -46,6 +52,8 @@ impl Command {
             Self::Status(args) => status::run(args),
             Self::Adapt(args) => adapt::run(*args),
             Self::Subjects(args) => subjects::run(args),
+            Self::Allocate(args) => allocate::run(*args),
+            Self::Measure(args) => measure::run(*args),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "reprise", &mut script);

@@ -1,0 +1,138 @@
+//! The files of a project that are its product, and not its tests or tools.
+
+use std::path::{Path, PathBuf};
+
+use reprise_syntax::{Language, Program};
+use walkdir::{DirEntry, WalkDir};
+
+use super::MeasureOptions;
+use crate::Error;
+
+const OTHER_FOLDERS: [&str; 12] = [
+    "test",
+    "tests",
+    "testing",
+    "doc",
+    "docs",
+    "example",
+    "examples",
+    "bench",
+    "benchmarks",
+    "build",
+    "target",
+    "node_modules",
+];
+const OTHER_FILES: [&str; 8] = [
+    "setup",
+    "conftest",
+    "noxfile",
+    "versioneer",
+    "test",
+    "tests",
+    "package-info",
+    "module-info",
+];
+
+/// Paths relative to the project.
+pub(super) fn find(
+    project: &Path,
+    options: &MeasureOptions,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<PathBuf>, Error> {
+    if !project.is_dir() {
+        return Err(Error::at(
+            project,
+            "this is not a folder; give the project's folder",
+        ));
+    }
+    let mut files = Vec::new();
+    let whole = [PathBuf::new()];
+    for source in if options.sources.is_empty() {
+        &whole[..]
+    } else {
+        &options.sources
+    } {
+        let entries = WalkDir::new(project.join(source))
+            .sort_by_file_name()
+            .into_iter();
+        for entry in entries.filter_entry(|entry| entry.depth() == 0 || is_product(entry)) {
+            let path = entry.map_err(|error| Error(error.to_string()))?.into_path();
+            files.extend(
+                Language::of(&path)
+                    .filter(|_| path.is_file())
+                    .map(|language| (language, path)),
+            );
+        }
+    }
+    let count = |language| files.iter().filter(|(own, _)| *own == language).count();
+    let has_c = count(Language::C) + count(Language::Cpp) > 0;
+    let languages: &[_] = match (
+        &options.test_command,
+        count(Language::Java),
+        count(Language::Python),
+    ) {
+        (Some(_), ..) if has_c => &[Language::C, Language::Cpp],
+        (Some(_), ..) => {
+            return Err(Error::at(
+                project,
+                "--test-command is for C and C++, and there are no such sources; Java and Python need none",
+            ));
+        }
+        (None, 0, 0) if has_c => {
+            return Err(Error::at(
+                project,
+                "C needs --test-command, such as \"sh -c 'make -s && ./check {tests}'\"",
+            ));
+        }
+        (None, 0, 0) => {
+            return Err(Error::at(
+                project,
+                "found no Java, Python or C sources; name them with --source",
+            ));
+        }
+        (None, java, python) if java >= python => &[Language::Java],
+        (None, ..) => &[Language::Python],
+    };
+    let mut sources = Vec::new();
+    for (_, path) in files
+        .iter()
+        .filter(|(language, _)| languages.contains(language))
+    {
+        let relative = path.strip_prefix(project).unwrap_or(path);
+        let text = std::fs::read(path).map_err(|error| Error::at(path, error))?;
+        match Program::default().add(&relative.to_string_lossy(), text) {
+            Ok(()) => sources.push(relative.to_owned()),
+            Err(error) => warnings.push(format!("nothing is counted in {error}")),
+        }
+    }
+    Ok(sources)
+}
+
+fn is_product(entry: &DirEntry) -> bool {
+    let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    // Below Maven's `src/main`, a folder is a package such as `com/example`.
+    let is_package = || {
+        path.ancestors()
+            .skip(1)
+            .take(entry.depth())
+            .any(|folder| folder.ends_with("src/main"))
+    };
+    let is_java_package = || {
+        name.starts_with("example")
+            && ["com", "org", "net"]
+                .iter()
+                .any(|domain| path.parent().is_some_and(|parent| parent.ends_with(domain)))
+    };
+    if entry.file_type().is_dir() {
+        let is_other =
+            OTHER_FOLDERS.contains(&&*name.to_lowercase()) && !is_package() && !is_java_package();
+        !is_other && !name.starts_with('.') && !path.join("pyvenv.cfg").exists()
+    } else {
+        let is_test = stem.starts_with("test_")
+            || ["_test", "Test", "Tests", "TestCase"]
+                .iter()
+                .any(|end| stem.ends_with(end));
+        !OTHER_FILES.contains(&&*stem) && (!is_test || is_package())
+    }
+}

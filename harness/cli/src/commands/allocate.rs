@@ -1,0 +1,301 @@
+//! `reprise allocate`: which tests to run next.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::ValueEnum;
+use reprise_allocate::{
+    Covrel, Criterion, Faults, LiveOptions, LiveRun, Options, Profile, Simulation, Strategy, Suite,
+    Update,
+};
+use reprise_trial::Stopped;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use crate::{Exit, arguments, output};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  reprise allocate suite --profile usage.csv --budget 100 --format lines > order.txt
+  reprise allocate suite --profile usage.csv --run 'pytest -q {tests}' --time-limit 10m
+  reprise allocate suite --strategy covrel --criterion function --json")]
+pub struct Args {
+    /// A folder with the tables tests, spectra-CRITERION and perhaps faults, as CSV or Parquet
+    suite: PathBuf,
+    /// A table of partition, and probability or count [default: random, from the seed]
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
+    /// adaptive, covrel, operational, random, greedy-total, greedy-additional or oracle
+    #[arg(long, value_name = "NAME", default_value = "adaptive", value_parser = named::<Strategy>)]
+    strategy: Strategy,
+    /// branch, statement or function [default: the first of these that the suite has]
+    #[arg(long, value_parser = named::<Criterion>)]
+    criterion: Option<Criterion>,
+    /// The most tests to choose [default: all]
+    #[arg(long, value_name = "N")]
+    budget: Option<usize>,
+    /// Count only the faults that fewer than half of the tests reveal
+    #[arg(long)]
+    hard_faults: bool,
+    /// Read every count in the spectra as 1
+    #[arg(long)]
+    hits: bool,
+    /// Print only the order, in this form [default: lines, if there is no fault table]
+    #[arg(long, conflicts_with = "json")]
+    format: Option<Format>,
+    /// Fixes the random profile and the strategy's draws
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    live: LiveArgs,
+    #[command(flatten)]
+    covrel: CovrelArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Live mode")]
+struct LiveArgs {
+    /// Run each chosen test with this command, which has {tests} and may have {report}
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["format", "hard_faults"])]
+    run: Option<String>,
+    /// Stop after this long
+    #[arg(long, value_name = "T", value_parser = arguments::duration, requires = "run")]
+    time_limit: Option<Duration>,
+    /// A test that takes longer fails
+    #[arg(long, default_value = "20m", value_name = "T", value_parser = arguments::duration, requires = "run")]
+    timeout: Duration,
+    /// The share of tests drawn by the profile, for the estimate; the strategy chooses the rest
+    #[arg(long, value_name = "SHARE", default_value_t = LiveOptions::default().sample_share, requires = "run")]
+    sample_share: f64,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "covrel")]
+struct CovrelArgs {
+    /// The weight of the past in the update
+    #[arg(long, default_value_t = Covrel::default().gamma)]
+    gamma: f64,
+    /// The error that KLD sampling allows; a smaller one gives longer rounds
+    #[arg(long, default_value_t = Covrel::default().error)]
+    error: f64,
+    /// The confidence of KLD sampling
+    #[arg(long, default_value_t = Covrel::default().confidence)]
+    confidence: f64,
+    /// The first round's share of the budget
+    #[arg(long, default_value_t = Covrel::default().first_share)]
+    first_share: f64,
+    /// printed (away from the partitions that fail) or intended (towards them)
+    #[arg(long, default_value = "printed", value_parser = named::<Update>)]
+    update: Update,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// A test a line, for `pytest @FILE`
+    Lines,
+    /// One argument for `mvn test`
+    Maven,
+}
+
+fn named<T: DeserializeOwned>(name: &str) -> Result<T, String> {
+    reprise_document::deserialize(&name.into()).map_err(|problem| problem.message)
+}
+
+impl Args {
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        (
+            options.strategy,
+            options.budget,
+            options.counts,
+            options.seed,
+        ) = (self.strategy, self.budget, !self.hits, self.seed);
+        let (given, covrel) = (&self.covrel, &mut options.covrel);
+        (covrel.gamma, covrel.error, covrel.confidence) =
+            (given.gamma, given.error, given.confidence);
+        (covrel.first_share, covrel.update) = (given.first_share, given.update);
+        options
+    }
+
+    /// Every mode has the same first fields, which are null where it cannot know them.
+    fn print_json(
+        &self,
+        suite: &Suite,
+        profile: &Profile,
+        result: &impl Serialize,
+        warnings: &[String],
+    ) -> anyhow::Result<()> {
+        let probabilities: Map<_, _> = profile
+            .partitions(suite)
+            .map(|(name, p)| (name.to_owned(), p.into()))
+            .collect();
+        let mut document = json!({
+            "strategy": self.strategy, "criterion": suite.criterion(), "seed": self.seed, "profile": probabilities,
+            "order": [], "tests_to_max_reliability": null, "reliability": null,
+        });
+        if let (Some(document), Value::Object(fields)) =
+            (document.as_object_mut(), serde_json::to_value(result)?)
+        {
+            document.extend(fields);
+        }
+        document["warnings"] = [profile.warnings(), warnings].concat().into();
+        output::json(&document)
+    }
+
+    fn print_order(&self, order: &[String]) -> anyhow::Result<()> {
+        match self.format {
+            // To Maven, an empty list would be every test.
+            Some(Format::Maven) if order.is_empty() => output::print("-DskipTests"),
+            Some(Format::Maven) => output::print(&format!("-Dtest={}", order.join(","))),
+            Some(Format::Lines) | None => output::print(&order.join("\n")),
+        }
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    let (suite, options) = (Suite::open(&args.suite, args.criterion)?, args.options());
+    let profile = match &args.profile {
+        Some(path) => Profile::open(path, &suite)?,
+        None => Profile::random(&suite, args.seed),
+    };
+    warn(profile.warnings());
+    if args.profile.is_none() && !args.json {
+        output::message(&format!(
+            "note: with no --profile, usage is drawn at random from seed {}",
+            args.seed
+        ));
+    }
+    let mut has_failures = false;
+    let stopped = if let Some(command) = &args.live.run {
+        let run = live(&args, &suite, &profile, command)?;
+        has_failures = !run.failures.is_empty();
+        run.stopped
+    } else if let Some(faults) = Faults::open(&args.suite, &suite)? {
+        let faults = if args.hard_faults {
+            faults.hard()
+        } else {
+            faults
+        };
+        let run = reprise_allocate::simulate(&suite, &faults, &profile, &options)?;
+        warn(&run.warnings);
+        match (args.json, args.format) {
+            (true, _) => args.print_json(&suite, &profile, &run, &run.warnings)?,
+            (false, Some(_)) => args.print_order(&run.order)?,
+            (false, None) => output::print(&summary(&run, faults.count()))?,
+        }
+        run.stopped
+    } else {
+        let order = reprise_allocate::order(&suite, &profile, &options)?;
+        match args.json {
+            true => args.print_json(&suite, &profile, &order, &[])?,
+            false => args.print_order(&order.order)?,
+        }
+        order.stopped
+    };
+    Ok(match stopped {
+        Stopped::Interrupted => Exit::Interrupted,
+        _ if has_failures => Exit::Negative,
+        _ => Exit::Done,
+    })
+}
+
+fn live(args: &Args, suite: &Suite, profile: &Profile, command: &str) -> anyhow::Result<LiveRun> {
+    let mut live = LiveOptions::default();
+    (live.time_limit, live.timeout, live.sample_share) = (
+        args.live.time_limit,
+        args.live.timeout,
+        args.live.sample_share,
+    );
+    let bar = indicatif::ProgressBar::new_spinner();
+    let progress = |run, failed| bar.set_message(format!("{run} tests run, {failed} failed"));
+    let run =
+        reprise_allocate::run_live(suite, profile, &args.options(), command, &live, &progress);
+    bar.finish_and_clear();
+    let (run, mut warnings) = (run?, Vec::new());
+    if let Some(first) = run.untested.first() {
+        if run.untested.len() == run.order.len() {
+            anyhow::bail!(
+                "none of the {} chosen tests ran, such as {first}; check the command, and the folder that you run it from",
+                run.order.len()
+            );
+        }
+        warnings.push(format!(
+            "{} of the tests did not run and count as not failing, such as {first}",
+            run.untested.len()
+        ));
+    }
+    if run.failures.len() == run.order.len() && run.order.len() > 1 {
+        warnings.push(
+            "every test failed; check the command, and the folder that you run it from".to_owned(),
+        );
+    }
+    warn(&warnings);
+    match args.json {
+        true => args.print_json(suite, profile, &run, &warnings)?,
+        false => output::print(&live_summary(&run, suite.test_count()))?,
+    }
+    Ok(run)
+}
+
+fn live_summary(run: &LiveRun, tests: usize) -> String {
+    let mut text = String::new();
+    for failure in &run.failures {
+        let _ = writeln!(text, "FAILED {}", failure.test);
+        let lines: Vec<_> = failure.message.lines().collect();
+        for line in &lines[lines.len().saturating_sub(3)..] {
+            let _ = writeln!(text, "    {}", line.replace(char::is_control, " "));
+        }
+    }
+    let (ran, failed, estimate) = (run.order.len(), run.failures.len(), run.estimate);
+    let _ = writeln!(
+        text,
+        "{ran} of {tests} tests ran and {failed} failed (stopped: {})",
+        run.stopped
+    );
+    let _ = writeln!(
+        text,
+        "Reliability: {:.4}, with a 95% interval of {:.4} to {:.4}",
+        estimate.reliability, estimate.low, estimate.high
+    );
+    text
+}
+
+pub(super) fn warn(warnings: &[String]) {
+    warnings
+        .iter()
+        .for_each(|warning| output::message(&format!("warning: {warning}")));
+}
+
+/// The tests that raised reliability, and the totals.
+fn summary(run: &Simulation, faults: usize) -> String {
+    let mut reliability = run.initial_reliability;
+    let mut text = format!(
+        " Tests  Reliability  Raised by\n{:>6}  {reliability:>11.4}\n",
+        0
+    );
+    for ((test, &after), number) in run.order.iter().zip(&run.reliability).zip(1..) {
+        if after > std::mem::replace(&mut reliability, after) {
+            let _ = writeln!(text, "{number:>6}  {after:>11.4}  {test}");
+        }
+    }
+    let reached = run
+        .tests_to_max_reliability
+        .map_or("not reached".to_owned(), |tests| tests.to_string());
+    let _ = writeln!(text, "\nTests to maximum reliability: {reached}");
+    let _ = writeln!(
+        text,
+        "Faults revealed: {} of {faults}, in {} tests",
+        run.faults_revealed,
+        run.order.len()
+    );
+    let _ = writeln!(text, "Area under the reliability curve: {:.4}", run.area);
+    if let Some(apfd) = run.apfd {
+        let _ = writeln!(text, "APFD: {apfd:.4}");
+    }
+    text
+}

@@ -1,0 +1,140 @@
+//! `reprise measure` on one small program in three languages.
+
+use reprise_frame::{Wanted, read_rows};
+
+use crate::bench::Bench;
+
+/// The counts of one test as `ENTITY=COUNT`, without the entities' files.
+fn counts(bench: &Bench, criterion: &str, test: &str) -> String {
+    let (columns, mut counts) = (
+        [
+            Wanted::required(&["test"]),
+            Wanted::required(&["entity"]),
+            Wanted::required(&["count"]),
+        ],
+        Vec::new(),
+    );
+    read_rows(
+        &bench.path(&format!("suite/spectra-{criterion}.parquet")),
+        &columns,
+        |row| {
+            if row.name(0)?.ends_with(test) {
+                counts.push(format!(
+                    "{}={}",
+                    row.name(1)?.split_once(':').unwrap().1,
+                    row.amount(2)?
+                ));
+            }
+            Ok(())
+        },
+    )
+    .unwrap();
+    counts.join(", ")
+}
+
+/// Every fault is revealed by just the tests of the function that it is in.
+fn assert_faults(bench: &Bench, last_line_of_total: usize) {
+    let rows: Vec<(String, String)> = csv::Reader::from_path(bench.path("suite/faults.csv"))
+        .unwrap()
+        .deserialize()
+        .map(Result::unwrap)
+        .collect();
+    assert!(!rows.is_empty());
+    for (fault, test) in rows {
+        let line: usize = fault.split(':').nth(1).unwrap().parse().unwrap();
+        assert_eq!(
+            line > last_line_of_total,
+            test.contains("label"),
+            "{fault}, {test}"
+        );
+    }
+    assert_eq!(
+        bench.json(0, "allocate suite")["reliability"]
+            .as_array()
+            .unwrap()
+            .last()
+            .unwrap(),
+        1.0
+    );
+}
+
+#[test]
+fn python() {
+    let bench = Bench::new();
+    bench.copy("shop-python");
+    let measured = bench.json(
+        0,
+        "measure project --out suite --faults 3 --partition 'empty=*test_none' --partition 'x=y'",
+    );
+    assert_eq!(
+        [
+            &measured["tests"],
+            &measured["partitions"],
+            &measured["faults"]
+        ],
+        [5, 3, 3]
+    );
+    assert!(
+        measured["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("`x=y` got no test")
+    );
+    assert_eq!(counts(&bench, "function", "test_three"), "4:1 total=1");
+    assert_eq!(
+        counts(&bench, "statement", "test_three"),
+        "6:5=1, 7:5=1, 8:9=3, 9:13=1, 10:9=2, 11:5=1"
+    );
+    assert_eq!(
+        counts(&bench, "branch", "test_three"),
+        "8:9 taken=3, 8:12-8:20 true=1, 8:12-8:20 false=2"
+    );
+    assert_eq!(counts(&bench, "branch", "[0-empty]"), "15:8-15:27 true=1");
+    assert_eq!(
+        counts(&bench, "branch", "[1-item]"),
+        "15:8-15:27 false=1, 17:10-17:17 false=1, 19:22-19:30 true=1"
+    );
+    assert_faults(&bench, 11);
+    assert_eq!(std::fs::read_dir(bench.path("project")).unwrap().count(), 3);
+
+    bench.expect(0, "measure project --out suite");
+    assert!(!bench.path("suite/faults.csv").exists());
+    bench.refuses("measure project --out s", "holds other files");
+    bench.refuses("measure s --out new", "found no Java, Python or C sources");
+}
+
+#[test]
+fn java() {
+    let bench = Bench::new();
+    bench.copy("shop-java");
+    bench.expect(0, "measure project --out suite --faults 2");
+    assert_eq!(
+        bench.read("suite/tests.csv"),
+        "test,partition\nshop.ShopTest#labels,shop.ShopTest\nshop.ShopTest#three,shop.ShopTest\n"
+    );
+    assert_eq!(counts(&bench, "function", "labels"), "17:5 label=2");
+    assert_eq!(
+        counts(&bench, "statement", "three"),
+        "8:9=1, 9:9=1, 10:13=3, 10:28=1, 11:13=2, 13:9=1"
+    );
+    assert_eq!(
+        counts(&bench, "branch", "labels"),
+        "20:58 taken=1, 19:13-19:64 false=2, 22:20-22:32 true=1"
+    );
+    assert_faults(&bench, 14);
+}
+
+#[test]
+fn c() {
+    let bench = Bench::new();
+    bench.copy("shop-c");
+    bench.refuses("measure project --out suite", "C needs --test-command");
+    bench.expect(0, "measure project --out suite --faults 2 --test-command \"sh -c 'make -s && ./check {tests}'\" --tests three none");
+    assert_eq!(counts(&bench, "function", "three"), "2 total=1");
+    assert_eq!(
+        counts(&bench, "statement", "three"),
+        "2=1, 3=1, 4=4, 5=3, 6=1, 7=2, 9=1"
+    );
+    assert_eq!(counts(&bench, "branch", "none"), "4 branch 1=1");
+    assert_faults(&bench, 10);
+}

@@ -1,0 +1,4 @@
+CFLAGS = -O2
+
+check: shop.c test_shop.c
+	$(CC) $(CFLAGS) -o $@ $^
