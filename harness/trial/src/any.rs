@@ -6,7 +6,7 @@ use reprise_document::deserialize;
 use reprise_subject::Subject;
 use serde_json::Value;
 
-use crate::{Context, Metric, Observations, Outcome, Problem, Result, Technique};
+use crate::{Context, Metric, Observations, Outcome, Problem, Result, Row, Technique};
 
 /// Hides a technique's type, so that it can stand in a list with others.
 pub fn erase(technique: impl Technique) -> Box<dyn AnyTechnique> {
@@ -25,6 +25,8 @@ pub trait AnyTechnique {
     fn observations(&self) -> &'static [Observations];
     fn tools(&self) -> &'static [(&'static str, &'static str)];
     fn external(&self) -> bool;
+    /// [`Technique::TASK`].
+    fn task_names(&self) -> &'static [&'static str];
     /// The JSON Schema of the parameters.
     fn schema(&self) -> Value;
     /// Checks parameters, and returns them with their defaults filled in, and their inputs.
@@ -32,6 +34,8 @@ pub trait AnyTechnique {
     fn needs_subject(&self, params: &Value) -> bool;
     fn cases(&self, subject: &Subject) -> Result<Vec<String>>;
     fn run(&mut self, params: &Value, context: &Context) -> Result<Outcome>;
+    fn task(&mut self, params: &Value, context: &Context, scratch: &Path) -> Result<Row>;
+    fn score(&mut self, params: &Value, context: &Context, answer: &Value) -> Result<Outcome>;
 }
 
 struct Erased<T>(T);
@@ -61,6 +65,10 @@ impl<T: Technique> AnyTechnique for Erased<T> {
         T::EXTERNAL
     }
 
+    fn task_names(&self) -> &'static [&'static str] {
+        T::TASK
+    }
+
     fn schema(&self) -> Value {
         schemars::schema_for!(T::Params).to_value()
     }
@@ -84,5 +92,15 @@ impl<T: Technique> AnyTechnique for Erased<T> {
     fn run(&mut self, params: &Value, context: &Context) -> Result<Outcome> {
         let params = deserialize(params).map_err(|problem| problem.message)?;
         self.0.run(&params, context)
+    }
+
+    fn task(&mut self, params: &Value, context: &Context, scratch: &Path) -> Result<Row> {
+        let params = deserialize(params).map_err(|problem| problem.message)?;
+        self.0.task(&params, context, scratch)
+    }
+
+    fn score(&mut self, params: &Value, context: &Context, answer: &Value) -> Result<Outcome> {
+        let params = deserialize(params).map_err(|problem| problem.message)?;
+        self.0.score(&params, context, answer)
     }
 }

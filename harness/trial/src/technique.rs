@@ -6,8 +6,9 @@ use reprise_subject::Subject;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use crate::{Context, Metric, Observations, Outcome, Problem};
+use crate::{Context, Metric, Observations, Outcome, Problem, Row};
 
 /// Why a trial failed. Its text becomes the `reason` of the trial's row.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
@@ -46,6 +47,9 @@ pub trait Technique: 'static {
     /// declared, and the runner's own CPU time and memory are not counted.
     const EXTERNAL: bool = false;
 
+    /// The names of the values that [`Self::task`] gives. Empty if it cannot score outside tools.
+    const TASK: &'static [&'static str] = &[];
+
     /// Refuses parameters that their type allows but that cannot work, before any trial starts.
     /// The problem's path starts with the parameter's name. Relative paths start at `folder`.
     fn check(&self, _params: &Self::Params, _folder: &Path) -> Result<(), Problem> {
@@ -69,4 +73,20 @@ pub trait Technique: 'static {
 
     /// Runs one trial.
     fn run(&mut self, params: &Self::Params, context: &Context) -> Result<Outcome>;
+
+    /// What an outside tool needs to work on the trial's case, such as the path of a file. Each
+    /// value is a placeholder of its command. `scratch` is empty, and lasts until it is scored.
+    fn task(&mut self, _params: &Self::Params, _context: &Context, _scratch: &Path) -> Result<Row> {
+        Ok(Row::new())
+    }
+
+    /// Scores an outside tool's `answer` to [`Self::task`]: the JSON of this technique's command.
+    fn score(
+        &mut self,
+        _params: &Self::Params,
+        _context: &Context,
+        _answer: &Value,
+    ) -> Result<Outcome> {
+        Err(format!("`{}` does not score outside tools", Self::NAME).into())
+    }
 }
