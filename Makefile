@@ -1,23 +1,41 @@
 # Everything uses the release profile, so the dependencies are built once.
-REPRISE := target/release/reprise
+REPRISE := $(or $(CARGO_TARGET_DIR),target)/release/reprise
+SCALE := standard
 
-.PHONY: run test bench lint build setup
+.PHONY: run test reproduce bench lint notebooks dist check-install build setup setup-tests
 
 # Find equivalent method sequences of java.util.Stack, into out/stack.
 run: build
 	$(REPRISE) run stack
 
-test: setup
+test: setup-tests
 	cargo test --release --locked --workspace
 
-bench: setup
+# All five papers, into results/. DATA is the folder of the data that may not be bundled.
+reproduce: setup-tests build
+	$(REPRISE) reproduce --scale $(SCALE) --results results $(if $(DATA),--data "$(DATA)")
+	scripts/readme-summary.sh
+
+bench: setup-tests
 	cargo bench --locked --workspace --bench '*'
 
-lint: setup
+lint: setup-tests
 	scripts/lint.sh
+
+notebooks: setup-tests build
+	scripts/notebooks.sh
+
+dist: build
+	scripts/dist.sh
+
+check-install: build
+	scripts/check-install.sh
 
 build: setup
 	cargo build --release --locked
 
 setup:
 	@scripts/setup.sh
+
+setup-tests:
+	@scripts/setup.sh test

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what building, running and testing Reprise need and this machine lacks.
+# Installs what building and running Reprise need and this machine lacks; with `test`, what its tests need too.
 set -eu
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -23,6 +23,12 @@ python3 -c 'import ensurepip, pip' 2>/dev/null || missing="$missing python3-pip 
 python3 -c 'import pytest' 2>/dev/null || python3 -m pip install --quiet pytest 2>/dev/null ||
     missing="$missing python3-pytest"
 has mvn || missing="$missing maven"
+if [ "${1-}" = test ]; then
+    has slurmctld || [ -x /usr/sbin/slurmctld ] || missing="$missing slurmctld slurmd slurm-client munge"
+    kpsewhich booktabs.sty >/dev/null 2>&1 || missing="$missing texlive-latex-base texlive-latex-recommended"
+    has pdftotext || missing="$missing poppler-utils"
+    has chromium || missing="$missing chromium"
+fi
 [ -n "$missing" ] || exit 0
 
 if [ "$(id -u)" -eq 0 ]; then as_root=env; else as_root=sudo; fi

@@ -6,7 +6,8 @@ use serde::Serialize;
 use crate::growth::Growth;
 use crate::oracle::Oracle;
 use crate::session::Session;
-use crate::strategy::Outcome;
+use crate::strategy::{Fixed, Outcome};
+use crate::suite::TestId;
 use crate::{Error, Faults, Options, Profile, Strategy, Suite};
 
 /// Tests in the order to run them.
@@ -113,6 +114,29 @@ impl<'a> Replay<'a> {
             Session::new(suite, profile, options)?
         };
         Ok(Self {
+            warnings,
+            ..Self::with(session, suite, faults, profile)
+        })
+    }
+
+    /// Runs the tests in a given order.
+    pub fn of(
+        order: Vec<TestId>,
+        suite: &'a Suite,
+        faults: &'a Faults,
+        profile: &Profile,
+        options: &Options,
+    ) -> Self {
+        Self::with(
+            Session::with(Box::new(Fixed::new(order)), suite, options),
+            suite,
+            faults,
+            profile,
+        )
+    }
+
+    fn with(session: Session<'a>, suite: &'a Suite, faults: &'a Faults, profile: &Profile) -> Self {
+        Self {
             suite,
             session,
             is_covered: vec![false; suite.spectra.entities()],
@@ -124,8 +148,8 @@ impl<'a> Replay<'a> {
                 .count(),
             growth: Growth::new(suite, faults, profile),
             tests_to_full_coverage: None,
-            warnings,
-        })
+            warnings: Vec::new(),
+        }
     }
 
     /// Runs tests until there is `enough`, or none may run.

@@ -13,13 +13,16 @@ use clap::Parser;
 /// Software-testing techniques, and a harness that runs them on real programs.
 #[derive(Parser)]
 #[command(name = "reprise", version)]
+#[command(
+    after_help = "Examples:\n  reprise equiv java.util.Stack --method 'pop()'\n  reprise init && reprise run experiment.toml"
+)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
 }
 
 /// How a command ended. An error is bad input or a missing tool.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     /// It did its work.
     Done = 0,

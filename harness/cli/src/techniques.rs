@@ -2,12 +2,35 @@
 
 use reprise_trial::{AnyTechnique, erase};
 
-pub fn all() -> Vec<Box<dyn AnyTechnique>> {
+fn own() -> Vec<Box<dyn AnyTechnique>> {
     vec![
         erase(reprise_reduce::Adapt::default()),
         erase(reprise_allocate::AllocateTechnique::default()),
         erase(reprise_allocate::MeasureTechnique),
-        erase(reprise_experiment::CommandTechnique),
         erase(reprise_equiv::Equiv::default()),
     ]
+}
+
+/// Ours, and `command`, whose tools ours can score.
+pub fn all() -> Vec<Box<dyn AnyTechnique>> {
+    let mut all = own();
+    all.push(erase(reprise_experiment::CommandTechnique::new(own())));
+    all
+}
+
+pub fn find<'a>(
+    all: &'a [Box<dyn AnyTechnique>],
+    name: &str,
+) -> anyhow::Result<&'a dyn AnyTechnique> {
+    let found = all
+        .iter()
+        .map(Box::as_ref)
+        .find(|technique| technique.name() == name);
+    found.ok_or_else(|| {
+        anyhow::anyhow!(reprise_document::unknown(
+            "technique",
+            name,
+            all.iter().map(|technique| technique.name())
+        ))
+    })
 }

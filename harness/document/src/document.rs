@@ -53,6 +53,11 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
     Ok(text.into_owned())
 }
 
+/// Writes a table as TOML.
+pub fn to_toml(content: &Value) -> Result<String, String> {
+    toml::to_string_pretty(content).map_err(|error| error.to_string())
+}
+
 /// The content of a TOML file, and where each part of it came from.
 #[derive(Debug, Clone)]
 pub struct Document {
@@ -136,6 +141,14 @@ impl Document {
             .map_err(|problem| self.locate(problem.under(path)))
     }
 
+    /// Refuses `[key]` where `[[key]]` is meant.
+    pub fn expect_lists(&self, keys: &[&str]) -> Result<(), Error> {
+        match keys.iter().find(|key| self.root[**key].is_object()) {
+            Some(key) => Err(self.error(&[key], format!("write [[{key}]], with two brackets"))),
+            None => Ok(()),
+        }
+    }
+
     /// An error at the line of `path`.
     pub fn error(&self, path: &[&str], message: impl Into<String>) -> Error {
         self.locate(Problem::new(path, message))
@@ -170,6 +183,25 @@ impl Document {
         self.places.retain(|path, _| !path.starts_with(&walked));
         self.places.insert(walked, place.into());
         Ok(())
+    }
+
+    /// Puts the value at `from` at `to` as well. Errors in it will be said to be at its own line.
+    pub fn copy(&mut self, from: &[&str], to: &[&str]) -> Result<(), Error> {
+        let place = self.error(from, "").place;
+        self.set(to, self.value(from).cloned().unwrap_or_default(), &place)
+    }
+
+    /// Takes away the key of a table at `path`, if it is there.
+    pub fn remove(&mut self, path: &[&str]) {
+        let Some((key, tables)) = path.split_last() else {
+            return;
+        };
+        let table = tables
+            .iter()
+            .try_fold(&mut self.root, |value, key| value.get_mut(key));
+        if let Some(Value::Object(table)) = table {
+            table.shift_remove(*key);
+        }
     }
 }
 

@@ -15,5 +15,5 @@
 mod document;
 mod problem;
 
-pub use document::{Document, Error, decode};
+pub use document::{Document, Error, decode, to_toml};
 pub use problem::{Problem, deserialize, unknown};

@@ -53,11 +53,20 @@ impl Environment {
         let binary = std::env::current_exe().ok();
         let build = binary.and_then(|binary| reprise_subject::checksum_path(&binary).ok());
         Ok(Self {
-            reprise: env!("CARGO_PKG_VERSION").to_owned(),
             build: build.map(|checksum| checksum[..12].to_owned()),
             tools,
-            machine: Machine::probe(),
+            ..Self::of_node()
         })
+    }
+
+    /// Without the build and the tools, which the submitter has recorded.
+    pub(crate) fn of_node() -> Self {
+        Self {
+            reprise: env!("CARGO_PKG_VERSION").to_owned(),
+            build: None,
+            tools: BTreeMap::new(),
+            machine: Machine::probe(),
+        }
     }
 
     /// How this differs from an earlier environment, in words.

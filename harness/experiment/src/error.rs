@@ -34,6 +34,16 @@ pub enum Error {
     NewerFormat { path: PathBuf, format: u32 },
     #[error("the technique `{technique}` needs `{tool}`, which is not on the PATH; install it")]
     MissingTool { technique: String, tool: String },
+    #[error(
+        "Slurm still has tasks for {0}; wait for them with `--executor slurm`, or end them with `reprise cancel {0}`"
+    )]
+    Queued(PathBuf),
+    #[error("`{0}` is not on the PATH; run this on a login node of a Slurm cluster")]
+    NoSlurm(&'static str),
+    #[error("`{tool}` failed: {message}")]
+    Slurm { tool: &'static str, message: String },
+    #[error("cannot bundle this experiment: {0}")]
+    Bundle(String),
     #[error("cannot start a runner process: {0}")]
     Runner(io::Error),
 }

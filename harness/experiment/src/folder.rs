@@ -64,6 +64,11 @@ impl Manifest {
         &self.plan
     }
 
+    /// How its build, tools and machine differ from those of `earlier`.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<String> {
+        self.environment.changes_since(&earlier.environment)
+    }
+
     /// The seed, the versions and the machine, for a person.
     pub fn facts(&self) -> Vec<(String, String)> {
         let mut facts = vec![

@@ -1,37 +1,51 @@
 //! Results as tables: one of trials, and one for each kind of observation.
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 use reprise_frame::{Cell, Column, Frame, FrameBuilder, Kind};
 use reprise_trial::Row;
+use serde_json::Value;
 
 use crate::{Record, Results, Trial};
 
-type Extract = fn(&Trial, &Record) -> Cell;
+type Extract = for<'a> fn(&'a Trial, &'a Record) -> Part<'a>;
+
+/// A cell, or text that many rows repeat and share.
+enum Part<'a> {
+    Cell(Cell),
+    Repeated(Option<&'a str>),
+}
 
 const FIXED: [(&str, Kind, Extract); 12] = [
-    ("trial", Kind::Text, |t, _| t.id.as_str().into()),
+    ("trial", Kind::Text, |t, _| Part::Cell(t.id.as_str().into())),
     ("variant", Kind::Text, |t, _| {
-        t.configuration.variant.as_deref().into()
+        Part::Repeated(t.configuration.variant.as_deref())
     }),
     ("technique", Kind::Text, |t, _| {
-        t.configuration.technique.as_str().into()
+        Part::Repeated(Some(&t.configuration.technique))
     }),
     ("subject", Kind::Text, |t, _| {
-        t.subject.map(|s| s.name.as_str()).into()
+        Part::Repeated(t.subject.map(|s| s.name.as_str()))
     }),
-    ("case", Kind::Text, |t, _| t.case.into()),
+    ("case", Kind::Text, |t, _| Part::Repeated(t.case)),
     ("repetition", Kind::Int, |t, _| {
-        Cell::Int(t.repetition.into())
+        Part::Cell(Cell::Int(t.repetition.into()))
     }),
-    ("seed", Kind::Int, |t, _| Cell::Int(t.seed.get() as i64)),
+    ("seed", Kind::Int, |t, _| {
+        Part::Cell(Cell::Int(t.seed.get() as i64))
+    }),
     ("status", Kind::Text, |_, r| {
-        r.status.to_string().as_str().into()
+        Part::Repeated(Some(r.status.name()))
     }),
-    ("reason", Kind::Text, |_, r| r.reason.as_deref().into()),
-    ("seconds", Kind::Float, |_, r| r.seconds.into()),
-    ("cpu_seconds", Kind::Float, |_, r| r.cpu_seconds.into()),
+    ("reason", Kind::Text, |_, r| {
+        Part::Repeated(r.reason.as_deref())
+    }),
+    ("seconds", Kind::Float, |_, r| Part::Cell(r.seconds.into())),
+    ("cpu_seconds", Kind::Float, |_, r| {
+        Part::Cell(r.cpu_seconds.into())
+    }),
     ("peak_bytes", Kind::Int, |_, r| {
-        r.peak_bytes.map(|n| Cell::Int(n as i64)).into()
+        Part::Cell(r.peak_bytes.map(|n| Cell::Int(n as i64)).into())
     }),
 ];
 
@@ -87,23 +101,23 @@ fn add_measured(frame: &mut Frame, rows: FrameBuilder, reserved: fn(&str) -> boo
 impl Results<'_> {
     /// The tables. Declared columns are there even when no trial has ended.
     pub fn frames(&self) -> Frames {
-        let column = |kind, extract: &dyn Fn(&Trial, &Record) -> Cell| {
-            Column::with_default_kind(kind, self.ended().map(|(t, r)| extract(t, r)).collect())
-        };
         let mut trials = Frame::default();
         for (name, kind, extract) in FIXED {
-            trials.insert(name, column(kind, &extract));
+            trials.insert(name, self.column(kind, extract));
         }
         for name in &self.plan.swept {
             trials.insert(
                 name,
-                column(Kind::Text, &|t, _| t.configuration.swept.get(name).into()),
+                self.column(Kind::Text, |t, _| match t.configuration.swept.get(name) {
+                    Some(Value::String(text)) => Part::Repeated(Some(text)),
+                    value => Part::Cell(value.into()),
+                }),
             );
         }
         let metrics = add_measured(&mut trials, self.metric_rows(), is_reserved);
         trials.insert(
             "reprise_setup_seconds",
-            column(Kind::Float, &|_, r| r.setup_seconds.into()),
+            self.column(Kind::Float, |_, r| Part::Cell(r.setup_seconds.into())),
         );
         let observations = self.observation_frames(&trials);
         Frames {
@@ -111,6 +125,25 @@ impl Results<'_> {
             metrics,
             observations,
         }
+    }
+
+    fn column(
+        &self,
+        kind: Kind,
+        extract: impl for<'a> Fn(&'a Trial, &'a Record) -> Part<'a>,
+    ) -> Column {
+        let mut texts = HashMap::<_, Cell>::default();
+        let mut cells = Vec::with_capacity(self.trials.len());
+        cells.extend(
+            self.ended()
+                .map(|(trial, record)| match extract(trial, record) {
+                    Part::Cell(cell) => cell,
+                    Part::Repeated(text) => {
+                        texts.entry(text).or_insert_with(|| text.into()).clone()
+                    }
+                }),
+        );
+        Column::with_default_kind(kind, cells)
     }
 
     fn metric_rows(&self) -> FrameBuilder {

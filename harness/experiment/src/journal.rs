@@ -28,9 +28,19 @@ pub enum Status {
     Timeout,
 }
 
+impl Status {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Failed => "failed",
+            Self::Timeout => "timeout",
+        }
+    }
+}
+
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
+        f.write_str(self.name())
     }
 }
 
@@ -56,6 +66,9 @@ pub struct Record {
     /// The limit that a timed-out trial passed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timeout_seconds: Option<f64>,
+    /// The limit that a trial passed if it took too much memory.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory_limit_bytes: Option<u64>,
     /// The result, or the best so far.
     #[serde(default)]
     pub outcome: Outcome,
@@ -68,14 +81,10 @@ pub(crate) struct Writer {
 
 impl Writer {
     /// Starts a new file, so that nothing is ever appended to a torn record.
-    pub(crate) fn create(folder: &Path, environment: &Environment) -> Result<Self, Error> {
-        let number = files(folder)?.last().map_or(0, |(number, _)| *number) + 1;
-        let path = journal_dir(folder).join(format!("{number:06}.jsonl"));
+    pub(crate) fn create(path: PathBuf, environment: &Environment) -> Result<Self, Error> {
         let file = File::create_new(&path).map_err(Error::at(&path))?;
-        let started = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
         let mut writer = Self { path, file };
-        writer
-            .append(&json!({"format": FORMAT, "started": started, "environment": environment}))?;
+        writer.append(&header(environment))?;
         Ok(writer)
     }
 
@@ -93,6 +102,22 @@ impl Writer {
     }
 }
 
+/// The first line of a file.
+pub(crate) fn header(environment: &Environment) -> serde_json::Value {
+    let started = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+    json!({"format": FORMAT, "started": started, "environment": environment})
+}
+
+/// The number of the next run.
+pub(crate) fn next_number(folder: &Path) -> Result<u64, Error> {
+    Ok(files(folder)?.last().map_or(0, |(number, _)| *number) + 1)
+}
+
+/// The file of a run. `writer` is empty, or a hyphen and a name if the run has several.
+pub(crate) fn path(folder: &Path, number: u64, writer: &str) -> PathBuf {
+    journal_dir(folder).join(format!("{number:06}{writer}.jsonl"))
+}
+
 /// Writes a value and its line end with one call.
 pub(crate) fn write_line(mut to: impl Write, value: &impl Serialize) -> io::Result<()> {
     let mut line = serde_json::to_vec(value)?;
@@ -104,28 +129,34 @@ pub(crate) fn write_line(mut to: impl Write, value: &impl Serialize) -> io::Resu
 pub(crate) fn read(folder: &Path, mut visit: impl FnMut(Record)) -> Result<Vec<String>, Error> {
     let mut damaged = Vec::new();
     for (_, path) in files(folder)? {
-        let mut reader = BufReader::new(File::open(&path).map_err(Error::at(&path))?);
-        let mut line = Vec::new();
-        for number in 1.. {
-            line.clear();
-            reader
-                .read_until(b'\n', &mut line)
-                .map_err(Error::at(&path))?;
-            if !line.ends_with(b"\n") {
-                break; // The end of the file, or a record torn by a kill or a full disk.
-            }
-            match serde_json::from_slice(&line) {
-                Ok(record) => visit(record),
-                Err(_) if number == 1 => {}
-                Err(_) => damaged.push(format!("{}:{number}", path.display())),
-            }
+        damaged.extend(read_file(&path, &mut visit)?);
+    }
+    Ok(damaged)
+}
+
+/// As [`read`], for one file.
+pub(crate) fn read_file(path: &Path, mut visit: impl FnMut(Record)) -> Result<Vec<String>, Error> {
+    let mut reader = BufReader::new(File::open(path).map_err(Error::at(path))?);
+    let (mut line, mut damaged) = (Vec::new(), Vec::new());
+    for number in 1.. {
+        line.clear();
+        reader
+            .read_until(b'\n', &mut line)
+            .map_err(Error::at(path))?;
+        if !line.ends_with(b"\n") {
+            break; // The end of the file, or a record torn by a kill or a full disk.
+        }
+        match serde_json::from_slice(&line) {
+            Ok(record) => visit(record),
+            Err(_) if number == 1 => {}
+            Err(_) => damaged.push(format!("{}:{number}", path.display())),
         }
     }
     Ok(damaged)
 }
 
 /// The journal's files with their numbers, in order. What follows the digits may name a writer.
-fn files(folder: &Path) -> Result<Vec<(u64, PathBuf)>, Error> {
+pub(crate) fn files(folder: &Path) -> Result<Vec<(u64, PathBuf)>, Error> {
     let journal = journal_dir(folder);
     let mut files = Vec::new();
     for entry in fs::read_dir(&journal).map_err(Error::at(&journal))? {

@@ -16,11 +16,12 @@
 //!     sweep.level = [1, 6, 9]
 //! "#)?;
 //! let config = Config::load(&path, &[])?;
-//! let plan = Plan::new(&config, &[reprise_trial::erase(CommandTechnique)])?;
+//! let plan = Plan::new(&config, &[reprise_trial::erase(CommandTechnique::default())])?;
 //! assert_eq!(plan.trial_count(), 6);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod bundle;
 mod command;
 mod config;
 mod environment;
@@ -28,6 +29,7 @@ mod error;
 mod folder;
 mod frames;
 mod journal;
+mod keys;
 mod local;
 mod plan;
 mod planner;
@@ -35,6 +37,8 @@ mod protocol;
 mod results;
 mod run;
 mod runner;
+pub mod slurm;
+mod space;
 mod supervisor;
 mod sweep;
 
@@ -44,6 +48,7 @@ pub use error::Error;
 pub use folder::{Manifest, write_atomically};
 pub use frames::{Frames, ObservationFrame};
 pub use journal::{Record, Status};
+pub use keys::schema;
 pub use plan::{Plan, Trial};
 pub use results::{Counts, Results};
 pub use run::Run;

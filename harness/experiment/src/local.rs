@@ -6,18 +6,17 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::protocol::Request;
 use crate::supervisor::Supervisor;
-use crate::{Error, Plan, Record, Status, Trial};
+use crate::{Error, Record, Status};
 
-/// Runs `trials` in order, `jobs` at a time, until they end, Ctrl-C is pressed or `keep` fails.
+/// Runs `count` trials in order, `runners` at a time, until they end, Ctrl-C is pressed or `keep` fails.
 /// `keep` gets each record with the position of its trial.
 pub(crate) fn execute(
-    plan: &Plan,
-    trials: &[&Trial],
-    jobs: usize,
+    count: usize,
+    request: impl Fn(usize) -> Request + Sync,
+    runners: usize,
     runner: &(dyn Fn() -> Command + Sync),
     keep: impl FnMut(usize, Record) -> Result<(), Error> + Send,
 ) -> Result<(), Error> {
-    let runners = jobs.min(trials.len());
     let next = AtomicUsize::new(0);
     let failed = AtomicBool::new(false);
     let keep = Mutex::new(keep);
@@ -26,11 +25,10 @@ pub(crate) fn execute(
         let mut supervisor = Supervisor::new(runner());
         while !cancelled() {
             let position = next.fetch_add(1, Relaxed);
-            let Some(trial) = trials.get(position) else {
+            if position >= count {
                 break;
-            };
-            let request = Request::new(plan, trial, jobs / runners);
-            let ended = supervisor.run(&request, &cancelled);
+            }
+            let ended = supervisor.run(&request(position), &cancelled);
             // The signal that stops the run may have reached the trial too: it stays pending.
             if cancelled() && !matches!(&ended, Ok(Some(record)) if record.status == Status::Ok) {
                 break;

@@ -1,11 +1,12 @@
 //! The trials of an experiment, in a form small enough to store: they are the product of its
 //! configurations, cases and repetitions.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use reprise_frame::Cell;
 use reprise_subject::{checksum, checksum_json};
 use reprise_trial::{Metric, Row, Seed};
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,12 @@ pub struct Plan {
     pub(crate) seed: Seed,
     pub(crate) repetitions: u32,
     pub(crate) timeout_seconds: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) memory_bytes: Option<u64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) fair_timing: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) scale: Option<String>,
     pub(crate) folder: PathBuf,
     pub(crate) swept: Vec<String>,
     pub(crate) techniques: IndexMap<String, PlannedTechnique>,
@@ -63,6 +70,16 @@ pub(crate) struct Configuration {
     pub inputs: Vec<String>,
 }
 
+impl Configuration {
+    /// The technique whose cases it runs and whose metrics it has.
+    pub(crate) fn scorer(&self) -> &str {
+        let named = self.params[crate::command::SCORE_AS].as_str();
+        named
+            .filter(|_| self.technique == "command")
+            .unwrap_or(&self.technique)
+    }
+}
+
 /// One technique on one case, with one set of parameters and one seed.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -87,7 +104,7 @@ impl Trial<'_> {
         let names = [configuration.variant.as_deref(), subject, self.case];
         let mut parts: Vec<_> = names.into_iter().flatten().map(str::to_owned).collect();
         for (name, value) in &configuration.swept {
-            parts.push(format!("{name}={}", reprise_frame::Cell::from(value)));
+            parts.push(format!("{name}={}", Cell::from(value)));
         }
         parts.push(format!("repetition {}", self.repetition));
         parts.join(", ")
@@ -103,6 +120,42 @@ impl Plan {
     /// The names of the swept parameters.
     pub fn swept(&self) -> &[String] {
         &self.swept
+    }
+
+    /// The name of the scale that was chosen, if the config has scales.
+    pub fn scale(&self) -> Option<&str> {
+        self.scale.as_deref()
+    }
+
+    /// The scale, the repetitions and the budgets, in a sentence.
+    pub fn effort(&self) -> String {
+        let mut parts = Vec::from_iter(self.scale.iter().map(|name| format!("Scale {name}")));
+        let ending = if self.repetitions == 1 { "" } else { "s" };
+        parts.push(format!("{} repetition{ending}", self.repetitions));
+        let stated = parts.len();
+        for name in ["budget", "time_limit"] {
+            let values = self
+                .configurations
+                .iter()
+                .map(|c| Cell::from(&c.params[name]));
+            let values: IndexSet<_> = values.filter(|value| !value.is_null()).collect();
+            let values: Vec<_> = values.iter().map(Cell::to_string).collect();
+            match &values[..] {
+                [] => {}
+                [first, _, _, _, .., last] => parts.push(format!("{name} {first} to {last}")),
+                values => parts.push(format!("{name} {}", values.join(", "))),
+            }
+        }
+        parts.extend(
+            self.timeout()
+                .map(|limit| format!("at most {} a trial", humantime::format_duration(limit))),
+        );
+        parts.extend((parts.len() == stated).then(|| "no budget".to_owned()));
+        parts.extend(
+            self.fair_timing
+                .then(|| "one trial at a time, in shuffled order".to_owned()),
+        );
+        parts.join("; ") + "."
     }
 
     /// The metrics that its techniques declare.
@@ -123,7 +176,7 @@ impl Plan {
             [] => 1,
             subjects => subjects
                 .iter()
-                .map(|s| s.techniques[&configuration.technique].cases.len())
+                .map(|s| s.techniques[configuration.scorer()].cases.len())
                 .sum(),
         };
         let once: usize = self.configurations.iter().map(cases).sum();
@@ -143,14 +196,19 @@ impl Plan {
         let mut trials = Vec::with_capacity(self.trial_count());
         for subject in subjects {
             let name = subject.map(|subject| subject.name.as_str());
+            let mut seeds = HashMap::new();
             for (configuration, identity) in self.configurations.iter().zip(&identities) {
-                let used = subject.map(|subject| &subject.techniques[&configuration.technique]);
+                let used = subject.map(|subject| &subject.techniques[configuration.scorer()]);
                 for case in used.map_or(&[None][..], |used| &used.cases) {
                     let case = case.as_deref();
                     let stem =
                         checksum_json(json!([identity, name, used.map(|u| &u.checksum), case]));
-                    trials.extend((1..=self.repetitions).map(|repetition| {
-                        let seed = self.seed.for_trial(name, case, repetition);
+                    let seeds = seeds.entry(case).or_insert_with(|| {
+                        Vec::from_iter(
+                            (1..=self.repetitions).map(|n| self.seed.for_trial(name, case, n)),
+                        )
+                    });
+                    trials.extend((1..).zip(&*seeds).map(|(repetition, &seed)| {
                         let id = checksum(format!("{stem} {repetition} {}", seed.get()))[..16]
                             .to_owned();
                         Trial {
@@ -173,12 +231,20 @@ impl Plan {
     fn identities(&self) -> Vec<String> {
         let mut seen = HashSet::new();
         let identity = |configuration: &Configuration| {
-            let identity = checksum_json(json!({
+            let mut parts = json!({
                 "technique": configuration.technique,
                 "revision": self.techniques[&configuration.technique].revision,
                 "params": configuration.params,
                 "inputs": configuration.inputs,
-            }));
+            });
+            if configuration.scorer() != configuration.technique {
+                parts["scorer"] = self.techniques[configuration.scorer()].revision.into();
+            }
+            // Times taken side by side must not pass for fair ones.
+            if self.fair_timing {
+                parts["fair_timing"] = true.into();
+            }
+            let identity = checksum_json(parts);
             if seen.insert(identity.clone()) {
                 identity
             } else {

@@ -24,9 +24,10 @@ fn plan(config: &Config, techniques: &[Box<dyn AnyTechnique>]) -> Result<Plan, P
         .iter()
         .map(Box::as_ref)
         .filter(|technique| {
+            let name = technique.name();
             configurations
                 .iter()
-                .any(|c| c.technique == technique.name())
+                .any(|c| c.technique == name || c.scorer() == name)
         })
         .collect();
     let mut subjects = subjects(config, &used)?;
@@ -52,6 +53,9 @@ fn plan(config: &Config, techniques: &[Box<dyn AnyTechnique>]) -> Result<Plan, P
         seed: Seed::new(keys.seed.unwrap_or(1)),
         repetitions: keys.repetitions.map_or(1, Into::into),
         timeout_seconds: keys.timeout.map(|timeout| timeout.as_secs_f64()),
+        memory_bytes: keys.memory,
+        fair_timing: keys.fair_timing,
+        scale: keys.scale.clone(),
         folder: config.folder.clone(),
         swept: keys.sweep.keys().cloned().collect(),
         techniques: used

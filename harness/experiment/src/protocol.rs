@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::{Plan, Record, Status, Trial};
 
 /// One trial, with all that is needed to run it.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Request {
     pub trial: String,
     pub technique: String,
@@ -22,7 +22,16 @@ pub(crate) struct Request {
     pub seed: Seed,
     pub folder: PathBuf,
     pub timeout: Option<Duration>,
+    pub memory: Option<Memory>,
     pub jobs: usize,
+}
+
+/// A limit on resident memory.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    pub bytes: u64,
+    /// An outside tool does not pay for the runner.
+    pub counts_runner: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -48,6 +57,10 @@ impl Request {
             seed: trial.seed,
             folder: plan.folder.clone(),
             timeout: plan.timeout(),
+            memory: plan.memory_bytes.map(|bytes| Memory {
+                bytes,
+                counts_runner: !plan.techniques[&trial.configuration.technique].external,
+            }),
             jobs,
         }
     }
@@ -81,8 +94,21 @@ impl Request {
             cpu_seconds: None,
             peak_bytes: None,
             timeout_seconds: passed.map(|limit| limit.as_secs_f64()),
+            memory_limit_bytes: None,
             outcome,
         }
+    }
+
+    /// Fails the trial if its peak is over the limit, and says whether it is.
+    pub(crate) fn enforce_memory(&self, record: &mut Record) -> bool {
+        let is_passed = |limit: &Memory| record.peak_bytes.is_some_and(|peak| peak > limit.bytes);
+        let Some(Memory { bytes, .. }) = self.memory.filter(is_passed) else {
+            return false;
+        };
+        let limit = bytesize::ByteSize(bytes).display().si();
+        record.reason = Some(format!("passed the memory limit of {limit}"));
+        (record.status, record.memory_limit_bytes) = (Status::Failed, Some(bytes));
+        true
     }
 }
 

@@ -1,9 +1,9 @@
 //! A plan's trials beside the latest record of each.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -72,11 +72,15 @@ impl<'a> Results<'a> {
         let ids = results.trials.iter().map(|trial| trial.id.as_str());
         let positions: HashMap<_, _> = ids.zip(0_usize..).collect();
         let limit = plan.timeout_seconds.unwrap_or(f64::INFINITY);
+        let memory = plan.memory_bytes.unwrap_or(u64::MAX);
         results.running = folder::is_running(folder);
         results.damaged = journal::read(folder, |record| {
             if let Some(&position) = positions.get(record.trial.as_str()) {
-                // A trial that timed out gets another chance when the limit is raised.
-                let outdated = record.timeout_seconds.is_some_and(|passed| passed < limit);
+                // A trial that passed a limit gets another chance when the limit is raised.
+                let outdated = record.timeout_seconds.is_some_and(|passed| passed < limit)
+                    || record
+                        .memory_limit_bytes
+                        .is_some_and(|passed| passed < memory);
                 results.records[position] = (!outdated).then_some(record);
             }
         })?;

@@ -1,16 +1,21 @@
 //! One run of an experiment in its results folder.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
 use reprise_subject::Subject;
 use reprise_trial::AnyTechnique;
 
 use crate::environment::Environment;
 use crate::folder::{self, FORMAT};
+use crate::protocol::Request;
 use crate::{
-    Config, Error, Manifest, Plan, Record, Results, Status, journal, local, write_atomically,
+    Config, Error, Manifest, Plan, Record, Results, Status, journal, local, slurm, write_atomically,
 };
 
 /// A results folder, taken for a plan. No other run can use it while this lives.
@@ -40,8 +45,11 @@ impl<'a> Run<'a> {
             Environment::probe(used.filter(|t| plan.techniques.contains_key(t.name())))?;
         let lock = folder::lock(folder)?;
         let earlier = folder::earlier_run(folder, &plan.name)?;
+        if slurm::collect(folder)?.is_some() {
+            return Err(Error::Queued(folder.to_owned()));
+        }
         let results = Results::read(plan, folder)?;
-        let pending = results.pending(retry_failed);
+        let mut pending = results.pending(retry_failed);
         let mut subjects: Vec<_> = pending
             .iter()
             .filter_map(|&i| results.trials[i].subject)
@@ -49,6 +57,9 @@ impl<'a> Run<'a> {
         subjects.dedup_by_key(|subject| subject.reference.clone());
         for subject in subjects {
             Subject::load(&subject.reference, &plan.folder)?.class_path()?;
+        }
+        if plan.fair_timing {
+            pending.shuffle(&mut ChaCha8Rng::seed_from_u64(plan.seed.get()));
         }
         let (environment, changes) = match earlier {
             // The manifest describes the environment that made results, not one that read them.
@@ -104,21 +115,52 @@ impl<'a> Run<'a> {
         if pending.is_empty() {
             return Ok(());
         }
-        let mut journal = journal::Writer::create(&self.folder, &self.manifest.environment)?;
+        let path = journal::path(&self.folder, journal::next_number(&self.folder)?, "");
+        let mut journal = journal::Writer::create(path, &self.manifest.environment)?;
         let Results {
             plan,
             trials,
             records,
             ..
         } = &mut self.results;
-        let queue: Vec<_> = pending.iter().map(|&i| &trials[i]).collect();
-        local::execute(plan, &queue, jobs, runner, |position, record| {
-            journal.append(&record)?;
-            progress(&record);
-            records[pending[position]] = Some(record);
-            Ok(())
-        })?;
+        let runners = if plan.fair_timing {
+            1
+        } else {
+            jobs.min(pending.len())
+        };
+        let request =
+            |position: usize| Request::new(plan, &trials[pending[position]], jobs / runners);
+        local::execute(
+            pending.len(),
+            request,
+            runners,
+            runner,
+            |position, record| {
+                journal.append(&record)?;
+                progress(&record);
+                records[pending[position]] = Some(record);
+                Ok(())
+            },
+        )?;
         journal.close()
+    }
+
+    /// Hands the pending trials to Slurm. `task` is the program and the first arguments of a
+    /// process that calls [`crate::slurm::work`] with the rest. Returns the number of tasks.
+    pub fn submit(&mut self, config: &Config, task: &[OsString]) -> Result<usize, Error> {
+        let (plan, trials) = (self.results.plan, &self.results.trials);
+        let settings = &config.keys.slurm;
+        let requests = self
+            .pending
+            .iter()
+            .map(|&i| Request::new(plan, &trials[i], settings.cpus()));
+        slurm::submit(&self.folder, &self.manifest, settings, requests, task)
+    }
+
+    /// Reads the journal again, after others have written to it.
+    pub fn refresh(&mut self) -> Result<(), Error> {
+        self.results = Results::read(self.results.plan, &self.folder)?;
+        Ok(())
     }
 
     /// What the folder holds.

@@ -46,10 +46,14 @@ impl Supervisor {
         let mut runner = self.begin(request)?;
         let mut clock = Clock::start();
         let mut best = Outcome::default();
+        let mut last_weighed = Instant::now();
         let failure = loop {
             match runner.replies.recv_timeout(POLL) {
-                Ok(Reply::Ended(record)) => {
-                    self.runner = Some(runner);
+                Ok(Reply::Ended(mut record)) => {
+                    // A runner that has grown too large would fail the next trial too.
+                    if !request.enforce_memory(&mut record) {
+                        self.runner = Some(runner);
+                    }
                     return Ok(Some(*record));
                 }
                 Ok(Reply::Panicked(record)) => return Ok(Some(*record)),
@@ -69,6 +73,21 @@ impl Supervisor {
             }
             if cancelled() {
                 return Ok(None);
+            }
+            if let Some(limit) = request.memory.filter(|_| last_weighed.elapsed() >= POLL) {
+                let own = if limit.counts_runner {
+                    runner.child.resident_bytes()
+                } else {
+                    0
+                };
+                let resident = own + runner.child.descendants_resident_bytes();
+                last_weighed = Instant::now();
+                if resident > limit.bytes {
+                    let mut record = request.record(best, None, clock.trial(), clock.setup());
+                    record.peak_bytes = Some(resident);
+                    request.enforce_memory(&mut record);
+                    return Ok(Some(record));
+                }
             }
             if request
                 .timeout

@@ -4,23 +4,21 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use reprise_document::unknown;
-use reprise_frame::Cell;
 use reprise_subject::checksum_path;
-use reprise_trial::{AnyTechnique, Problem, Row};
+use reprise_trial::{AnyTechnique, Problem};
 use serde_json::Value;
 
-use crate::config::{Config, Variant};
-use crate::frames::is_reserved;
+use crate::Config;
+use crate::keys::Variant;
 use crate::plan::Configuration;
-
-const MAX_CONFIGURATIONS: usize = 1_000_000;
+use crate::space::Space;
 
 pub(crate) fn configurations(
     config: &Config,
     techniques: &[Box<dyn AnyTechnique>],
 ) -> Result<Vec<Configuration>, Problem> {
-    check_sweep(config)?;
     let keys = &config.keys;
+    let space = Space::new(keys)?;
     let find = |name: &str| {
         let found = techniques.iter().find(|technique| technique.name() == name);
         let names = techniques.iter().map(|technique| technique.name());
@@ -35,6 +33,7 @@ pub(crate) fn configurations(
     };
     let mut expansion = Expansion {
         config,
+        space,
         checksums: HashMap::new(),
         configurations: Vec::new(),
     };
@@ -72,37 +71,15 @@ pub(crate) fn configurations(
         let message = format!("no variant's technique has a parameter `{name}`");
         return Err(Problem::new(&[table, name], message));
     }
-    Ok(expansion.configurations)
-}
-
-fn check_sweep(config: &Config) -> Result<(), Problem> {
-    let mut size = config.keys.variant.len().max(1);
-    for (name, values) in &config.keys.sweep {
-        let mut seen = HashSet::new();
-        size = size.saturating_mul(values.len());
-        let message = if is_reserved(name) {
-            format!("the parameter `{name}` clashes with a fixed column of the results; rename it")
-        } else if config.keys.params.contains_key(name) {
-            format!("`{name}` is in both [params] and [sweep]; keep one")
-        } else if values.is_empty() {
-            format!("the sweep of `{name}` has no values")
-        } else if let Some(value) = values
-            .iter()
-            .find(|v| !seen.insert((v.is_boolean(), Cell::from(*v))))
-        {
-            format!("the sweep of `{name}` has {value} twice; use `repetitions` to repeat trials")
-        } else if size > MAX_CONFIGURATIONS {
-            format!("the sweep passes the limit of {MAX_CONFIGURATIONS} combinations; split it")
-        } else {
-            continue;
-        };
-        return Err(Problem::new(&["sweep", name], message));
+    if expansion.configurations.is_empty() {
+        return Err(Problem::new(&["exclude"], "every combination is excluded"));
     }
-    Ok(())
+    Ok(expansion.configurations)
 }
 
 struct Expansion<'a> {
     config: &'a Config,
+    space: Space<'a>,
     checksums: HashMap<PathBuf, String>,
     configurations: Vec<Configuration>,
 }
@@ -117,24 +94,7 @@ impl Expansion<'_> {
         takes: impl Fn(&str) -> bool,
     ) -> Result<(), Problem> {
         let keys = &self.config.keys;
-        let mut points = vec![Row::new()];
-        for (name, values) in &keys.sweep {
-            // A variant that sets a swept parameter pins it.
-            let values = match variant.params.get(name) {
-                Some(pinned) => std::slice::from_ref(pinned),
-                None if takes(name) => values,
-                None => continue,
-            };
-            let extended = |point: &Row, value: &Value| {
-                let entry = (name.clone(), value.clone());
-                point.clone().into_iter().chain([entry]).collect()
-            };
-            points = points
-                .iter()
-                .flat_map(|point| values.iter().map(|value| extended(point, value)))
-                .collect();
-        }
-        for swept in points {
+        for swept in self.space.points(variant, &takes) {
             let shared = keys.params.iter().filter(|(name, _)| takes(name));
             let params = shared.chain(&swept).chain(&variant.params);
             let params = params

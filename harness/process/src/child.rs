@@ -81,6 +81,24 @@ impl Child {
             .map_or_else(|| procfs::usage(self.pid), |(_, usage)| usage)
     }
 
+    /// The memory that the child has resident now.
+    pub fn resident_bytes(&self) -> u64 {
+        procfs::resident_bytes(self.pid)
+    }
+
+    /// The memory that its descendants have resident now, added up.
+    pub fn descendants_resident_bytes(&self) -> u64 {
+        self.descendants()
+            .into_iter()
+            .map(procfs::resident_bytes)
+            .sum()
+    }
+
+    fn descendants(&self) -> Vec<i32> {
+        let mark = format!("{}={}", *MARK, self.serial);
+        procfs::descendants(self.pid, self.started.elapsed(), &mark)
+    }
+
     /// Waits up to `timeout` for the child to exit. If it does, what it left running is killed.
     pub fn wait_timeout(&mut self, timeout: Duration) -> Option<ExitStatus> {
         let started = Instant::now();
@@ -107,9 +125,7 @@ impl Child {
 
     /// Returns what the descendants had used, which nobody will now wait for.
     fn kill_tree(&self) -> Usage {
-        let mark = format!("{}={}", *MARK, self.serial);
-        let find = || procfs::descendants(self.pid, self.started.elapsed(), &mark);
-        let mut found = find();
+        let mut found = self.descendants();
         let usage = found.iter().map(|&pid| procfs::usage(pid)).sum();
         kill(-self.pid);
         kill(self.pid);
@@ -120,7 +136,7 @@ impl Child {
             }
             found.into_iter().for_each(kill);
             std::thread::sleep(Duration::from_millis(1));
-            found = find();
+            found = self.descendants();
         }
         usage
     }

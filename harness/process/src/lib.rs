@@ -17,6 +17,7 @@ mod interrupt;
 mod procfs;
 mod registry;
 mod run;
+mod scratch;
 mod usage;
 mod watchdog;
 
@@ -24,4 +25,5 @@ pub use channel::take_standard_streams;
 pub use child::{Child, Killer};
 pub use interrupt::{catch_interrupts, interrupted};
 pub use run::{End, Output, Run, run};
+pub use scratch::own_scratch;
 pub use usage::{Meter, Reading, Usage};

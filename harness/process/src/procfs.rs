@@ -35,6 +35,10 @@ pub(crate) fn peak_bytes(pid: i32) -> u64 {
     status_field(pid, "VmHWM:").unwrap_or(0) * 1024
 }
 
+pub(crate) fn resident_bytes(pid: i32) -> u64 {
+    status_field(pid, "VmRSS:").unwrap_or(0) * 1024
+}
+
 /// Makes the peak memory of a process start again from its present size.
 pub(crate) fn reset_peak(pid: i32) {
     let _ = fs::write(format!("/proc/{pid}/clear_refs"), "5");

@@ -31,11 +31,16 @@ pub(crate) fn registry() -> MutexGuard<'static, Registry> {
 impl Registry {
     /// The serial number of a child that is about to start.
     pub(crate) fn reserve(&mut self) -> io::Result<u64> {
+        self.start_watchdog()?;
+        self.serials += 1;
+        Ok(self.serials)
+    }
+
+    pub(crate) fn start_watchdog(&mut self) -> io::Result<()> {
         if self.watchdog.is_none() {
             self.watchdog = Some(Watchdog::start()?);
         }
-        self.serials += 1;
-        Ok(self.serials)
+        Ok(())
     }
 
     pub(crate) fn started(&mut self, serial: u64, pid: i32) {

@@ -21,6 +21,7 @@ impl Watchdog {
     pub(crate) fn start() -> io::Result<Self> {
         Command::new("/bin/sh")
             .args(["-c", include_str!("watchdog.sh"), "watchdog", &MARK])
+            .args(crate::scratch::FOLDER.get())
             // Without the marks of our own owner, it survives the end of our tree to do its job.
             .env_clear()
             .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))

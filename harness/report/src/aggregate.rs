@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::source::{Field, Selection, Source, number};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Aggregate {
     Sum,
@@ -57,7 +57,9 @@ impl Aggregate {
     }
 
     pub(crate) fn of(self, mut values: Vec<f64>) -> Option<f64> {
-        values.sort_by(f64::total_cmp);
+        if !matches!(self, Self::Sum | Self::Mean | Self::Count) {
+            values.sort_unstable_by(f64::total_cmp);
+        }
         let count = values.len() as f64;
         match self {
             Self::Count => Some(count),
@@ -74,24 +76,33 @@ impl Aggregate {
     }
 }
 
-/// One sum over another. A trial's column counts once for each trial, however many observations
-/// it has, and a pair of values with one unknown is left out.
-pub(crate) fn ratio<'a>(
+/// For each trial, what it adds to two sums. A trial's column counts once, however many
+/// observations it has, and a pair of values with one unknown is left out.
+pub(crate) fn ratio_units<'a>(
     source: Source<'a>,
-    [top, bottom]: [Field<'a>; 2],
+    fields @ [top, bottom]: [Field<'a>; 2],
     selection: &Selection,
-) -> Option<f64> {
+) -> Vec<[f64; 2]> {
     let mut complete = selection.clone();
     for (field, other) in [(top, bottom), (bottom, top)] {
         if field.of_trials || !other.of_trials {
             source.retain(&mut complete, field, |cell| !cell.is_null());
         }
     }
-    let sum = |field: Field<'a>| match field.of_trials {
-        true => sum_over_trials(field, &complete),
-        false => source.numbers(field, &complete).sum(),
+    let mut observed = source.rows_by_trial(&complete).peekable();
+    let unit = |&trial: &usize| {
+        let rows = observed
+            .next_if(|rows| source.trial_of(rows[0]) == trial)
+            .unwrap_or_default();
+        fields.map(|field| match field.of_trials {
+            true => number(field.of_trial(trial)).unwrap_or(0.0),
+            false => rows
+                .iter()
+                .filter_map(|&row| source.number(field, row))
+                .sum(),
+        })
     };
-    Some(sum(top) / sum(bottom) + 0.0).filter(|ratio| ratio.is_finite())
+    complete.trials.iter().map(unit).collect()
 }
 
 pub(crate) fn sum_over_trials(field: Field, selection: &Selection) -> f64 {

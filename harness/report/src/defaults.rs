@@ -3,8 +3,10 @@
 use reprise_frame::{Cell, Column, Kind};
 
 use crate::figure::{FigureKind, FigureSpec};
+use crate::measure::ColumnSpec;
+use crate::names::Names;
 use crate::source::Data;
-use crate::table::{ColumnSpec, TableSpec};
+use crate::table::TableSpec;
 
 const MAX_FIGURES: usize = 6;
 const MAX_SERIES: usize = 6;
@@ -15,10 +17,7 @@ fn distinct(data: &Data, name: &str) -> usize {
         .trials
         .column(name)
         .map_or(&[][..], Column::cells);
-    cells
-        .iter()
-        .collect::<std::collections::HashSet<&Cell>>()
-        .len()
+    cells.iter().collect::<foldhash::HashSet<&Cell>>().len()
 }
 
 /// The columns that tell the configurations apart.
@@ -80,7 +79,7 @@ pub(crate) fn tables(data: &Data) -> Vec<TableSpec> {
     vec![TableSpec {
         name: "summary".to_owned(),
         title: Some("Summary".to_owned()),
-        by: dimensions(data),
+        by: Names(dimensions(data)),
         ..TableSpec::default()
     }]
 }
@@ -103,9 +102,9 @@ pub(crate) fn figures(data: &Data) -> Vec<FigureSpec> {
         } else {
             FigureKind::Bar
         },
-        x: x.clone(),
-        y: Some(name.to_owned()),
-        series: series.clone(),
+        x: Names(x.clone()),
+        y: Names(vec![name.to_owned()]),
+        series: Names(series.clone()),
         ..FigureSpec::default()
     };
     names.into_iter().map(figure).collect()

@@ -28,9 +28,12 @@ pub(crate) fn markdown(trial: &Trial, record: &Record) -> String {
             ),
             Block::Code { language, code } => Some(fenced(language, code)),
             Block::Diff { diff } => Some(fenced("diff", diff)),
-            Block::Table { columns, rows } => {
-                Some(markdown_grid(columns, &[], rows.iter().cloned()))
-            }
+            Block::Table { columns, rows } => Some(markdown_grid(
+                columns,
+                &[],
+                rows.iter()
+                    .map(|row| row.iter().map(|cell| escape_markdown(cell)).collect()),
+            )),
             _ => None,
         }
     }));

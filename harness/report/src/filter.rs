@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use crate::source::{Selection, Source, number};
 
-#[derive(Debug, Clone, Default, Deserialize)]
-pub(crate) struct Filter(IndexMap<String, Condition>);
+/// For each column a value, a list of values, or a table with `not`, `at_least` or `at_most`.
+#[derive(Debug, Clone, Default, Deserialize, schemars::JsonSchema)]
+pub(crate) struct Filter(#[schemars(with = "IndexMap<String, Value>")] IndexMap<String, Condition>);
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "Value")]
@@ -71,6 +72,22 @@ impl Condition {
 impl Filter {
     pub(crate) fn mentions(&self, column: &str) -> bool {
         self.0.contains_key(column)
+    }
+
+    /// The conditions of both.
+    pub(crate) fn and(&self, other: &Self) -> Self {
+        let mut both = self.clone();
+        for (name, condition) in &other.0 {
+            let conditions = both
+                .0
+                .get(name)
+                .into_iter()
+                .chain([condition])
+                .cloned()
+                .collect();
+            both.0.insert(name.clone(), Condition::All(conditions));
+        }
+        both
     }
 
     /// Only the conditions on columns that `source` has.

@@ -2,21 +2,59 @@
 
 use std::collections::HashSet;
 
+use indexmap::IndexMap;
 use reprise_document::{Document, Error, Problem};
-use reprise_experiment::{Plan, Results};
-use serde::{Deserialize, Deserializer};
+use reprise_experiment::{Frames, Plan, Results};
+use reprise_trial::Row;
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde_json::Value;
 
-use crate::figure::FigureSpec;
+use crate::claim::ClaimSpec;
+use crate::figure::{FigureSpec, Style};
+use crate::headline::{HeadlineSpec, macro_name};
 use crate::outputs::file_stem;
 use crate::source::Data;
 use crate::table::TableSpec;
 
-/// The `[[table]]` and `[[figure]]` entries of a config.
+/// The keys of a config that describe the report.
+pub const KEYS: [&str; 8] = [
+    "description",
+    "paper",
+    "derive",
+    "style",
+    "table",
+    "figure",
+    "number",
+    "claim",
+];
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Entries {
+    #[schemars(skip)]
+    pub description: Option<String>,
+    #[schemars(skip)]
+    pub paper: Option<String>,
+    /// Formulas for further columns of the trials; under a table's name, of those observations.
+    derive: IndexMap<String, Value>,
+    /// How all figures look.
+    pub style: Style,
+    /// The tables.
+    pub table: Vec<TableSpec>,
+    /// The figures.
+    #[schemars(with = "Vec<FigureSpec>")]
+    figure: Vec<Row>,
+    /// Headline numbers, for the top of the page and as LaTeX macros.
+    pub number: Vec<HeadlineSpec>,
+    /// Published figures to hold ours against.
+    pub claim: Vec<ClaimSpec>,
+}
+
+/// The tables, figures, numbers and claims of a config.
 #[derive(Debug)]
 pub struct Layout {
-    pub(crate) description: Option<String>,
-    pub(crate) tables: Vec<TableSpec>,
+    pub(crate) entries: Entries,
     pub(crate) figures: Vec<FigureSpec>,
     document: Document,
 }
@@ -24,92 +62,132 @@ pub struct Layout {
 impl Layout {
     /// Reads the entries, and checks what can be checked without a plan.
     pub fn read(document: &Document) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Entries {
-            description: Option<String>,
-            #[serde(default)]
-            table: Vec<TableSpec>,
-            #[serde(default)]
-            figure: Vec<FigureSpec>,
-        }
-        for key in ["table", "figure"] {
-            if document.value(&[key]).is_some_and(Value::is_object) {
-                return Err(document.error(&[key], format!("write [[{key}]], with two brackets")));
-            }
-        }
-        let Entries {
-            description,
-            table: mut tables,
-            figure: mut figures,
-        } = document.get(&[])?;
-        name_files("table", tables.iter_mut().map(|t| &mut t.name), document)?;
-        name_files("figure", figures.iter_mut().map(|f| &mut f.name), document)?;
+        document.expect_lists(&["table", "figure", "number", "claim"])?;
+        let mut entries: Entries = document.get(&[])?;
+        entries
+            .style
+            .check()
+            .map_err(|problem| document.locate(problem.under(&["style"])))?;
+        let figure = |(i, table): (usize, &Row)| {
+            FigureSpec::read(table)
+                .map_err(|problem| document.locate(problem.under(&["figure", &i.to_string()])))
+        };
+        let mut figures = entries
+            .figure
+            .iter()
+            .enumerate()
+            .map(figure)
+            .collect::<Result<Vec<_>, _>>()?;
+        name_apart(
+            "table",
+            entries.table.iter_mut().map(|t| &mut t.name),
+            file_stem,
+            document,
+        )?;
+        name_apart(
+            "figure",
+            figures.iter_mut().map(|f| &mut f.name),
+            file_stem,
+            document,
+        )?;
+        name_apart(
+            "number",
+            entries.number.iter_mut().map(|n| &mut n.name),
+            macro_name,
+            document,
+        )?;
+        name_apart(
+            "claim",
+            entries.claim.iter_mut().map(|c| &mut c.name),
+            file_stem,
+            document,
+        )?;
         Ok(Self {
-            description,
-            tables,
+            entries,
             figures,
             document: document.clone(),
         })
     }
 
-    /// Checks the names of the columns, as far as the plan's techniques declare them.
-    pub fn check(&self, plan: &Plan) -> Result<(), Error> {
-        let frames = Results::empty(plan).frames();
-        let data = Data::new(&frames, plan, plan.is_open_ended());
-        for (i, table) in self.tables.iter().enumerate() {
-            table
-                .build(&data)
-                .map_err(|problem| self.locate("table", i, problem))?;
-        }
-        for (i, figure) in self.figures.iter().enumerate() {
-            figure
-                .plot(&data)
-                .map_err(|problem| self.locate("figure", i, problem))?;
-        }
-        Ok(())
+    /// The JSON Schema of the entries.
+    pub fn schema() -> Value {
+        schemars::schema_for!(Entries).to_value()
     }
 
-    pub(crate) fn locate(&self, key: &str, index: usize, problem: Problem) -> Error {
-        self.document
-            .locate(problem.under(&[key, &index.to_string()]))
+    /// Checks the names of the columns, as far as the plan's techniques declare them.
+    pub fn check(&self, plan: &Plan) -> Result<(), Error> {
+        let mut frames = Results::empty(plan).frames();
+        self.derive(&mut frames, plan, plan.is_open_ended())?;
+        let data = Data::new(&frames, plan, plan.is_open_ended());
+        let mut errors = Vec::new();
+        self.each("table", &self.entries.table, &mut errors, |table| {
+            table.build(&data)
+        });
+        self.each("figure", &self.figures, &mut errors, |figure| {
+            figure.plot(&data, &self.entries.style)
+        });
+        self.each("number", &self.entries.number, &mut errors, |number| {
+            number.compute(&data)
+        });
+        self.each("claim", &self.entries.claim, &mut errors, |claim| {
+            claim.judge(&data, 0)
+        });
+        errors.into_iter().next().map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn derive(
+        &self,
+        frames: &mut Frames,
+        plan: &Plan,
+        provisional: bool,
+    ) -> Result<(), Error> {
+        crate::derive::add(&self.entries.derive, frames, plan, provisional)
+            .map_err(|problem| self.document.locate(problem))
+    }
+
+    /// What `make` gives for the entries under `key`. Those that fail add to `errors`.
+    pub(crate) fn each<'a, S, T>(
+        &self,
+        key: &str,
+        specs: &'a [S],
+        errors: &mut Vec<Error>,
+        mut make: impl FnMut(&'a S) -> Result<T, Problem>,
+    ) -> Vec<T> {
+        let attempt = |(i, spec): (usize, &'a S)| {
+            make(spec)
+                .map_err(|problem| {
+                    errors.push(self.document.locate(problem.under(&[key, &i.to_string()])))
+                })
+                .ok()
+        };
+        specs.iter().enumerate().filter_map(attempt).collect()
     }
 }
 
-/// Numbers the entries that have no name, and refuses two that would share a file.
-fn name_files<'a>(
+/// Numbers the entries that have no name, and refuses two that would be saved alike.
+fn name_apart<'a>(
     key: &str,
     names: impl Iterator<Item = &'a mut String>,
+    saved: fn(&str) -> String,
     document: &Document,
 ) -> Result<(), Error> {
     let mut taken = HashSet::new();
     for (i, name) in names.enumerate() {
-        if name.trim().is_empty() {
+        if name.trim().is_empty() || saved(name).is_empty() {
             *name = format!("{key}-{}", i + 1);
         }
-        if !taken.insert(file_stem(name).to_lowercase()) {
-            let message = format!(
-                "two {key}s would be saved as `{}`; rename one",
-                file_stem(name)
-            );
+        if !taken.insert(saved(name).to_lowercase()) {
+            let message = format!("two {key}s would be saved as `{}`; rename one", saved(name));
             return Err(document.error(&[key, &i.to_string(), "name"], message));
         }
     }
     Ok(())
 }
 
-/// Reads `"a"` or `["a", "b"]`.
-pub(crate) fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(
-        untagged,
-        expecting = "expected a column's name in quotes, or a list of them"
-    )]
-    enum Names {
-        One(String),
-        Several(Vec<String>),
-    }
-    Ok(match Names::deserialize(deserializer)? {
-        Names::One(name) => vec![name],
-        Names::Several(names) => names,
+/// Each fault is a key, whether it is wrong, and what to say if it is.
+pub(crate) fn first_fault<const N: usize>(faults: [(&str, bool, &str); N]) -> Result<(), Problem> {
+    let fault = faults.into_iter().find(|(_, is_wrong, _)| *is_wrong);
+    fault.map_or(Ok(()), |(key, _, message)| {
+        Err(Problem::new(&[key], message))
     })
 }

@@ -9,17 +9,24 @@
 //! std::fs::write(&path, "name = 'a'\ntechnique = 'command'\nparams.run = ['true']\n\
 //!                        [[table]]\nname = 'times'\nby = ['repetition']")?;
 //! let config = Config::load(&path, &[])?;
-//! let plan = Plan::new(&config, &[reprise_trial::erase(CommandTechnique)])?;
+//! let plan = Plan::new(&config, &[reprise_trial::erase(CommandTechnique::default())])?;
 //! reprise_report::Layout::read(config.document())?.check(&plan)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod aggregate;
+mod claim;
+mod compare;
 mod defaults;
+mod derive;
 mod details;
 mod figure;
 mod filter;
+mod formula;
+mod headline;
 mod layout;
+mod measure;
+mod names;
 mod number;
 mod outputs;
 mod page;
@@ -28,6 +35,8 @@ mod source;
 mod statistics;
 mod table;
 
-pub use layout::Layout;
+pub use claim::Scorecard;
+pub use compare::Changes;
+pub use layout::{KEYS, Layout};
 pub use outputs::file_stem;
 pub use report::Report;

@@ -1,11 +1,98 @@
 //! Numbers as a reader wants them.
 
+use reprise_frame::Cell;
+
+use crate::measure::ColumnSpec;
+
 /// What stands for an unknown value.
 pub(crate) const UNKNOWN: &str = "–";
 
+/// How the numbers of one column are written.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Format {
+    /// None for p-values.
+    decimals: Option<usize>,
+    percent: bool,
+}
+
+impl Format {
+    pub(crate) const P_VALUE: Self = Self {
+        decimals: None,
+        percent: false,
+    };
+
+    pub(crate) fn decimals(count: usize) -> Self {
+        Self {
+            decimals: Some(count),
+            percent: false,
+        }
+    }
+
+    pub(crate) fn fitting(values: impl Iterator<Item = f64> + Clone, percent: bool) -> Self {
+        // Rounded, as 0.07 × 100 is not whole.
+        let shown = values.map(move |x| {
+            if percent {
+                (x * 1e12).round() / 1e10
+            } else {
+                x
+            }
+        });
+        Self {
+            decimals: Some(decimals(shown)),
+            percent,
+        }
+    }
+
+    pub(crate) fn with_digits(self, digits: Option<u8>) -> Self {
+        Self {
+            decimals: digits.map(usize::from).or(self.decimals),
+            ..self
+        }
+    }
+
+    pub(crate) fn of_column(column: &ColumnSpec, values: &[Cell]) -> Self {
+        let numbers = values.iter().filter_map(Cell::number);
+        let automatic = if column.is_p_value() {
+            Self::P_VALUE
+        } else if column.published.is_some() && !column.percent {
+            // A published value keeps the digits that it was published with.
+            let printed = |x: f64| {
+                x.to_string()
+                    .split_once('.')
+                    .map_or(0, |(_, digits)| digits.len())
+            };
+            Self::decimals(numbers.map(printed).max().unwrap_or(0))
+        } else {
+            Self::fitting(numbers, column.percent)
+        };
+        automatic.with_digits(column.digits)
+    }
+
+    pub(crate) fn number(self, x: f64) -> String {
+        match self.decimals {
+            None => p_value(x),
+            Some(decimals) if self.percent => fixed(x * 100.0, decimals) + "%",
+            Some(decimals) => fixed(x, decimals),
+        }
+    }
+
+    pub(crate) fn cell(self, value: &Cell) -> String {
+        match *value {
+            Cell::Null => UNKNOWN.to_owned(),
+            Cell::Int(n) => self.number(n as f64),
+            Cell::Float(x) => self.number(x),
+            _ => value.to_string(),
+        }
+    }
+
+    pub(crate) fn interval(self, [low, high]: [f64; 2]) -> String {
+        format!("[{}, {}]", self.number(low), self.number(high))
+    }
+}
+
 /// The decimals for a column: enough for three significant digits of its largest value and two
 /// of its smallest, and none if all are whole.
-pub(crate) fn decimals(values: impl Iterator<Item = f64> + Clone) -> usize {
+fn decimals(values: impl Iterator<Item = f64> + Clone) -> usize {
     if values.clone().all(|x| x.fract() == 0.0) {
         return 0;
     }
@@ -17,7 +104,7 @@ pub(crate) fn decimals(values: impl Iterator<Item = f64> + Clone) -> usize {
 }
 
 /// With `decimals` after the point, unless that would be unreadable or hide that it is not zero.
-pub(crate) fn fixed(x: f64, decimals: usize) -> String {
+fn fixed(x: f64, decimals: usize) -> String {
     if x.abs() >= 1e15 || (x != 0.0 && x.abs() < 1e-9 && decimals >= 9) {
         format!("{x:.2e}")
     } else {
@@ -26,7 +113,7 @@ pub(crate) fn fixed(x: f64, decimals: usize) -> String {
 }
 
 /// With three decimals, or as a power of ten where those would be zeros.
-pub(crate) fn p_value(p: f64) -> String {
+fn p_value(p: f64) -> String {
     match p {
         ..1e-300 => "<1e-300".to_owned(),
         ..0.001 => format!("{p:.1e}"),

@@ -51,6 +51,10 @@ impl Outputs {
         })
     }
 
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// `folder/name`, numbered if a file of that stem and `extension` has been written.
     pub(crate) fn free_stem(&self, folder: &str, name: &str, extension: &str) -> String {
         let base = format!("{folder}/{}", file_stem(name));

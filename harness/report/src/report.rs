@@ -2,22 +2,27 @@
 
 use std::path::Path;
 
-use reprise_document::Problem;
-use reprise_experiment::{Error, Frames, Manifest, Results};
+use rayon::prelude::*;
+use reprise_experiment::{Error, Frames, Manifest, Results, write_atomically};
 
-use crate::figure::{Exporter, FigureSpec, Palette};
+use crate::figure::{Exporter, Palette};
+use crate::headline::{self, Headline};
 use crate::outputs::Outputs;
 use crate::page::{self, PageFigure};
 use crate::source::Data;
-use crate::table::Table;
-use crate::{Layout, defaults, details};
+use crate::table::{Table, escape_markdown};
+use crate::{Layout, Scorecard, defaults, details};
 
 /// A report that has been written.
-#[derive(Debug)]
+#[derive(Default)]
 pub struct Report {
-    tables: Vec<Table>,
-    errors: Vec<reprise_document::Error>,
-    warnings: Vec<String>,
+    pub(crate) description: Option<String>,
+    pub(crate) headlines: Vec<Headline>,
+    pub(crate) scorecard: Scorecard,
+    pub(crate) tables: Vec<Table>,
+    pub(crate) figures: Vec<PageFigure>,
+    pub(crate) errors: Vec<reprise_document::Error>,
+    pub(crate) warnings: Vec<String>,
 }
 
 pub(crate) fn left_out_note(count: usize) -> Option<String> {
@@ -39,37 +44,55 @@ impl Report {
         layout: &Layout,
     ) -> Result<Self, Error> {
         let mut outputs = Outputs::open(folder)?;
-        let frames = results.frames();
+        let mut frames = results.frames();
         write_data(&mut outputs, manifest, results, &frames)?;
-        let plan = results.plan();
-        let data = Data::new(
-            &frames,
-            plan,
-            plan.is_open_ended() && results.counts().done == 0,
-        );
+        let (plan, counts) = (results.plan(), results.counts());
+        let provisional = plan.is_open_ended() && counts.done == 0;
         let mut report = Self {
-            tables: Vec::new(),
-            errors: Vec::new(),
+            description: layout.entries.description.clone(),
             warnings: results.warnings(),
+            ..Self::default()
         };
-        report.write_tables(&mut outputs, &data, layout)?;
-        let figures = report.write_figures(&mut outputs, &data, layout)?;
-        let notices = report
+        report
             .errors
-            .iter()
-            .map(ToString::to_string)
-            .chain(report.warnings.clone());
-        let page = page::render(
-            manifest,
-            results,
-            layout,
-            &report.tables,
-            &figures,
-            notices.collect(),
-        );
-        outputs.write_bytes("report.html", page)?;
+            .extend(layout.derive(&mut frames, plan, provisional).err());
+        let data = Data::new(&frames, plan, provisional);
+        report.write_findings(&mut outputs, &data, layout, counts.pending)?;
+        report.write_tables(&mut outputs, &data, layout)?;
+        report.write_figures(&mut outputs, &data, layout)?;
+        outputs.write_bytes(
+            "report.html",
+            page::render(manifest, results, &frames.trials, &report),
+        )?;
         outputs.remove_stale()?;
         Ok(report)
+    }
+
+    fn write_findings(
+        &mut self,
+        outputs: &mut Outputs,
+        data: &Data,
+        layout: &Layout,
+        pending: usize,
+    ) -> Result<(), Error> {
+        let (entries, name) = (&layout.entries, data.plan.name());
+        self.headlines = layout.each("number", &entries.number, &mut self.errors, |number| {
+            number.compute(data)
+        });
+        let claims = layout.each("claim", &entries.claim, &mut self.errors, |claim| {
+            claim.judge(data, pending)
+        });
+        self.scorecard = Scorecard::of(
+            entries.paper.as_deref().unwrap_or(name),
+            name,
+            &data.effort,
+            claims.concat(),
+        );
+        outputs.write("claims.csv", |file| self.scorecard.write_csv(file))?;
+        outputs.write_bytes(
+            "macros.tex",
+            headline::macros(name, &self.headlines, self.scorecard.claims()),
+        )
     }
 
     fn write_tables(
@@ -78,22 +101,23 @@ impl Report {
         data: &Data,
         layout: &Layout,
     ) -> Result<(), Error> {
-        let specs = if layout.tables.is_empty() {
+        let specs = if layout.entries.table.is_empty() {
             &defaults::tables(data)
         } else {
-            &layout.tables
+            &layout.entries.table
         };
-        for (i, spec) in specs.iter().enumerate() {
-            match spec.build(data) {
-                Ok(table) => {
-                    let stem = outputs.free_stem("tables", &table.name, "md");
-                    outputs.write_bytes(&format!("{stem}.md"), table.markdown())?;
-                    outputs.write_bytes(&format!("{stem}.tex"), table.latex())?;
-                    outputs.write(&format!("{stem}.csv"), |file| table.write_csv(file))?;
-                    self.tables.push(table);
-                }
-                Err(problem) => self.errors.push(layout.locate("table", i, problem)),
-            }
+        self.tables = layout.each("table", specs, &mut self.errors, |spec| spec.build(data));
+        for table in &self.tables {
+            let stem = outputs.free_stem("tables", &table.name, "md");
+            outputs.write_bytes(&format!("{stem}.md"), table.markdown())?;
+            outputs.write_bytes(&format!("{stem}.tex"), table.latex())?;
+            outputs.write(&format!("{stem}.csv"), |file| table.write_csv(file))?;
+            self.warnings.extend(
+                table
+                    .warnings
+                    .iter()
+                    .map(|warning| format!("in the table `{}`, {warning}", table.name)),
+            );
         }
         Ok(())
     }
@@ -103,57 +127,111 @@ impl Report {
         outputs: &mut Outputs,
         data: &Data,
         layout: &Layout,
-    ) -> Result<Vec<PageFigure>, Error> {
-        let specs = if layout.figures.is_empty() {
+    ) -> Result<(), Error> {
+        let is_default = layout.figures.is_empty();
+        let specs = if is_default {
             &defaults::figures(data)
         } else {
             &layout.figures
         };
-        let exporter = Exporter::new();
-        let mut palette = Palette::new();
-        let mut draw = |spec: &FigureSpec| {
-            let plot = spec.plot(data)?;
-            let images = exporter.export(&plot.draw(&mut palette));
-            Ok((
-                plot,
-                images.map_err(|error| {
-                    Problem::new(&[], format!("cannot draw this figure: {error}"))
-                })?,
-            ))
-        };
-        let mut figures = Vec::new();
-        for (i, spec) in specs.iter().enumerate() {
-            match draw(spec) {
-                Ok((plot, images)) => {
-                    let stem = outputs.free_stem("figures", &spec.name, "svg");
-                    outputs.write_bytes(&format!("{stem}.svg"), &images.svg)?;
-                    outputs.write_bytes(&format!("{stem}.png"), &images.png)?;
-                    outputs.write_bytes(&format!("{stem}.pdf"), &images.pdf)?;
-                    let title = spec.title.clone().unwrap_or_else(|| plot.description());
-                    let notes = spec
-                        .note
-                        .iter()
-                        .cloned()
-                        .chain(left_out_note(plot.left_out));
-                    figures.push(PageFigure::new(title, stem, notes.collect(), &images));
-                }
-                Err(Problem { .. }) if layout.figures.is_empty() => {
-                    self.warnings.push("there are too many configurations for a default figure; describe one with [[figure]]".to_owned());
-                    break;
-                }
-                Err(problem) => self.errors.push(layout.locate("figure", i, problem)),
-            }
+        let mut errors = Vec::new();
+        let plots = layout.each("figure", specs, &mut errors, |spec| {
+            Ok((spec, spec.plot(data, &layout.entries.style)?))
+        });
+        if is_default && !errors.is_empty() {
+            self.warnings.push("there are too many configurations for a default figure; describe one with [[figure]]".to_owned());
+        } else {
+            self.errors.extend(errors);
         }
-        Ok(figures)
+        let (palette, exporter) = (
+            Palette::new(plots.iter().map(|(_, plot)| plot)),
+            Exporter::new(),
+        );
+        let drawings: Vec<_> = plots.iter().map(|(_, plot)| plot.draw(&palette)).collect();
+        let images: Vec<_> = drawings
+            .par_iter()
+            .map(|drawing| exporter.export(drawing))
+            .collect();
+        for ((spec, plot), images) in plots.iter().zip(images) {
+            let stem = outputs.free_stem("figures", &spec.name, "svg");
+            let images = images.map_err(|cause| Error::Io {
+                path: stem.clone().into(),
+                cause: std::io::Error::other(cause),
+            })?;
+            outputs.write_bytes(&format!("{stem}.svg"), &images.svg)?;
+            outputs.write_bytes(&format!("{stem}.png"), &images.png)?;
+            outputs.write_bytes(&format!("{stem}.pdf"), &images.pdf)?;
+            outputs.write(&format!("{stem}.csv"), |file| plot.write_data(file))?;
+            let title = spec.title.clone().unwrap_or_else(|| plot.description());
+            let notes = spec
+                .note
+                .iter()
+                .cloned()
+                .chain(left_out_note(plot.left_out));
+            self.figures
+                .push(PageFigure::new(title, stem, notes.collect(), &images));
+        }
+        Ok(())
     }
 
-    /// The tables, for a terminal.
+    /// The tables and the headline numbers, for a terminal.
     pub fn tables_as_text(&self) -> String {
-        self.tables
+        let line = |headline: &Headline| {
+            format!(
+                "{}: {}\n",
+                headline.text.replace(char::is_control, " "),
+                headline.value()
+            )
+        };
+        let headlines =
+            (!self.headlines.is_empty()).then(|| self.headlines.iter().map(line).collect());
+        Vec::from_iter(self.tables.iter().map(Table::text).chain(headlines)).join("\n")
+    }
+
+    /// Its claims.
+    pub fn scorecard(&self) -> &Scorecard {
+        &self.scorecard
+    }
+
+    /// A Markdown page, and the files of the results folder that it shows.
+    pub fn markdown(&self, name: &str) -> (String, Vec<String>) {
+        let mut parts = vec![format!("# {}\n", escape_markdown(name))];
+        parts.extend(
+            self.description
+                .iter()
+                .map(|text| escape_markdown(text) + "\n"),
+        );
+        let line = |headline: &Headline| {
+            format!(
+                "- {}: **{}**\n",
+                escape_markdown(&headline.text),
+                escape_markdown(&headline.value())
+            )
+        };
+        parts.extend(
+            (!self.headlines.is_empty()).then(|| self.headlines.iter().map(line).collect()),
+        );
+        parts.extend(
+            self.warnings
+                .iter()
+                .map(|warning| format!("Note: {}.\n", escape_markdown(warning))),
+        );
+        parts.extend(self.tables.iter().map(Table::markdown));
+        for PageFigure { title, stem, .. } in &self.figures {
+            parts.push(format!(
+                "**{0}**\n\n![{0}]({stem}.svg)\n",
+                escape_markdown(title)
+            ));
+        }
+        let tables = self
+            .tables
             .iter()
-            .map(Table::text)
-            .collect::<Vec<_>>()
-            .join("\n")
+            .map(|table| format!("tables/{}.csv", crate::file_stem(&table.name)));
+        let figures = self
+            .figures
+            .iter()
+            .map(|figure| format!("{}.svg", figure.stem));
+        (parts.join("\n"), tables.chain(figures).collect())
     }
 
     /// The tables and figures that could not be made, and why.
@@ -174,8 +252,20 @@ fn write_data(
     frames: &Frames,
 ) -> Result<(), Error> {
     outputs.write("manifest.json", |file| manifest.write(file))?;
-    outputs.write("trials.csv", |file| frames.trials.write_csv(file))?;
-    outputs.write("trials.parquet", |file| frames.trials.write_parquet(file))?;
+    let folder = outputs.folder();
+    let (csv, parquet) = rayon::join(
+        || {
+            write_atomically(&folder.join("trials.csv"), |file| {
+                frames.trials.write_csv(file)
+            })
+        },
+        || {
+            write_atomically(&folder.join("trials.parquet"), |file| {
+                frames.trials.write_parquet(file)
+            })
+        },
+    );
+    csv.and(parquet)?;
     for (name, table) in &frames.observations {
         let stem = outputs.free_stem("observations", name, "parquet");
         outputs.write(&format!("{stem}.parquet"), |file| {

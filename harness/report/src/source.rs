@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use reprise_document::{Problem, unknown};
 use reprise_experiment::{Frames, ObservationFrame, Plan};
 use reprise_frame::{Cell, Column};
+use reprise_trial::Better;
 
 /// The values of the grouping columns in one group.
 pub(crate) type Key = Vec<Cell>;
@@ -15,6 +16,9 @@ pub(crate) struct Data<'a> {
     pub plan: &'a Plan,
     /// Whether a name that is unknown now may still come from a trial, and so reads as empty.
     provisional: bool,
+    /// The scale, the repetitions and the budgets, for the notes of tables.
+    pub effort: String,
+    has_failures: bool,
 }
 
 impl<'a> Data<'a> {
@@ -23,6 +27,11 @@ impl<'a> Data<'a> {
             frames,
             plan,
             provisional,
+            effort: plan.effort(),
+            has_failures: frames
+                .trials
+                .column("status")
+                .is_some_and(|status| !status.cells().iter().all(is_ok)),
         }
     }
 
@@ -103,6 +112,11 @@ impl<'a> Source<'a> {
         self.data.plan
     }
 
+    /// Which way a column is better, if that is known.
+    pub(crate) fn better(self, column: &str) -> Option<Better> {
+        better(self.data.plan, column)
+    }
+
     pub(crate) fn is_trials(self) -> bool {
         matches!(self.rows, Rows::Trials)
     }
@@ -156,7 +170,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn trial_of(self, row: usize) -> usize {
+    pub(crate) fn trial_of(self, row: usize) -> usize {
         self.observations()
             .map_or(row, |observations| observations.trial_rows[row])
     }
@@ -167,6 +181,17 @@ impl<'a> Source<'a> {
         } else {
             row
         })
+    }
+
+    pub(crate) fn number(self, field: Field<'a>, row: usize) -> Option<f64> {
+        number(self.cell(field, row))
+    }
+
+    /// The rows of each trial that has any.
+    pub(crate) fn rows_by_trial(self, selection: &Selection) -> impl Iterator<Item = &[usize]> {
+        selection
+            .rows
+            .chunk_by(move |&a, &b| self.trial_of(a) == self.trial_of(b))
     }
 
     /// The known values of a numeric field.
@@ -204,18 +229,22 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Drops the trials that failed or timed out, and says how many there were.
-    pub(crate) fn retain_ok(self, selection: &mut Selection) -> usize {
-        let before = selection.trials.len();
+    /// Drops the trials that failed or timed out, and returns them.
+    pub(crate) fn retain_ok(self, selection: &mut Selection) -> Vec<usize> {
+        if !self.data.has_failures {
+            return Vec::new();
+        }
         let status = self
             .field("trial.status", "")
             .expect("it is a fixed column");
-        self.retain(
-            selection,
-            status,
-            |cell| matches!(cell, Cell::Text(text) if &**text == "ok"),
-        );
-        before - selection.trials.len()
+        let failed = selection
+            .trials
+            .iter()
+            .copied()
+            .filter(|&trial| !is_ok(status.of_trial(trial)))
+            .collect();
+        self.retain(selection, status, is_ok);
+        failed
     }
 
     /// Splits a selection by the values of some fields, in the order of the plan; observed
@@ -228,7 +257,7 @@ impl<'a> Source<'a> {
         let Some((&field, rest)) = fields.split_first() else {
             return vec![(Key::new(), selection.clone())];
         };
-        let mut groups = IndexMap::<&Cell, Selection>::new();
+        let mut groups = IndexMap::<&Cell, Selection, foldhash::fast::RandomState>::default();
         if field.of_trials {
             for &trial in selection.trials.iter() {
                 Rc::make_mut(&mut groups.entry(field.of_trial(trial)).or_default().trials)
@@ -260,6 +289,21 @@ impl<'a> Source<'a> {
         });
         subgroups.collect()
     }
+}
+
+fn is_ok(status: &Cell) -> bool {
+    matches!(status, Cell::Text(text) if &**text == "ok")
+}
+
+/// Which way a column of the trials is better, if that is known.
+pub(crate) fn better(plan: &Plan, column: &str) -> Option<Better> {
+    let declared = plan
+        .metrics()
+        .find(|metric| metric.name == column)
+        .and_then(|metric| metric.better);
+    declared.or(["seconds", "cpu_seconds", "peak_bytes"]
+        .contains(&column)
+        .then_some(Better::Lower))
 }
 
 /// A cell's number, also where a tool has printed it in quotes.

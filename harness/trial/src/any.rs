@@ -6,7 +6,7 @@ use reprise_document::deserialize;
 use reprise_subject::Subject;
 use serde_json::Value;
 
-use crate::{Context, Metric, Observations, Outcome, Problem, Result, Row, Technique};
+use crate::{Context, Metric, Need, Observations, Outcome, Problem, Result, Row, Technique};
 
 /// Hides a technique's type, so that it can stand in a list with others.
 pub fn erase(technique: impl Technique) -> Box<dyn AnyTechnique> {
@@ -24,6 +24,7 @@ pub trait AnyTechnique {
     fn metrics(&self) -> &'static [Metric];
     fn observations(&self) -> &'static [Observations];
     fn tools(&self) -> &'static [(&'static str, &'static str)];
+    fn needs(&self) -> &'static [Need];
     fn external(&self) -> bool;
     /// [`Technique::TASK`].
     fn task_names(&self) -> &'static [&'static str];
@@ -59,6 +60,10 @@ impl<T: Technique> AnyTechnique for Erased<T> {
 
     fn tools(&self) -> &'static [(&'static str, &'static str)] {
         T::TOOLS
+    }
+
+    fn needs(&self) -> &'static [Need] {
+        T::NEEDS
     }
 
     fn external(&self) -> bool {

@@ -34,6 +34,7 @@
 mod any;
 mod context;
 mod metric;
+mod need;
 mod outcome;
 mod seed;
 mod technique;
@@ -41,6 +42,7 @@ mod technique;
 pub use any::{AnyTechnique, erase};
 pub use context::{Context, Event};
 pub use metric::{Better, Metric, Observations};
+pub use need::Need;
 pub use outcome::{Block, Outcome, Row, Stopped};
 pub use reprise_document::Problem;
 pub use seed::Seed;

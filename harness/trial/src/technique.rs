@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Context, Metric, Observations, Outcome, Problem, Row};
+use crate::{Context, Metric, Need, Observations, Outcome, Problem, Row};
 
 /// Why a trial failed. Its text becomes the `reason` of the trial's row.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
@@ -42,6 +42,9 @@ pub trait Technique: 'static {
     /// The programs that it runs, each with the argument that prints its version, such as
     /// `("java", "-version")`. A run records the versions, and stops if a program is missing.
     const TOOLS: &'static [(&'static str, &'static str)] = &[];
+
+    /// What `reprise doctor` looks for, and a bundle lists.
+    const NEEDS: &'static [Need] = &[];
 
     /// Whether it only starts an outside tool. Then a subject needs no cases, metrics need not be
     /// declared, and the runner's own CPU time and memory are not counted.

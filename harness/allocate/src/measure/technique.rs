@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use reprise_subject::Subject;
-use reprise_trial::{Context, Metric, Outcome, Result, Technique};
+use reprise_trial::{Context, Metric, Need, Outcome, Result, Technique};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +44,12 @@ pub struct MeasureTechnique;
 impl Technique for MeasureTechnique {
     type Params = Params;
     const NAME: &'static str = "measure";
+    const NEEDS: &'static [Need] = &[
+        Need::JDK.only_for("Java projects"),
+        Need::MAVEN.only_for("Maven projects"),
+        Need::PYTEST.only_for("Python projects"),
+        Need::GCOV.only_for("C projects"),
+    ];
     const REVISION: u32 = 1;
     const METRICS: &'static [Metric] = &[
         Metric::new("tests", "The tests that pass before any change"),

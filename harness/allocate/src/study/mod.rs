@@ -1,19 +1,21 @@
 //! `allocate` as a technique of the harness: a case is a suite, and a repetition is a profile.
 
 mod estimation;
+mod outside;
 mod params;
 mod shelf;
 
 use std::path::{Path, PathBuf};
 
 use reprise_subject::Subject;
-use reprise_trial::{Context, Metric, Observations, Outcome, Problem, Result, Technique};
-use serde_json::json;
+use reprise_trial::{Context, Metric, Observations, Outcome, Problem, Result, Row, Technique};
+use serde_json::{Value, json};
 
 use self::params::{Matrix, Params};
 use self::shelf::{Shelf, Tables};
 use crate::live::check_share;
 use crate::simulation::Replay;
+use crate::suite::TestId;
 use crate::{Options, Profile, Strategy};
 
 const CHECKPOINTS: [(&str, usize); 3] = [
@@ -91,6 +93,7 @@ impl Technique for AllocateTechnique {
     ];
     const OBSERVATIONS: &'static [Observations] =
         &[Observations::new("curve", &["percent", "reliability"])];
+    const TASK: &'static [&'static str] = &["suite", "profile"];
 
     fn check(&self, params: &Params, folder: &Path) -> Result<(), Problem> {
         if let Some((key, path)) = params.paths().find(|(_, path)| !folder.join(path).exists()) {
@@ -122,7 +125,7 @@ impl Technique for AllocateTechnique {
 
     fn run(&mut self, params: &Params, context: &Context) -> Result<Outcome> {
         match self.shelf.tables(params, context)? {
-            Ok(tables) => trial(tables, params, context),
+            Ok(tables) => trial(tables, params, context, None),
             Err(missing) => {
                 let mut outcome = Outcome::default();
                 outcome
@@ -132,32 +135,64 @@ impl Technique for AllocateTechnique {
             }
         }
     }
+
+    fn task(&mut self, params: &Params, context: &Context, scratch: &Path) -> Result<Row> {
+        let tables = self.shelf.tables(params, context)??;
+        outside::task(tables, &profile(tables, params, context)?, scratch)
+    }
+
+    fn score(&mut self, params: &Params, context: &Context, answer: &Value) -> Result<Outcome> {
+        let tables = self.shelf.tables(params, context)??;
+        trial(
+            tables,
+            params,
+            context,
+            Some(outside::order(answer, &tables.suite)?),
+        )
+    }
 }
 
+fn profile(Tables { suite, .. }: &Tables, params: &Params, context: &Context) -> Result<Profile> {
+    Ok(match &params.profile {
+        Some(path) => Profile::open(&context.folder().join(path), suite)?,
+        None => Profile::random(suite, context.seed().get()),
+    })
+}
+
+/// Scores the strategy of `params`, or else the `order` that an outside tool gave.
 fn trial(
-    Tables { suite, all, hard }: &Tables,
+    tables @ Tables {
+        suite, all, hard, ..
+    }: &Tables,
     params: &Params,
     context: &Context,
+    order: Option<Vec<TestId>>,
 ) -> Result<Outcome> {
     let faults = if params.faults == Matrix::Hard {
         hard
     } else {
         all
     };
-    let options = params.options(context.seed().get());
-    let profile = match &params.profile {
-        Some(path) => Profile::open(&context.folder().join(path), suite)?,
-        None => Profile::random(suite, options.seed),
-    };
-    if params.live {
+    let mut options = params.options(context.seed().get());
+    options.budget = options
+        .budget
+        .into_iter()
+        .chain(order.as_ref().map(Vec::len))
+        .min();
+    let profile = profile(tables, params, context)?;
+    if params.live && order.is_none() {
         return estimation::trial(suite, faults, &profile, &options, params.sample_share);
     }
     // The study's greedy strategies stop at full coverage, so they run at least that far.
-    let is_greedy = matches!(
-        options.strategy,
-        Strategy::GreedyTotal | Strategy::GreedyAdditional
-    );
-    let mut run = Replay::start(suite, faults, &profile, &options)?;
+    let is_greedy = order.is_none()
+        && matches!(
+            options.strategy,
+            Strategy::GreedyTotal | Strategy::GreedyAdditional
+        );
+    let mut run = match order {
+        Some(order) => Replay::of(order, suite, faults, &profile, &options),
+        None => Replay::start(suite, faults, &profile, &options)?,
+    };
     let stopped = run
         .until(|run| run.growth.is_over() && (!is_greedy || run.tests_to_full_coverage.is_some()));
 

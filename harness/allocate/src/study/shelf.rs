@@ -10,6 +10,7 @@ use crate::suite::Folder;
 use crate::{Criterion, Faults, Suite};
 
 pub(super) struct Tables {
+    pub folder: PathBuf,
     pub suite: Suite,
     pub all: Faults,
     pub hard: Faults,
@@ -89,6 +90,7 @@ fn read(folder: &Path, criterion: Option<Criterion>) -> Result<Option<Tables>> {
     }
     let suite = Suite::open(folder, criterion)?;
     Ok(Faults::open(folder, &suite)?.map(|all| Tables {
+        folder: folder.to_owned(),
         hard: all.hard(),
         all,
         suite,

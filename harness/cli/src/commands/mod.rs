@@ -2,13 +2,20 @@
 
 mod adapt;
 mod allocate;
+mod bundle;
+mod cluster;
+mod compare;
+mod doctor;
 mod equiv;
+mod init;
 mod measure;
 mod report;
+mod reproduce;
 mod run;
 mod status;
 mod subjects;
 
+use anyhow::Context;
 use clap::{CommandFactory, Subcommand};
 
 use crate::{Cli, Exit, output, techniques};
@@ -21,6 +28,14 @@ pub enum Command {
     Report(report::Args),
     /// Show how many trials are done, failed and pending, and why they failed
     Status(status::Args),
+    /// Show what changed between two runs, and whether it is more than noise
+    Compare(compare::Args),
+    /// End the Slurm tasks of a results folder
+    Cancel(cluster::CancelArgs),
+    /// Run the papers' experiments, and hold each published claim against ours
+    Reproduce(reproduce::Args),
+    /// Pack an experiment so that others can report and rerun it with no network
+    Bundle(bundle::Args),
     /// Find sequences of calls that do what a method of a Java class does
     Equiv(Box<equiv::Args>),
     /// Remove a feature from a program, by giving up its tests
@@ -31,12 +46,22 @@ pub enum Command {
     Allocate(Box<allocate::Args>),
     /// Record what each test of a project runs, as a suite for `allocate`
     Measure(Box<measure::Args>),
+    /// Say what each technique lacks on this machine, and how to get it
+    Doctor(doctor::Args),
+    /// Write a commented config to start from
+    Init(init::Args),
+    /// Print the JSON Schema of a config, for completion in editors
+    #[command(after_help = "Example:\n  reprise schema > reprise.schema.json")]
+    Schema,
     /// Print the completions for a shell
     #[command(after_help = "Example:\n  source <(reprise completions bash)")]
     Completions { shell: clap_complete::Shell },
     /// Run the trials that `reprise run` sends
     #[command(hide = true)]
     Runner,
+    /// Run one task of a Slurm array
+    #[command(hide = true)]
+    Task(cluster::TaskArgs),
 }
 
 impl Command {
@@ -45,7 +70,29 @@ impl Command {
         if !matches!(self, Self::Runner) {
             reprise_process::catch_interrupts()?;
         }
+        let works_in_copies = matches!(
+            self,
+            Self::Runner | Self::Equiv(_) | Self::Adapt(_) | Self::Measure(_)
+        );
+        let _scratch = works_in_copies
+            .then(reprise_process::own_scratch)
+            .transpose()
+            .context("cannot make a temporary folder; check TMPDIR")?;
         match self {
+            Self::Compare(args) => compare::run(args),
+            Self::Cancel(args) => cluster::cancel(args),
+            Self::Task(args) => cluster::task(args),
+            Self::Reproduce(args) => reproduce::run(args),
+            Self::Bundle(args) => bundle::run(args),
+            Self::Doctor(args) => doctor::run(args),
+            Self::Init(args) => init::run(args),
+            Self::Schema => {
+                output::json(&reprise_experiment::schema(
+                    &techniques::all(),
+                    &reprise_report::Layout::schema(),
+                ))?;
+                Ok(Exit::Done)
+            }
             Self::Equiv(args) => equiv::run(*args),
             Self::Run(args) => run::run(args),
             Self::Report(args) => report::run(args),

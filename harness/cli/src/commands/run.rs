@@ -4,11 +4,11 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use reprise_experiment::{Config, Plan, Results, Run};
+use reprise_experiment::{Config, Manifest, Plan, Results, Run};
 use reprise_report::{Layout, file_stem};
 use serde_json::json;
 
-use super::{report, status};
+use super::{cluster, report, status};
 use crate::progress::Progress;
 use crate::{Exit, arguments, output, techniques};
 
@@ -31,9 +31,18 @@ pub struct Args {
     /// Override the config's seed
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i64).range(0..))]
     seed: Option<i64>,
+    /// One of the config's scales, such as quick, standard or paper
+    #[arg(long, value_name = "NAME")]
+    scale: Option<String>,
+    /// Run one trial at a time, in shuffled order
+    #[arg(long)]
+    fair_timing: bool,
     /// Where the trials run
     #[arg(long, default_value = "local")]
     executor: Executor,
+    /// With Slurm: submit and return; `reprise report` collects the results later
+    #[arg(long)]
+    detach: bool,
     /// Check the config and count the trials, writing nothing
     #[arg(long)]
     dry_run: bool,
@@ -45,10 +54,12 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Executor {
     /// On this machine
     Local,
+    /// As Slurm job arrays, over a shared folder
+    Slurm,
 }
 
 fn assignment(text: &str) -> Result<(String, String), String> {
@@ -59,6 +70,17 @@ fn assignment(text: &str) -> Result<(String, String), String> {
 pub fn run(mut args: Args) -> anyhow::Result<Exit> {
     args.set
         .extend(args.seed.map(|seed| ("seed".to_owned(), seed.to_string())));
+    args.set
+        .extend(args.scale.clone().map(|name| ("scale".to_owned(), name)));
+    args.set.extend(
+        args.fair_timing
+            .then(|| ("fair_timing".to_owned(), "true".to_owned())),
+    );
+    let on_slurm = args.executor == Executor::Slurm;
+    anyhow::ensure!(
+        on_slurm || !args.detach,
+        "--detach is only for --executor slurm"
+    );
     let techniques = techniques::all();
     let config = Config::load(&args.config, &args.set)?;
     let layout = Layout::read(config.document())?;
@@ -72,29 +94,32 @@ pub fn run(mut args: Args) -> anyhow::Result<Exit> {
         return dry_run(&args, &plan, &folder);
     }
 
+    if on_slurm
+        && !args.detach
+        && Manifest::read(&folder).is_ok_and(|earlier| earlier.plan().name() == plan.name())
+    {
+        cluster::wait(&folder)?;
+    }
     let mut run = Run::open(&config, &plan, &techniques, &folder, args.retry_failed)?;
     drop(techniques);
-    for change in run.changes() {
-        output::message(&format!("warning: since the earlier trials, {change}"));
+    announce(&run);
+    if !on_slurm {
+        execute(&mut run, args.jobs)?;
+    } else if !reprise_process::interrupted() {
+        let tasks = run.submit(&config, &[std::env::current_exe()?.into(), "task".into()])?;
+        if args.detach && tasks > 0 {
+            output::message(&format!(
+                "submitted {tasks} tasks; `reprise status {0}` shows them, and `reprise report {0}` collects",
+                folder.display()
+            ));
+            if args.json {
+                output::json(&status::document(&folder, run.results()))?;
+            }
+            return Ok(Exit::Done);
+        }
+        cluster::wait(&folder)?;
+        run.refresh()?;
     }
-    output::message(&format!(
-        "{}: running {} of {} trials",
-        plan.name(),
-        run.pending(),
-        plan.trial_count()
-    ));
-    let binary = std::env::current_exe()?;
-    let runner = || {
-        let mut command = Command::new(&binary);
-        command.arg("runner");
-        command
-    };
-    let jobs = args.jobs.map_or_else(arguments::default_jobs, Into::into);
-    let mut progress = Progress::start(run.pending());
-    match args.executor {
-        Executor::Local => run.execute(jobs, &runner, |record| progress.advance(record))?,
-    }
-    drop(progress);
 
     let results = run.results();
     let exit = report::write(&folder, run.manifest(), results, &layout, args.json)?;
@@ -102,15 +127,51 @@ pub fn run(mut args: Args) -> anyhow::Result<Exit> {
         output::message("interrupted; run the same command to resume");
         return Ok(Exit::Interrupted);
     }
-    if results.counts().failed > 0 {
+    Ok(exit.max(failures(results)))
+}
+
+pub fn announce(run: &Run) {
+    for change in run.changes() {
+        output::message(&format!("warning: since the earlier trials, {change}"));
+    }
+    let plan = run.results().plan();
+    output::message(&format!(
+        "{}: running {} of {} trials",
+        plan.name(),
+        run.pending(),
+        plan.trial_count()
+    ));
+}
+
+/// Makes the command that starts a runner.
+pub fn runners() -> anyhow::Result<impl Fn() -> Command + Sync> {
+    let binary = std::env::current_exe()?;
+    Ok(move || {
+        let mut command = Command::new(&binary);
+        command.arg("runner");
+        command
+    })
+}
+
+/// Runs the pending trials on this machine.
+pub fn execute(run: &mut Run, jobs: Option<NonZeroUsize>) -> anyhow::Result<()> {
+    let jobs = jobs.map_or_else(arguments::default_jobs, Into::into);
+    let mut progress = Progress::start(run.pending());
+    Ok(run.execute(jobs, &runners()?, |record| progress.advance(record))?)
+}
+
+/// Tells of the trials that failed, or that a cluster did not get to.
+pub fn failures(results: &Results) -> Exit {
+    let counts = results.counts();
+    if counts.failed > 0 {
         output::message(status::failures(results, 5).trim_end());
         output::message("--retry-failed runs the failed trials again");
     }
-    Ok(if exit == Exit::Done {
-        status::exit(results)
-    } else {
-        exit
-    })
+    if counts.pending > 0 {
+        output::message("the pending trials run with the same command");
+        return Exit::Negative;
+    }
+    status::exit(results)
 }
 
 fn dry_run(args: &Args, plan: &Plan, folder: &Path) -> anyhow::Result<Exit> {

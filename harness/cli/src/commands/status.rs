@@ -20,18 +20,23 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let manifest = Manifest::read(&args.folder)?;
+    let queue = super::cluster::queue(&args.folder);
     let results = Results::read(manifest.plan(), &args.folder)?;
     if args.json {
-        output::json(&document(&args.folder, &results))?;
+        let mut document = document(&args.folder, &results);
+        document["running"] = (results.is_running() || queue.is_some()).into();
+        document["queue"] = json!(queue);
+        output::json(&document)?;
     } else {
-        let running = if results.is_running() {
+        let running = if results.is_running() || queue.is_some() {
             " (running)"
         } else {
             ""
         };
         let (name, counts) = (manifest.plan().name(), results.counts());
         output::print(&format!(
-            "{name}: {counts}{running}\n{}",
+            "{name}: {counts}{running}\n{}{}",
+            queue.map(|queue| format!("{queue}\n")).unwrap_or_default(),
             failures(&results, 50)
         ))?;
         for warning in results.warnings() {

@@ -9,7 +9,10 @@ use std::time::Duration;
 
 pub type Row = BTreeMap<String, String>;
 
-pub struct Lab(tempfile::TempDir);
+pub struct Lab {
+    folder: tempfile::TempDir,
+    variables: Vec<(String, String)>,
+}
 
 #[derive(Debug)]
 pub struct Ran {
@@ -21,7 +24,11 @@ pub struct Ran {
 impl Lab {
     /// With `a.toml`, a `command` experiment named `a` that has `keys`, and the script `tool.sh`.
     pub fn new(keys: &str, script: &str) -> Self {
-        let lab = Self(tempfile::Builder::new().prefix("a läb ").tempdir().unwrap());
+        let folder = tempfile::Builder::new().prefix("a läb ").tempdir().unwrap();
+        let lab = Self {
+            folder,
+            variables: Vec::new(),
+        };
         lab.configure(keys);
         lab.write("tool.sh", script);
         lab
@@ -35,7 +42,7 @@ impl Lab {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -51,12 +58,26 @@ impl Lab {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
-    pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_reprise"));
+    pub fn set_env(&mut self, name: &str, value: &str) {
+        self.variables.push((name.to_owned(), value.to_owned()));
+    }
+
+    pub fn tool(&self, program: &str) -> Command {
+        let mut command = Command::new(if program.contains('/') {
+            self.path(program)
+        } else {
+            program.into()
+        });
         command
-            .args(arguments.split(' '))
-            .current_dir(self.0.path())
-            .env("REPRISE_CACHE", self.path("cache"));
+            .current_dir(self.folder.path())
+            .env("REPRISE_CACHE", self.path("cache"))
+            .envs(self.variables.clone());
+        command
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.tool(env!("CARGO_BIN_EXE_reprise"));
+        command.args(arguments.split(' '));
         command
     }
 

@@ -1,9 +1,17 @@
 //! The harness, through the real binary and the `command` technique.
 
+mod browser;
+mod cluster;
 mod configs;
 mod failures;
+mod findings;
 mod lab;
+mod manual;
+mod publishing;
 mod reports;
 mod resuming;
 mod running;
+mod sharing;
+mod stored;
 mod subjects;
+mod sweeps;

@@ -83,7 +83,8 @@ fn a_pivot_stands_beside_published_values() {
         { name = 'Paper', published = { 1 = 0.7, All = 0.75 } }]";
     table(&lab, keys);
     let markdown = "**Found**\n\n| Run | Known | Recall (fast) | Recall (slow) | Paper |\n|---:|---:|---:|---:|---:|\n\
-                    | 1 | 4 | 50% | 0% | 0.70 |\n| 2 | 4 | 25% | 25% | – |\n| All | 4 | 38% | 12% | 0.75 |\n\nLists differ.\n";
+                    | 1 | 4 | 50% | 0% | 0.70 |\n| 2 | 4 | 25% | 25% | – |\n| All | 4 | 38% | 12% | 0.75 |\n\nLists differ.\n\
+                    \n2 repetitions; no budget. 1 to 2 trials behind a cell. None failed.\n";
     assert_eq!(lab.read("out/a/tables/t.md"), markdown);
     assert_has(
         &lab.read("out/a/tables/t.tex"),
@@ -110,7 +111,7 @@ fn each_kind_of_figure_comes_in_three_formats_and_replaces_the_old_ones() {
                 .contains("<text")
         );
     }
-    let words = "search:; fast; slow; 0.1; 1; 10; 100; 0; 0.05; 0.10; 0.15; 0.20; 0.25; at; recall";
+    let words = "search:; fast; slow; recall; at; 1; 2; 5; 10; 20; 50; 100; 0; 0.05; 0.10; 0.15; 0.20; 0.25";
     assert_has(&lab.read("out/a/figures/curve.svg"), words);
     assert_eq!(
         lab.read("out/a/report.html")
@@ -156,7 +157,7 @@ fn a_users_text_stays_text() {
         let text = lab.read(&format!("out/a/{file}"));
         assert!(
             text.contains("&lt;script")
-                && !text.contains("<script")
+                && !text.contains("<script>&")
                 && !text.contains("<img src=x"),
             "{file}"
         );

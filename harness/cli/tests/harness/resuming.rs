@@ -1,6 +1,9 @@
 //! A run that is stopped, changed or repeated loses no trial and doubles none.
 
 use std::process::Command;
+use std::time::Duration;
+
+use rand::{Rng, SeedableRng};
 
 use crate::lab::{Lab, assert_has, finish, wait_until};
 
@@ -11,29 +14,61 @@ const HANGS_WHILE_ASKED: &str = "[ -e hang ] || exit 0\n\
     setsid sh -c 'echo $$ >> log; exec sleep 100' &\nenv -i sleep 100 &\necho $$ $! $PPID >> log; wait";
 
 fn journal_records(lab: &Lab) -> usize {
-    let files = (1..50).map(|n| lab.read(&format!("out/a/journal/{n:06}.jsonl")));
+    let files = (1..110).map(|n| lab.read(&format!("out/a/journal/{n:06}.jsonl")));
     files
         .map(|text| text.matches('\n').count().saturating_sub(1))
         .sum()
 }
 
 #[test]
-fn one_job_two_jobs_and_a_run_killed_many_times_give_the_same_rows() {
-    let lab = Lab::new(SWEEP, TOOL);
-    for started in [1, 7, 16, 30, 41] {
-        let mut run = lab.start("run a.toml --jobs 2");
-        wait_until(|| lab.logged() >= started);
+fn one_job_two_jobs_and_a_run_killed_at_100_random_moments_give_the_same_rows() {
+    let mut lab = Lab::new(&SWEEP.replace("20", "50"), TOOL);
+    let scratch = lab.path("tmp");
+    std::fs::create_dir(&scratch).unwrap();
+    lab.set_env("TMPDIR", scratch.to_str().unwrap());
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    for kill in 0..100 {
+        let (before, mut run) = (lab.logged(), lab.start("run a.toml --jobs 2"));
+        // Every other kill comes among the trials or in the report, and the rest at start-up.
+        let is_due = || kill % 2 == 0 || lab.logged() > before || journal_records(&lab) == 150;
+        wait_until(is_due);
+        std::thread::sleep(Duration::from_micros(random.random_range(0..120_000)));
         run.kill().unwrap();
         run.wait().unwrap();
     }
-    lab.assert_logged_processes_end();
     lab.expect(0, "run a.toml");
-    assert_eq!(journal_records(&lab), 60);
+    assert_eq!(journal_records(&lab), 150);
     lab.expect(0, "run a.toml --jobs 1 --out one");
     lab.expect(0, "run a.toml --jobs 2 --out two");
-    assert_eq!(lab.stable_rows("one").len(), 60);
+    assert_eq!(lab.stable_rows("one").len(), 150);
     assert_eq!(lab.stable_rows("one"), lab.stable_rows("two"));
     assert_eq!(lab.stable_rows("one"), lab.stable_rows("out/a"));
+    // Runners and tools have the folder in their environment, and watchdogs among their arguments.
+    let mentions_it = |path: std::path::PathBuf| {
+        String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default())
+            .contains(scratch.to_str().unwrap())
+    };
+    let is_ours = |entry: std::fs::DirEntry| {
+        ["environ", "cmdline"]
+            .iter()
+            .any(|name| mentions_it(entry.path().join(name)))
+    };
+    wait_until(|| !std::fs::read_dir("/proc").unwrap().flatten().any(is_ours));
+}
+
+#[test]
+fn a_killed_run_leaves_no_temporary_folder() {
+    let mut lab = Lab::new("params.run = ['sh', 'tool.sh']", HANGS_WHILE_ASKED);
+    let scratch = lab.path("tmp");
+    std::fs::create_dir(&scratch).unwrap();
+    lab.set_env("TMPDIR", scratch.to_str().unwrap());
+    lab.write("hang", "");
+    let mut run = lab.start("run a.toml");
+    wait_until(|| lab.logged() == 2);
+    assert_eq!(scratch.read_dir().unwrap().count(), 1);
+    run.kill().unwrap();
+    run.wait().unwrap();
+    wait_until(|| scratch.read_dir().unwrap().count() == 0);
 }
 
 #[test]

@@ -1,96 +1,59 @@
 //! The ground truth: a table of known equivalences, with the columns `method` and `body`.
 
+use std::path::Path;
+
+use reprise_frame::{ReadError, Wanted, read_rows};
+
 use crate::session::normalise;
 
 pub(super) struct Known {
-    pub method: String,
     pub body: String,
     pub line: u64,
 }
 
-/// Reads the table as people save it: with tabs, commas or semicolons, and anything above the header.
-pub(super) fn parse(file: &str, text: &str) -> Result<Vec<Known>, String> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    for delimiter in *b"\t,;|" {
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .trim(csv::Trim::All)
-            .from_reader(text.as_bytes());
-        let mut rows = reader
-            .records()
-            .map_while(Result::ok)
-            .filter(|row| row.iter().any(|field| !field.is_empty()));
-        let columns = rows.find_map(|row| {
-            let column = |name: &str| {
-                row.iter()
-                    .position(|field| field.eq_ignore_ascii_case(name))
-            };
-            Some((column("method")?, column("body")?, row.len()))
-        });
-        let Some((method, body, width)) = columns else {
-            continue;
-        };
-        let known = |row: csv::StringRecord| {
-            let line = row.position().map_or(0, csv::Position::line);
-            match (row.get(method), row.get(body)) {
-                _ if row.iter().skip(width).any(|field| !field.is_empty()) => Err(format!(
-                    "{file}:{line}: this row has more fields than the header; quote its body, or separate with tabs"
-                )),
-                (Some(method), Some(body)) if method.ends_with(')') && !body.is_empty() => {
-                    Ok(Known {
-                        method: normalise(method),
-                        body: body.to_owned(),
-                        line,
-                    })
-                }
-                _ => Err(format!(
-                    "{file}:{line}: a row needs a signature, such as pop(), and a body"
-                )),
+/// The rows of the method `signature`.
+pub(super) fn read(path: &Path, signature: &str) -> Result<Vec<Known>, ReadError> {
+    let mut known = Vec::new();
+    read_rows(
+        path,
+        &[Wanted::required(&["method"]), Wanted::required(&["body"])],
+        |row| {
+            let (method, body) = (row.name(0)?, row.name(1)?.into_owned());
+            if !method.ends_with(')') {
+                return Err("a row needs a signature, such as pop(), and a body".to_owned());
             }
-        };
-        return rows.map(known).collect();
-    }
-    Err(format!(
-        "{file}:1: there is no header with the columns `method` and `body`"
-    ))
+            known.extend((normalise(&method) == signature).then_some(Known {
+                body,
+                line: row.number(),
+            }));
+            Ok(())
+        },
+    )?;
+    Ok(known)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-
-    fn rows(text: &str) -> Vec<(String, String)> {
-        parse("known.tsv", text)
-            .unwrap()
-            .into_iter()
-            .map(|row| (row.method, row.body))
-            .collect()
+    fn bodies(text: &str) -> Result<Vec<String>, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        let rows =
+            super::read(file.path(), "set(int,String)").map_err(|error| error.to_string())?;
+        Ok(rows.into_iter().map(|row| row.body).collect())
     }
 
     #[test]
     fn a_spreadsheets_table_reads_as_the_clean_one() {
-        let clean = rows("method\tbody\nset(int,String)\tself.put(p0, \"a\");\n");
+        let clean =
+            bodies("method\tbody\nset(int,String)\tself.put(p0, \"a\");\npop()\treturn 1;\n");
         let saved = "Known rows;\r\n;\r\nBody; Method\r\n\"self.put(p0, \"\"a\"\");\";set(int, String)\r\n;\r\n";
-        assert_eq!(
-            clean,
-            [(
-                "set(int,String)".to_owned(),
-                "self.put(p0, \"a\");".to_owned()
-            )]
-        );
-        assert_eq!(rows(saved), clean);
+        assert_eq!(clean, Ok(vec!["self.put(p0, \"a\");".to_owned()]));
+        assert_eq!(bodies(saved), clean);
     }
 
     #[test]
     fn a_body_that_its_separator_cuts_is_refused() {
-        let error = parse("k.csv", "method,body\npop(),self.add(0, 1);\n")
-            .err()
-            .unwrap();
-        assert!(
-            error.starts_with("k.csv:2: this row has more fields"),
-            "{error}"
-        );
+        let error = bodies("method,body\npop(),self.add(0, 1);\n").unwrap_err();
+        assert!(error.contains("row 2") && error.contains("more"), "{error}");
     }
 }

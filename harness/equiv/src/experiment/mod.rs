@@ -1,5 +1,6 @@
 //! Equivalence synthesis as a technique of the harness: one trial is one method.
 
+mod answer;
 mod faults;
 mod known;
 mod mutants;
@@ -10,12 +11,16 @@ use std::path::Path;
 use std::time::Instant;
 
 use reprise_subject::Subject;
-use reprise_trial::{Context, Metric, Observations, Outcome, Problem, Result, Technique};
+use reprise_trial::{
+    Context, Metric, Need, Observations, Outcome, Problem, Result, Row, Technique,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use crate::findings::Findings;
 use crate::options::{Library, Options, Search};
-use crate::session::Session;
+use crate::session::{Session, Target};
 use crate::synthesis::synthesize;
 
 /// The `equiv` technique. It keeps the last subject's JVM warm.
@@ -83,6 +88,8 @@ impl Technique for Equiv {
     const METRICS: &'static [Metric] = outcome::METRICS;
     const OBSERVATIONS: &'static [Observations] = outcome::OBSERVATIONS;
     const TOOLS: &'static [(&'static str, &'static str)] = &[("java", "-version")];
+    const NEEDS: &'static [Need] = &[Need::JDK];
+    const TASK: &'static [&'static str] = &["class", "method", "class_path"];
 
     fn check(&self, params: &Params, _: &Path) -> Result<(), Problem> {
         let counts = [
@@ -126,13 +133,8 @@ impl Technique for Equiv {
     }
 
     fn run(&mut self, params: &Params, context: &Context) -> Result<Outcome> {
-        let (subject, case, seed) = (context.subject()?, context.case()?, context.seed().get());
-        let settings: Settings = subject.settings(Self::NAME)?;
-        let (class, method) = case
-            .split_once('#')
-            .unwrap_or((settings.class.as_deref().unwrap_or_default(), case));
-        let session = context.setup(|| self.session(library(subject, &settings)?))?;
-        let target = session.target(class, method)?;
+        let (session, target) = self.target(context)?;
+        let seed = context.seed().get();
         let Params {
             search,
             budget,
@@ -157,58 +159,101 @@ impl Technique for Equiv {
         let findings = synthesize(session, &target, &options)?;
         let mut outcome = outcome::of(&target, &findings);
         context.best_so_far(&outcome);
-        context.setup(|| -> Result<()> {
-            let file = settings.known.map(|known| {
-                let is_file = [".tsv", ".csv", ".txt"]
-                    .iter()
-                    .any(|ending| known.to_lowercase().ends_with(ending));
-                if is_file {
-                    known
-                } else {
-                    format!("{}/{class}.tsv", known.trim_end_matches('/'))
-                }
-            });
-            let mut rows = file
-                .as_ref()
-                .map(|file| {
-                    Ok::<_, reprise_trial::Error>(known::parse(file, &subject.read_text(file)?)?)
-                })
-                .transpose()?;
-            rows.iter_mut()
-                .for_each(|rows| rows.retain(|row| row.method == findings.method));
-            let score = score::score(
-                session,
-                &target,
-                &findings,
-                &file.unwrap_or_default(),
-                rows.as_deref().unwrap_or_default(),
-                seed,
-            )?;
-            outcome::add_score(&mut outcome, &findings, rows.as_deref(), &score);
-            if faults > 0 && findings.reason.is_none() {
-                outcome::add_faults(
-                    &mut outcome,
-                    &faults::seed_faults(session, &target, &findings, faults, seed)?,
-                );
-            }
-            Ok(())
-        })?;
+        context.setup(|| add_scores(&mut outcome, session, &target, &findings, faults, context))?;
+        Ok(outcome)
+    }
+
+    fn task(&mut self, _: &Params, context: &Context, _: &Path) -> Result<Row> {
+        let (class, method) = class_and_method(context)?;
+        let class_path = std::env::join_paths(context.subject()?.class_path()?)?;
+        let values = [class, method, class_path.to_string_lossy().into_owned()];
+        Ok(Self::TASK
+            .iter()
+            .map(ToString::to_string)
+            .zip(values.map(Value::from))
+            .collect())
+    }
+
+    fn score(&mut self, _: &Params, context: &Context, answer: &Value) -> Result<Outcome> {
+        let (session, target) = self.target(context)?;
+        let findings = answer::findings(answer, target.op.signature())?;
+        let mut outcome = outcome::of(&target, &findings);
+        add_scores(&mut outcome, session, &target, &findings, 0, context)?;
+        answer::forget_the_search(&mut outcome);
         Ok(outcome)
     }
 }
 
 impl Equiv {
-    fn session(&mut self, library: Library) -> Result<&Session> {
-        let session = match self
-            .session
-            .take()
-            .filter(|session| session.library == library)
-        {
-            Some(warm) => warm,
-            None => Session::open(&library)?,
-        };
-        Ok(self.session.insert(session))
+    fn target(&mut self, context: &Context) -> Result<(&Session, Target)> {
+        let subject = context.subject()?;
+        let session = context.setup(|| -> Result<_> {
+            let library = library(subject, &subject.settings(Self::NAME)?)?;
+            let warm = self
+                .session
+                .take()
+                .filter(|session| session.library == library);
+            Ok(&*self
+                .session
+                .insert(warm.map_or_else(|| Session::open(&library), Ok)?))
+        })?;
+        let (class, method) = class_and_method(context)?;
+        Ok((session, session.target(&class, &method)?))
     }
+}
+
+fn class_and_method(context: &Context) -> Result<(String, String)> {
+    let (settings, case): (Settings, _) =
+        (context.subject()?.settings(Equiv::NAME)?, context.case()?);
+    let (class, method) = case
+        .split_once('#')
+        .unwrap_or((settings.class.as_deref().unwrap_or_default(), case));
+    Ok((class.to_owned(), method.to_owned()))
+}
+
+fn add_scores(
+    outcome: &mut Outcome,
+    session: &Session,
+    target: &Target,
+    findings: &Findings,
+    faults: usize,
+    context: &Context,
+) -> Result<()> {
+    let (subject, seed) = (context.subject()?, context.seed().get());
+    let (class, _) = class_and_method(context)?;
+    let file = subject
+        .settings::<Settings>(Equiv::NAME)?
+        .known
+        .map(|known| {
+            let is_file = [".tsv", ".csv", ".txt"]
+                .iter()
+                .any(|ending| known.to_lowercase().ends_with(ending));
+            if is_file {
+                known
+            } else {
+                format!("{}/{class}.tsv", known.trim_end_matches('/'))
+            }
+        });
+    let read = |file: &String| -> Result<_> {
+        Ok(known::read(&subject.data_path(file)?, &findings.method)?)
+    };
+    let rows = file.as_ref().map(read).transpose()?;
+    let score = score::score(
+        session,
+        target,
+        findings,
+        &file.unwrap_or_default(),
+        rows.as_deref().unwrap_or_default(),
+        seed,
+    )?;
+    outcome::add_score(outcome, findings, rows.as_deref(), &score);
+    if faults > 0 && findings.reason.is_none() {
+        outcome::add_faults(
+            outcome,
+            &faults::seed_faults(session, target, findings, faults, seed)?,
+        );
+    }
+    Ok(())
 }
 
 fn library(subject: &Subject, settings: &Settings) -> Result<Library> {

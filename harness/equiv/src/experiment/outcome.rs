@@ -36,8 +36,8 @@ pub(super) const METRICS: &[Metric] = &[
     Metric::new("evaluations", "Programs that the search ran"),
     Metric::with_unit(
         "search_seconds",
-        "Time in the search, with its counterexamples",
         "s",
+        "Time in the search, with its counterexamples",
     )
     .lower(),
     Metric::new(

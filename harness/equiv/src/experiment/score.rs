@@ -64,12 +64,17 @@ pub(super) fn score(
                 .zip(known)
                 .map(refuse)
                 .collect::<Result<Vec<_>>>()?;
-            let bodies = bodies
-                .into_iter()
-                .collect::<Result<Vec<_>, _>>()
-                .map_err(Error::Compile)?;
+            // An outside tool's body may not compile, and is then false.
+            let bodies: Vec<_> = bodies.into_iter().map(Result::ok).collect();
             let correct = audit(lab, &bodies, findings)?;
-            let keys: Vec<BTreeSet<String>> = bodies.iter().map(|body| key(target, body)).collect();
+            let keys: Vec<BTreeSet<String>> = bodies
+                .iter()
+                .map(|body| {
+                    body.as_ref()
+                        .map(|body| key(target, body))
+                        .unwrap_or_default()
+                })
+                .collect();
             let wanted: Vec<_> = wanted.iter().map(|body| key(target, body)).collect();
             let earliest = |wanted: &BTreeSet<String>| {
                 let matching =
@@ -85,17 +90,19 @@ pub(super) fn score(
     )
 }
 
-fn audit(lab: &Lab, bodies: &[Body], findings: &Findings) -> Result<Vec<bool>> {
+fn audit(lab: &Lab, bodies: &[Option<Body>], findings: &Findings) -> Result<Vec<bool>> {
     if bodies.is_empty() {
         return Ok(Vec::new());
     }
     let hints = bodies
         .iter()
+        .flatten()
         .flat_map(|body| body.literals.clone())
         .collect();
     let mut generator = Generator::new(lab, Stream::Audit, hints)?;
     let evidence = Evidence::gather(lab, lab.jvm, &mut generator, AUDIT_SCENARIOS)?;
-    let stands = |(body, claim): (&Body, &crate::Equivalence)| {
+    let stands = |(body, claim): (&Option<Body>, &crate::Equivalence)| {
+        let Some(body) = body else { return Ok(false) };
         let (verdict, _) = evidence.judge(&body.program(lab))?;
         Ok(verdict == Verdict::Equivalent || verdict == claim.verdict)
     };

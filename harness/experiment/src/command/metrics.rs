@@ -38,6 +38,17 @@ pub(super) fn read(output: &str) -> Outcome {
     outcome
 }
 
+/// The JSON object that ends the output. It starts a line, and may take several.
+pub(super) fn answer(output: &str) -> Result<Value, &'static str> {
+    let output = output.trim_start_matches('\u{feff}');
+    let last_start = output.rfind("\n{").unwrap_or(0);
+    [output, &output[last_start..]]
+        .into_iter()
+        .find_map(|text| serde_json::from_str::<Row>(text).ok())
+        .map(Value::Object)
+        .ok_or("the tool's output does not end with a JSON object")
+}
+
 /// Turns `{"time": {"user": 1}}` into `{"time.user": 1}`.
 fn flatten(object: Row, depth: usize) -> Row {
     let mut flat = Row::new();
@@ -66,6 +77,18 @@ mod tests {
         );
         assert_eq!(json!(outcome.metrics), json!({"a.b": 2, "list": [1]}));
         assert_eq!(json!(outcome.observations), json!({"rows": [{"x": 1}]}));
+    }
+
+    #[test]
+    fn an_answer_may_follow_other_output_and_take_several_lines() {
+        for output in [
+            "{\"a\": [{}]}",
+            "{ log\n{\n  \"a\": [\n  {}]\n}\n",
+            "{\"a\": [\n{}]}",
+        ] {
+            assert_eq!(answer(output), Ok(json!({"a": [{}]})), "{output}");
+        }
+        assert!(answer("{\"a\": 1}\ndone").is_err());
     }
 
     #[test]

@@ -1,12 +1,12 @@
 //! Numeric axes, linear or logarithmic, that end on round numbers.
 
-use super::canvas::{
-    Anchor, Canvas, GRID, INK, LINE_HEIGHT, MARGIN, WIDTH, round_numbers, shorten, text_width,
-};
+use super::canvas::{Anchor, Canvas, GRID, INK, LINE_HEIGHT, MARGIN, Point, round_numbers};
+use super::text::{Label, most};
 
-const TICK: f64 = 7.0;
-/// The room below a plot for its tick labels and title.
-pub(super) const BOTTOM_ROOM: f64 = TICK + 2.0 * LINE_HEIGHT + MARGIN;
+pub(super) const TICK: f64 = 7.0;
+/// The room above and below a plot for the labels of its ticks.
+pub(super) const TOP_ROOM: f64 = LINE_HEIGHT / 2.0;
+pub(super) const BOTTOM_ROOM: f64 = TICK + LINE_HEIGHT + 4.0;
 
 /// The rectangle inside the axes.
 #[derive(Clone, Copy)]
@@ -18,44 +18,70 @@ pub(super) struct Area {
 }
 
 impl Area {
-    /// Draws the two axis lines and their titles.
-    pub(super) fn draw_frame(self, canvas: &mut Canvas, bottom_title: &str, left_title: &str) {
-        let Self {
-            left,
-            top,
-            right,
-            bottom,
-        } = self;
-        canvas.line((left, top), (left, bottom), INK, 2);
-        canvas.line((left, bottom), (right, bottom), INK, 2);
-        let below = ((left + right) / 2.0, bottom + TICK + 1.6 * LINE_HEIGHT);
-        canvas.text(&shorten(bottom_title, right - left), below, Anchor::Middle);
-        let beside = (MARGIN + LINE_HEIGHT / 3.0, (top + bottom) / 2.0);
-        canvas.text(
-            &shorten(left_title, bottom - top + 2.0 * MARGIN),
-            beside,
-            Anchor::Upright,
+    pub(super) fn draw_frame(self, canvas: &mut Canvas) {
+        canvas.path(
+            vec![
+                (self.left, self.top),
+                (self.left, self.bottom),
+                (self.right, self.bottom),
+            ],
+            INK,
+            2,
+            None,
         );
     }
 
-    pub(super) fn label_below(self, canvas: &mut Canvas, x: f64, label: &str) {
+    pub(super) fn label_below(self, canvas: &mut Canvas, x: f64, label: &Label) {
         canvas.line((x, self.bottom), (x, self.bottom + TICK), INK, 2);
         canvas.text(
             label,
-            (x, self.bottom + TICK + 0.55 * LINE_HEIGHT),
+            (x, self.bottom + TICK + 4.0 + label.height() / 2.0),
             Anchor::Middle,
         );
     }
 
-    pub(super) fn label_beside(self, canvas: &mut Canvas, y: f64, label: &str) {
+    pub(super) fn label_beside(self, canvas: &mut Canvas, y: f64, label: &Label) {
         canvas.line((self.left - TICK, y), (self.left, y), INK, 2);
         canvas.text(label, (self.left - 2.0 * TICK, y), Anchor::End);
     }
+
+    pub(super) fn nearest(self, (x, y): Point) -> Point {
+        (
+            x.min(self.right).max(self.left),
+            y.min(self.bottom).max(self.top),
+        )
+    }
+
+    pub(super) fn holds(self, point: Point) -> bool {
+        let nearest = self.nearest(point);
+        (nearest.0 - point.0).abs() + (nearest.1 - point.1).abs() < 0.5
+    }
 }
 
-/// The room at the left of a plot for these labels and a title.
-pub(super) fn left_room<'a>(labels: impl Iterator<Item = &'a String>) -> f64 {
-    MARGIN + LINE_HEIGHT + 3.0 * TICK + labels.map(|label| text_width(label)).fold(0.0, f64::max)
+/// The part of a line inside the rectangle from `low` to `high`, after Liang and Barsky.
+pub(super) fn clip(from: Point, to: Point, low: Point, high: Point) -> Option<(Point, Point)> {
+    let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
+    for (start, end, low, high) in [(from.0, to.0, low.0, high.0), (from.1, to.1, low.1, high.1)] {
+        if start == end {
+            (low..=high).contains(&start).then_some(())?;
+            continue;
+        }
+        let [a, b] = [low, high].map(|edge| (edge - start) / (end - start));
+        (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+    }
+    let at = |t: f64| {
+        if t == 1.0 {
+            to
+        } else {
+            (from.0 + t * (to.0 - from.0), from.1 + t * (to.1 - from.1))
+        }
+    };
+    (enters < leaves).then(|| (at(enters), at(leaves)))
+}
+
+/// The room at the left of a plot for these labels.
+pub(super) fn left_room<'a>(labels: impl IntoIterator<Item = &'a Label>) -> f64 {
+    3.0 * TICK + most(labels, Label::width)
 }
 
 pub(super) struct Axis {
@@ -63,7 +89,7 @@ pub(super) struct Axis {
     /// The ends, as powers of ten if `log`.
     low: f64,
     high: f64,
-    ticks: Vec<(f64, String)>,
+    ticks: Vec<(f64, Label)>,
 }
 
 impl Axis {
@@ -139,14 +165,35 @@ impl Axis {
         }
     }
 
-    /// Where a value lies, from 0 to 1.
-    fn share(&self, value: f64) -> f64 {
-        let value = if self.log {
-            value.max(0.0).log10()
-        } else {
-            value
+    /// The same kind of axis, with these ends if there are any.
+    pub(super) fn limited(self, limits: Option<[f64; 2]>) -> Self {
+        let Some(limits) = limits else { return self };
+        let [low, high] = limits.map(|end| if self.log { end.log10() } else { end });
+        let mut axis = Self {
+            low,
+            high,
+            ..Self::tight(limits.into_iter(), self.log)
         };
-        ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+        let ticks = std::mem::take(&mut axis.ticks).into_iter();
+        axis.ticks = ticks
+            .filter(|(value, _)| (-1e-9..=1.0 + 1e-9).contains(&axis.share(*value)))
+            .collect();
+        if axis.ticks.len() < 2 {
+            axis.ticks = limits
+                .map(|end| (end, Label::whole(&end.to_string())))
+                .into();
+        }
+        axis
+    }
+
+    /// Where a value lies: 0 at the start and 1 at the end.
+    pub(super) fn share(&self, value: f64) -> f64 {
+        let value = match self.log {
+            true if value <= 0.0 => self.low,
+            true => value.log10(),
+            false => value,
+        };
+        ((value - self.low) / (self.high - self.low)).clamp(-1e3, 1e3)
     }
 
     pub(super) fn x(&self, area: Area, value: f64) -> f64 {
@@ -162,41 +209,55 @@ impl Axis {
         left_room(self.ticks.iter().map(|(_, label)| label))
     }
 
-    /// Where a plot ends when this is its horizontal axis.
-    pub(super) fn right_edge(&self) -> f64 {
-        WIDTH
-            - MARGIN
-            - self
+    /// Where a plot of this width ends when this is its horizontal axis.
+    pub(super) fn right_edge(&self, width: f64) -> f64 {
+        width
+            - (most(self.ticks.iter().map(|(_, label)| label), Label::width) / 2.0 + 4.0)
+                .max(MARGIN)
+    }
+
+    /// Every how many ticks get a label, if each takes `size` of an axis that is `length` long.
+    fn stride(&self, length: f64, size: f64) -> usize {
+        let fits = |stride: &usize| {
+            let places: Vec<_> = self
                 .ticks
-                .last()
-                .map_or(0.0, |(_, label)| text_width(label) / 2.0)
+                .iter()
+                .step_by(*stride)
+                .map(|(value, _)| length * self.share(*value))
+                .collect();
+            places.windows(2).all(|pair| pair[1] - pair[0] >= size)
+        };
+        (1..).find(fits).unwrap_or(1)
     }
 
     pub(super) fn draw_vertical(&self, canvas: &mut Canvas, area: Area) {
-        for (value, label) in &self.ticks {
+        let stride = self.stride(area.bottom - area.top, LINE_HEIGHT);
+        for (i, (value, label)) in self.ticks.iter().enumerate() {
             let y = self.y(area, *value);
             canvas.line((area.left, y), (area.right, y), GRID, 1);
-            area.label_beside(canvas, y, label);
+            if i % stride == 0 {
+                area.label_beside(canvas, y, label);
+            }
         }
     }
 
     pub(super) fn draw_horizontal(&self, canvas: &mut Canvas, area: Area) {
-        let mut free_from = 0.0;
-        for (value, label) in &self.ticks {
-            let (x, half) = (self.x(area, *value), text_width(label) / 2.0);
+        let widest = most(self.ticks.iter().map(|(_, label)| label), Label::width);
+        let stride = self.stride(area.right - area.left, widest + MARGIN);
+        for (i, (value, label)) in self.ticks.iter().enumerate() {
+            let x = self.x(area, *value);
             canvas.line((x, area.top), (x, area.bottom), GRID, 1);
-            if x - half >= free_from {
+            if i % stride == 0 && x >= label.width() / 2.0 {
                 area.label_below(canvas, x, label);
-                free_from = x + half + MARGIN;
             }
         }
     }
 }
 
 /// A tick's label, with the digits that `step` needs, on an axis that reaches `size`.
-fn label(value: f64, step: f64, size: f64) -> String {
+fn label(value: f64, step: f64, size: f64) -> Label {
     let power = |x: f64| (x.abs().log10() + 1e-9).floor();
-    if value == 0.0 {
+    Label::whole(&if value == 0.0 {
         "0".to_owned()
     } else if (1e-4..1e7).contains(&size) {
         format!("{value:.*}", (-power(step)).max(0.0) as usize)
@@ -205,7 +266,7 @@ fn label(value: f64, step: f64, size: f64) -> String {
             "{value:.*e}",
             (power(value) - power(step)).max(0.0) as usize
         )
-    }
+    })
 }
 
 #[cfg(test)]
@@ -216,7 +277,7 @@ mod tests {
         Axis::new(values.iter().copied(), log)
             .ticks
             .into_iter()
-            .map(|(_, label)| label)
+            .map(|(_, label)| label.0.concat())
             .collect()
     }
 
@@ -248,13 +309,17 @@ mod tests {
         for (a, b) in values.iter().flat_map(|&a| values.map(|b| (a, b))) {
             for log in [false, true] {
                 let axis = Axis::new([a, b].into_iter(), log);
-                let distinct = axis.ticks.windows(2).all(|pair| pair[0].1 != pair[1].1);
+                let distinct = axis.ticks.windows(2).all(|pair| pair[0].1.0 != pair[1].1.0);
                 assert!(
                     distinct && (2..=12).contains(&axis.ticks.len()),
                     "{a} {b} {log}: {:?}",
                     axis.ticks
                 );
-                assert!((0.0..=1.0).contains(&axis.share(a)), "{a} {b} {log}");
+                let is_inside = (-1e-9..=1.0 + 1e-9).contains(&axis.share(a));
+                assert!(
+                    is_inside || !(1e-300..1e300).contains(&a.abs()),
+                    "{a} {b} {log}"
+                );
             }
         }
     }

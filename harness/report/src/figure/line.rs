@@ -2,61 +2,86 @@
 
 use reprise_document::Problem;
 
-use super::axis::Axis;
 use super::canvas::Canvas;
-use super::legend::Legend;
-use super::{Axes, FigureSpec, grid};
-use crate::source::{Selection, Source, number};
+use super::grid::Grid;
+use super::groups::{Groups, numbered};
+use super::palette::Look;
+use super::{DataRow, Marks, Panels, Room};
+use crate::source::number;
 use crate::statistics::{Interval, mean_interval};
 
 /// A mean for each value of x, ascending.
-pub(super) type Line = Vec<(f64, Interval)>;
+type Line = Vec<(f64, Interval)>;
 
-pub(super) fn means(
-    spec: &FigureSpec,
-    source: Source,
-    series: &[Selection],
-) -> Result<Vec<Line>, Problem> {
-    let x = source.numeric_field(&spec.x[0], "x")?;
-    let y = source.numeric_field(spec.y.as_deref().unwrap_or_default(), "y")?;
-    let line = |selection: &Selection| {
-        let points = source
-            .split(selection, &[x])
-            .into_iter()
-            .filter_map(|(key, group)| {
-                Some((
-                    number(&key[0])?,
-                    mean_interval(&source.numbers(y, &group).collect::<Vec<_>>())?,
-                ))
-            });
-        let mut line: Line = points.collect();
-        line.sort_by(|a, b| a.0.total_cmp(&b.0));
-        line
-    };
-    Ok(series.iter().map(line).collect())
+pub(super) struct Lines(Vec<Vec<Line>>);
+
+impl Lines {
+    pub(super) fn new(groups: &Groups) -> Result<Self, Problem> {
+        let (source, x) = (groups.source, groups.x()?);
+        let lines = groups.each(|part| {
+            let y = groups.y(part)?;
+            let points = source
+                .split(&part.rows, &[x])
+                .into_iter()
+                .filter_map(|(key, rows)| {
+                    Some((
+                        number(&key[0])?,
+                        mean_interval(&Vec::from_iter(source.numbers(y, &rows)))?,
+                    ))
+                });
+            let mut line: Line = points.collect();
+            line.sort_by(|a, b| a.0.total_cmp(&b.0));
+            Ok(line)
+        });
+        lines.map(Self)
+    }
 }
 
-pub(super) fn draw(lines: &[Line], axes: &Axes, legend: &Legend) -> Canvas {
-    let points = || lines.iter().flatten();
-    let x_axis = Axis::tight(points().map(|(x, _)| *x), axes.log_x);
-    let y_axis = Axis::tight(points().flat_map(|(_, y)| [y.low, y.high]), axes.log_y);
-    let (mut canvas, area) = grid::draw(&x_axis, &y_axis, axes, legend);
-    let path = |line: &Line, level: fn(&Interval) -> f64| -> Vec<_> {
-        line.iter()
-            .map(|(x, y)| (x_axis.x(area, *x), y_axis.y(area, level(y))))
-            .collect()
-    };
-    for (line, series) in lines.iter().zip(legend.series) {
-        let outline = path(line, |y| y.high)
-            .into_iter()
-            .chain(path(line, |y| y.low).into_iter().rev());
-        canvas.band(outline.collect(), series.colour);
+impl Marks for Lines {
+    fn draw(&self, room: &Room) -> Panels {
+        let has_bands = room.spec.interval != Some(false);
+        let ends = |&(x, y): &(f64, Interval)| {
+            if has_bands {
+                [(x, y.low), (x, y.high)]
+            } else {
+                [(x, y.mean); 2]
+            }
+        };
+        let grid = Grid::new(room, self.0.iter().flatten().flatten().flat_map(ends));
+        let path = |line: &Line, level: fn(&Interval) -> f64| {
+            let mut path = Vec::from_iter(line.iter().map(|(x, y)| grid.at((*x, level(y)))));
+            path.dedup_by_key(|(x, _)| x.round());
+            path
+        };
+        let band = |canvas: &mut Canvas, look: &Look, line: &Line| {
+            let outline = path(line, |y| y.high)
+                .into_iter()
+                .chain(path(line, |y| y.low).into_iter().rev());
+            if has_bands && !line.is_empty() {
+                canvas.fill(
+                    outline.map(|point| grid.area.nearest(point)).collect(),
+                    look.colour,
+                    0.25,
+                );
+            }
+        };
+        let curve = |canvas: &mut Canvas, look: &Look, line: &Line| {
+            let path = path(line, |y| y.mean);
+            grid.curve(canvas, look, &path, &path);
+        };
+        grid.panels(room, &self.0, &[&band, &curve])
     }
-    for (line, series) in lines.iter().zip(legend.series) {
-        match path(line, |y| y.mean) {
-            path if path.len() == 1 => canvas.ring(path[0]),
-            path => canvas.curve(path, series.colour, series.dashes),
+
+    fn data(&self, row: DataRow) {
+        for (facet, series, line) in numbered(&self.0) {
+            for &(x, y) in line {
+                row(
+                    facet,
+                    series,
+                    &[("x", x), ("y", y.mean), ("low", y.low), ("high", y.high)]
+                        .map(|(name, x)| (name, x.into())),
+                );
+            }
         }
     }
-    canvas
 }

@@ -1,249 +1,195 @@
-//! Figures: what a config asks for, the numbers to draw, and the drawing.
+//! Figures: from a description to the numbers to draw, and the drawing.
 
 mod axis;
 mod bar;
 mod boxplot;
 mod canvas;
 mod categories;
-mod cumulative;
+mod compose;
 mod export;
 mod grid;
+mod groups;
+mod heatmap;
 mod legend;
 mod line;
+mod palette;
+mod ranks;
+mod scatter;
+mod spec;
+mod steps;
+mod style;
+#[cfg(test)]
+mod tests;
+mod text;
 
-use indexmap::IndexSet;
+use std::io::{self, Write};
+
 use reprise_document::Problem;
-use serde::Deserialize;
+use reprise_frame::{Cell, Frame, FrameBuilder};
 
 use self::canvas::Canvas;
-use self::categories::Categories;
-pub(crate) use self::export::{Exporter, Images};
-use self::legend::{Legend, Series};
-use crate::aggregate::Aggregate;
-use crate::filter::Filter;
-use crate::layout::names;
-use crate::source::{Data, key_label};
-
-const MAX_SERIES: usize = 24;
-
-/// A `[[figure]]`.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct FigureSpec {
-    pub name: String,
-    pub kind: FigureKind,
-    pub title: Option<String>,
-    pub note: Option<String>,
-    pub from: Option<String>,
-    #[serde(rename = "where")]
-    pub filter: Filter,
-    #[serde(deserialize_with = "names")]
-    pub x: Vec<String>,
-    pub y: Option<String>,
-    #[serde(deserialize_with = "names")]
-    pub series: Vec<String>,
-    pub aggregate: Option<Aggregate>,
-    pub divide_by: Option<String>,
-    pub log_x: bool,
-    pub log_y: bool,
-    pub x_label: Option<String>,
-    pub y_label: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum FigureKind {
-    #[default]
-    Bar,
-    Box,
-    Cumulative,
-    Line,
-}
+pub(crate) use self::export::{Drawing, Exporter, Images};
+use self::groups::Groups;
+use self::palette::Look;
+pub(crate) use self::palette::Palette;
+pub(crate) use self::spec::{FigureKind, FigureSpec};
+pub(crate) use self::style::Style;
+use crate::source::{Data, Key, key_label};
 
 /// The numbers of a figure.
 pub(crate) struct Plot {
-    marks: Marks,
-    series: Vec<String>,
-    series_title: String,
-    axes: Axes,
+    /// With the shared style filled in.
+    spec: FigureSpec,
+    marks: Box<dyn Marks>,
+    facets: Vec<Key>,
+    series: Vec<Key>,
+    x_title: String,
+    y_title: String,
     /// How many failed trials are not shown.
     pub left_out: usize,
 }
 
-enum Marks {
-    Bars(Categories<f64>),
-    Boxes(Categories<boxplot::Summary>),
-    Curves(Vec<cumulative::Curve>),
-    Lines(Vec<line::Line>),
+/// Takes the facet, the series and the values of one mark.
+type DataRow<'a> = &'a mut dyn FnMut(usize, usize, &[(&str, Cell)]);
+
+/// What one kind of figure shows in all its facets.
+trait Marks {
+    /// A canvas for each facet, with the labels of its ticks but no titles. They share their axes.
+    fn draw(&self, room: &Room) -> Panels;
+
+    /// Calls `row` for each mark.
+    fn data(&self, row: DataRow);
 }
 
-struct Axes {
-    x_title: String,
-    y_title: String,
-    log_x: bool,
-    log_y: bool,
+/// The space of one facet, and the looks of what stands in it.
+struct Room<'a> {
+    width: f64,
+    /// Of the area inside the axes. Many categories take more.
+    height: f64,
+    looks: &'a [Look],
+    spec: &'a FigureSpec,
 }
 
-/// The names of the series met so far. A series' place here picks its colour in every figure.
-pub(crate) type Palette = IndexSet<String>;
+#[derive(Default)]
+struct Panels {
+    canvases: Vec<Canvas>,
+    /// Whether x runs downwards.
+    lie_on_side: bool,
+    /// Where the area inside the axes starts.
+    left: f64,
+    /// In place of a legend.
+    key: Option<Canvas>,
+}
 
 impl FigureSpec {
-    pub(crate) fn plot(&self, data: &Data) -> Result<Plot, Problem> {
-        self.check_keys()?;
-        let source = data.source(self.from.as_deref())?;
-        let mut selection = source.everything();
-        self.filter.apply(source, &mut selection)?;
-        let grouped_by_status = self
-            .x
-            .iter()
-            .chain(&self.series)
-            .any(|name| name == "status" || name == "reason");
-        let keeps_failed = grouped_by_status || self.filter.mentions("status");
-        let left_out = if keeps_failed {
-            0
-        } else {
-            source.retain_ok(&mut selection)
+    pub(crate) fn plot(&self, data: &Data, shared: &Style) -> Result<Plot, Problem> {
+        let spec = Self {
+            style: self.style.over(shared),
+            ..self.clone()
         };
-        let (keys, groups): (Vec<_>, Vec<_>) = source
-            .split(&selection, &source.fields(&self.series, "series")?)
-            .into_iter()
-            .unzip();
-        if keys.len() > MAX_SERIES {
-            let message = format!(
-                "{} series are over the limit of {MAX_SERIES}; narrow them with `where`",
-                keys.len()
-            );
-            return Err(Problem::new(&["series"], message));
-        }
-        let y = self.y.as_ref().map(|name| data.label(name));
-        let (marks, y_title) = match self.kind {
-            FigureKind::Bar => {
-                let title = y.map(|y| format!("{} {y}", self.aggregate.unwrap_or_default().name()));
-                (
-                    Marks::Bars(bar::heights(self, source, &selection, &groups)?),
-                    title,
-                )
+        spec.check().and(spec.style.check())?;
+        let groups = Groups::new(&spec, data)?;
+        let marks: Box<dyn Marks> = match spec.kind {
+            FigureKind::Bar => Box::new(bar::bars(&groups)?),
+            FigureKind::Box => Box::new(boxplot::boxes(&groups)?),
+            FigureKind::Line => Box::new(line::Lines::new(&groups)?),
+            FigureKind::Scatter => Box::new(scatter::Points::new(&groups)?),
+            FigureKind::Heatmap => Box::new(heatmap::Heatmap::new(&groups, data)?),
+            FigureKind::Cumulative | FigureKind::Ecdf | FigureKind::Cactus => {
+                Box::new(steps::Curves::new(&groups)?)
             }
-            FigureKind::Box => (
-                Marks::Boxes(boxplot::summaries(self, source, &selection, &groups)?),
-                y,
-            ),
-            FigureKind::Line => (
-                Marks::Lines(line::means(self, source, &groups)?),
-                y.map(|y| format!("mean {y}")),
-            ),
-            FigureKind::Cumulative => {
-                let share = self
-                    .divide_by
-                    .as_ref()
-                    .map(|name| format!(" / {name}"))
-                    .unwrap_or_default();
-                let title = format!("cumulative {}{share}", y.as_deref().unwrap_or("count"));
-                (
-                    Marks::Curves(cumulative::curves(self, source, &groups)?),
-                    Some(title),
-                )
-            }
+            FigureKind::CriticalDifference => Box::new(ranks::Ranks::new(&groups)?),
         };
-        let x_title = self
-            .x
-            .iter()
-            .map(|name| data.label(name))
-            .collect::<Vec<_>>()
-            .join(", ");
-        let axes = Axes {
-            x_title: self.x_label.clone().unwrap_or(x_title),
-            y_title: self
-                .y_label
-                .clone()
-                .or(y_title)
-                .unwrap_or("count".to_owned()),
-            log_x: self.log_x,
-            log_y: self.log_y,
-        };
-        let series = keys.iter().map(|key| key_label(key)).collect();
+        let (x_title, y_title) = spec.titles(data);
         Ok(Plot {
             marks,
-            series,
-            series_title: self.series.join(", "),
-            axes,
-            left_out,
+            facets: groups
+                .facets
+                .iter()
+                .map(|facet| facet.key.clone())
+                .collect(),
+            series: groups.series.clone(),
+            x_title: spec.x_label.clone().unwrap_or(x_title),
+            y_title: spec.y_label.clone().unwrap_or(y_title),
+            left_out: groups.left_out,
+            spec,
         })
     }
 
-    fn check_keys(&self) -> Result<(), Problem> {
-        let cumulative = self.kind == FigureKind::Cumulative;
-        let is_curve = cumulative || self.kind == FigureKind::Line;
-        let faults = [
-            (
-                "aggregate",
-                self.aggregate.is_some() && self.kind != FigureKind::Bar,
-                "`aggregate` is only for kind = \"bar\"",
+    fn titles(&self, data: &Data) -> (String, String) {
+        let joined =
+            |names: &[String]| Vec::from_iter(names.iter().map(|name| data.label(name))).join(", ");
+        let (x, y) = (joined(&self.x), joined(&self.y));
+        let counted = if y.is_empty() { "count" } else { &y };
+        match self.kind {
+            FigureKind::Bar if y.is_empty() => (x, "count".to_owned()),
+            FigureKind::Bar | FigureKind::Line => (
+                x,
+                format!("{} {y}", self.aggregate.unwrap_or_default().name()),
             ),
-            (
-                "aggregate",
-                self.aggregate.is_some_and(|how| !how.counts()) && self.y.is_none(),
-                "`aggregate` needs `y`",
+            FigureKind::Box | FigureKind::Scatter | FigureKind::Heatmap => (x, y),
+            FigureKind::Cumulative => {
+                let share = self.divide_by.as_ref().map(|name| format!(" / {name}"));
+                (
+                    x,
+                    format!("cumulative {counted}{}", share.unwrap_or_default()),
+                )
+            }
+            FigureKind::Ecdf => (x, "share at or below".to_owned()),
+            FigureKind::Cactus => (
+                format!(
+                    "{}, from the lowest",
+                    self.from.as_deref().unwrap_or("trials")
+                ),
+                y,
             ),
-            (
-                "divide_by",
-                self.divide_by.is_some() && !cumulative,
-                "`divide_by` is only for kind = \"cumulative\"",
-            ),
-            (
-                "log_x",
-                self.log_x && !is_curve,
-                "`log_x` is only for kind = \"cumulative\" or \"line\"; the values' axis is `log_y`",
-            ),
-            (
-                "x",
-                is_curve && self.x.len() != 1,
-                "a cumulative or line figure needs one column as `x`",
-            ),
-            (
-                "y",
-                self.kind == FigureKind::Box && self.y.is_none(),
-                "a box plot needs a column as `y`",
-            ),
-            (
-                "y",
-                self.kind == FigureKind::Line && self.y.is_none(),
-                "a line needs a column as `y`",
-            ),
-        ];
-        let fault = faults.into_iter().find(|(_, wrong, _)| *wrong);
-        fault.map_or(Ok(()), |(key, _, message)| {
-            Err(Problem::new(&[key], message))
-        })
+            FigureKind::CriticalDifference => {
+                (format!("mean rank in {y}; 1 is best"), String::new())
+            }
+        }
     }
 }
 
 impl Plot {
-    /// The figure as SVG with its text as text.
-    pub(crate) fn draw(&self, palette: &mut Palette) -> String {
-        let series = Series::styled(&self.series, palette);
-        let legend = Legend::new(
-            &self.series_title,
-            &series,
-            matches!(self.marks, Marks::Curves(_) | Marks::Lines(_)),
-        );
-        let canvas: Canvas = match &self.marks {
-            Marks::Bars(heights) => bar::draw(heights, &self.axes, &legend),
-            Marks::Boxes(summaries) => boxplot::draw(summaries, &self.axes, &legend),
-            Marks::Lines(lines) => line::draw(lines, &self.axes, &legend),
-            Marks::Curves(curves) => cumulative::draw(curves, &self.axes, &legend),
+    pub(crate) fn draw(&self, palette: &Palette) -> Drawing {
+        Drawing {
+            svg: compose::figure(self, palette).svg(),
+            units_per_inch: self.spec.style.units_per_inch() as f32,
+        }
+    }
+
+    /// Writes what it shows as CSV, with the values' own names.
+    pub(crate) fn write_data(&self, to: impl Write) -> io::Result<()> {
+        let labels = |keys: &[Key]| {
+            Vec::from_iter(
+                keys.iter()
+                    .map(|key| (!key.is_empty()).then(|| Cell::from(key_label(key).as_str()))),
+            )
         };
-        canvas.svg()
+        let (facets, series) = (labels(&self.facets), labels(&self.series));
+        let mut rows = FrameBuilder::default();
+        self.marks.data(&mut |facet, one, values| {
+            let groups = [("facet", &facets[facet]), ("series", &series[one])];
+            let groups = groups
+                .into_iter()
+                .filter_map(|(name, label)| Some((name, label.clone()?)));
+            rows.push(groups.chain(values.iter().cloned()));
+        });
+        let mut frame = Frame::default();
+        rows.into_columns()
+            .for_each(|(name, column)| frame.insert(&name, column));
+        frame.write_csv(to)
     }
 
     /// What it shows, in a few words.
     pub(crate) fn description(&self) -> String {
-        let by = [&self.axes.x_title, &self.series_title]
-            .into_iter()
-            .filter(|title| !title.is_empty());
-        match by.map(String::as_str).collect::<Vec<_>>().join(" and ") {
-            by if by.is_empty() => self.axes.y_title.clone(),
-            by => format!("{} by {by}", self.axes.y_title),
+        let by = [self.x_title.clone(), self.spec.series.join(", ")];
+        match (
+            self.y_title.as_str(),
+            Vec::from_iter(by.into_iter().filter(|title| !title.is_empty())).join(" and "),
+        ) {
+            (y, by) if by.is_empty() || y.is_empty() => by + y,
+            (y, by) => format!("{y} by {by}"),
         }
     }
 }

@@ -1,52 +1,91 @@
 //! Computes a table from its description.
 
-use std::collections::HashMap;
-
 use indexmap::IndexSet;
 use reprise_document::{Problem, unknown};
 use reprise_frame::Cell;
+use reprise_trial::Better;
 
-use super::{ColumnSpec, Entry, Heading, Table, TableSpec};
+use super::{Entry, Heading, Table, TableSpec};
 use crate::defaults;
-use crate::number::UNKNOWN;
-use crate::source::{Data, Key, Selection, key_label};
+use crate::measure::{Asked, Bold, ColumnSpec, Estimate, Estimates, Place, Scope, published_at};
+use crate::number::Format;
+use crate::source::{Data, Key, key_label};
 
 const MAX_PIVOT_VALUES: usize = 200;
 
-/// A column's values by row (none for the total) and by the value of the pivot.
-type Values = HashMap<(Option<Key>, Option<Cell>), Option<f64>>;
-
-/// The rows and the pivot's values, in the order that they were met.
-#[derive(Default)]
-struct Grid {
+/// A table's rows and the pivot's values, in the order that they were met, and its columns so far.
+struct Grid<'a> {
+    spec: &'a TableSpec,
     rows: IndexSet<Key>,
     parts: IndexSet<Cell>,
-    left_out: usize,
+    columns: Vec<(&'a ColumnSpec, Estimates)>,
 }
 
 impl TableSpec {
     pub(crate) fn build(&self, data: &Data) -> Result<Table, Problem> {
-        let source = data.source(self.from.as_deref())?;
-        let mut selection = source.everything();
-        self.filter.apply(source, &mut selection)?;
         if let Some(name) = self.rename.keys().find(|name| !self.by.contains(name)) {
             return Err(Problem::new(
                 &["rename", name],
-                unknown("`by` column", name, &self.by),
+                unknown("`by` column", name, self.by.iter()),
             ));
         }
-        let mut grid = Grid::default();
-        grid.rows.extend(
-            source
-                .split(&selection, &source.fields(&self.by, "by")?)
-                .into_iter()
-                .map(|(key, _)| key),
-        );
-        if let Some(pivot) = &self.pivot {
-            let parts = source.split(&selection, &[source.field(pivot, "pivot")?]);
-            grid.parts
-                .extend(parts.into_iter().flat_map(|(key, _)| key));
+        let scope = Scope {
+            data,
+            from: self.from.as_deref(),
+            filter: &self.filter,
+            by: &self.by,
+            pivot: self.pivot.as_ref(),
+            has_total: self.total.is_some() && !self.by.is_empty(),
+            between: self.between.as_ref(),
+        };
+        let mut table = if self.significance.is_empty() {
+            self.of_columns(scope)?
+        } else {
+            self.of_significance(scope)?
+        };
+        let (source, mut selection) = scope.rows()?;
+        if selection.trials.is_empty() && data.frames.trials.height() > 0 {
+            table.warnings.push("no trial meets its `where`".to_owned());
         }
+        let leaves_out = self.columns.is_empty()
+            || self
+                .columns
+                .iter()
+                .any(|column| !scope.keeps_failed(&column.filter));
+        let left_out = if leaves_out && !scope.keeps_failed(&self.filter) {
+            source.retain_ok(&mut selection).len()
+        } else {
+            0
+        };
+        table.notes.extend(self.note.clone());
+        table.notes.push(table.basis(&data.effort, left_out));
+        Ok(table)
+    }
+
+    /// With the headings of the `by` columns.
+    pub(super) fn empty(&self) -> Table {
+        let heading = |name: &String| Heading::plain(self.rename.get(name).unwrap_or(name));
+        let title = self.title.as_ref().unwrap_or(&self.name);
+        Table {
+            shows_counts: self.counts,
+            ..Table::new(&self.name, title, self.by.iter().map(heading).collect())
+        }
+    }
+
+    fn of_columns(&self, scope: Scope) -> Result<Table, Problem> {
+        let (source, selection) = scope.rows()?;
+        let keys = |names: &[String], key| {
+            Ok(source
+                .split(&selection, &source.fields(names, key)?)
+                .into_iter()
+                .map(|(key, _)| key))
+        };
+        let mut grid = Grid {
+            spec: self,
+            rows: keys(&self.by, "by")?.collect(),
+            parts: keys(self.pivot.as_slice(), "pivot")?.flatten().collect(),
+            columns: Vec::new(),
+        };
         if grid.parts.len() > MAX_PIVOT_VALUES {
             let message = format!(
                 "the pivot has {} values, over the limit of {MAX_PIVOT_VALUES}; move it to `by`",
@@ -54,152 +93,200 @@ impl TableSpec {
             );
             return Err(Problem::new(&["pivot"], message));
         }
-        let standard = defaults::columns(data, self.from.as_deref());
+        let standard = defaults::columns(scope.data, scope.from);
         let columns = if self.columns.is_empty() {
             &standard
         } else {
             &self.columns
         };
-        let mut values = Vec::new();
+        let here = |i: usize| move |problem: Problem| problem.under(&["columns", &i.to_string()]);
         for (i, column) in columns.iter().enumerate() {
-            let computed = self.compute(data, column, &mut grid);
-            values.push(computed.map_err(|problem| problem.under(&["columns", &i.to_string()]))?);
+            let scope = Scope {
+                pivot: scope.pivot.filter(|_| grid.is_pivoted(column)),
+                ..scope
+            };
+            let estimates = match column.asked().map_err(here(i))? {
+                Asked::Published => Estimates::new(),
+                _ => scope
+                    .estimates(column, &|name, place| grid.earlier(name, place))
+                    .map_err(here(i))?,
+            };
+            grid.rows
+                .extend(estimates.keys().filter_map(|(row, _)| row.clone()));
+            grid.columns.push((column, estimates));
         }
-        Ok(self.lay_out(&grid, columns, &values))
+        let mut table = grid.start(scope.has_total);
+        for (i, (column, estimates)) in grid.columns.iter().enumerate() {
+            let declared = column.subject().and_then(|name| source.better(name));
+            let best = match (column.bold, column.better.or(declared)) {
+                (Some(Bold::Max), _) => Some(Better::Higher),
+                (Some(Bold::Min), _) => Some(Better::Lower),
+                (Some(Bold::Best), None) => {
+                    return Err(here(i)(Problem::new(
+                        &["bold"],
+                        "it is not known which way is better; write bold = \"max\" or \"min\"",
+                    )));
+                }
+                (bold, better) => bold.and(better),
+            };
+            grid.append(&mut table, column, estimates, best);
+        }
+        Ok(table)
     }
+}
 
+impl Grid<'_> {
     fn is_pivoted(&self, column: &ColumnSpec) -> bool {
-        self.pivot.is_some() && column.pivot.unwrap_or(column.published.is_none())
+        self.spec.pivot.is_some() && column.pivot.unwrap_or(column.published.is_none())
     }
 
-    fn compute(
+    fn value(&self, column: &ColumnSpec, estimates: &Estimates, place: &Place) -> Cell {
+        let Some(published) = &column.published else {
+            return estimates
+                .get(place)
+                .and_then(|estimate| estimate.value)
+                .into();
+        };
+        let row = place
+            .0
+            .clone()
+            .unwrap_or_else(|| vec![self.spec.total.as_deref().into()]);
+        published_at(
+            published,
+            &row.into_iter().chain(place.1.clone()).collect::<Key>(),
+        )
+    }
+
+    /// For a formula: the column with the heading `name`, or `name (part)` for one part of a pivot.
+    fn earlier(&self, name: &str, (row, part): &Place) -> Option<Option<f64>> {
+        self.columns.iter().find_map(|(column, estimates)| {
+            let part = match name.strip_prefix(&column.heading())? {
+                "" => part.clone().filter(|_| self.is_pivoted(column)),
+                rest => {
+                    let label = rest
+                        .strip_prefix(" (")?
+                        .strip_suffix(')')
+                        .filter(|_| self.is_pivoted(column))?;
+                    Some(
+                        self.parts
+                            .iter()
+                            .find(|part| part.to_string() == label)
+                            .cloned()
+                            .unwrap_or_default(),
+                    )
+                }
+            };
+            Some(self.value(column, estimates, &(row.clone(), part)).number())
+        })
+    }
+
+    /// The table with only its `by` columns.
+    fn start(&self, has_total: bool) -> Table {
+        let mut table = Table {
+            has_total,
+            ..self.spec.empty()
+        };
+        table.rows.extend(
+            self.rows
+                .iter()
+                .map(|key| key.iter().map(Entry::plain).collect()),
+        );
+        if let Some(label) = self.spec.total.as_deref().filter(|_| has_total) {
+            let labels = [label].into_iter().chain(std::iter::repeat(""));
+            table.rows.push(
+                labels
+                    .take(self.spec.by.len())
+                    .map(|label| Entry::plain(&label.into()))
+                    .collect(),
+            );
+        }
+        table
+    }
+
+    fn append(
         &self,
-        data: &Data,
+        table: &mut Table,
         column: &ColumnSpec,
-        grid: &mut Grid,
-    ) -> Result<Values, Problem> {
-        let source = data.source(column.from.as_deref().or(self.from.as_deref()))?;
-        let mut values = Values::new();
-        let Some(measure) = column.measure(source, self.between.as_ref())? else {
-            return Ok(values);
+        estimates: &Estimates,
+        best: Option<Better>,
+    ) {
+        let pivoted = self.is_pivoted(column) && !self.parts.is_empty();
+        let parts: Vec<_> = if pivoted {
+            self.parts.iter().map(Some).collect()
+        } else {
+            vec![None]
         };
-        let mut selection = source.everything();
-        self.filter.known_to(source).apply(source, &mut selection)?;
-        let grouped_by_status = self
-            .by
-            .iter()
-            .chain(&self.pivot)
-            .any(|name| name == "status" || name == "reason");
-        let keeps_failed =
-            grouped_by_status || self.filter.mentions("status") || column.filter.mentions("status");
-        if !keeps_failed {
-            grid.left_out = grid.left_out.max(source.retain_ok(&mut selection.clone()));
-        }
-        let pivot = source.fields(
-            if self.is_pivoted(column) {
-                self.pivot.as_slice()
-            } else {
-                &[]
-            },
-            "from",
-        )?;
-        // A group is narrowed after the split, so that one with nothing left still counts zero.
-        let narrowed = |mut group: Selection| {
-            if !keeps_failed {
-                source.retain_ok(&mut group);
-            }
-            column.filter.apply(source, &mut group).map(|()| group)
-        };
-        // Its names are checked even when there is no group yet.
-        narrowed(Selection::default())?;
-        let rows = source.split(&selection, &source.fields(&self.by, "from")?);
-        let rows = rows.into_iter().map(|(key, group)| (Some(key), group));
-        for (row, group) in rows.chain(self.total.as_ref().map(|_| (None, selection.clone()))) {
-            grid.rows.extend(row.clone());
-            for (mut part, group) in source.split(&group, &pivot) {
-                values.insert((row.clone(), part.pop()), measure.of(&narrowed(group)?));
-            }
-        }
-        Ok(values)
-    }
-
-    fn lay_out(&self, grid: &Grid, columns: &[ColumnSpec], values: &[Values]) -> Table {
-        let total = self.total.as_deref().filter(|_| !self.by.is_empty());
-        let keys: Vec<_> = grid
+        let rows = self
             .rows
             .iter()
             .map(Some)
-            .chain(total.map(|_| None))
+            .chain(table.has_total.then_some(None));
+        let places: Vec<Place> = rows
+            .flat_map(|row| parts.iter().map(move |part| (row.cloned(), part.cloned())))
             .collect();
-        let entry = |value: &Cell| Entry {
-            text: if value.is_null() {
-                UNKNOWN.to_owned()
-            } else {
-                value.to_string()
-            },
-            value: value.clone(),
-        };
-        let start_row = |key: &Option<&Key>| match key {
-            Some(key) => key.iter().map(entry).collect(),
-            None => (0..self.by.len())
-                .map(|i| entry(&total.filter(|_| i == 0).unwrap_or_default().into()))
-                .collect(),
-        };
-        let mut rows: Vec<Vec<Entry>> = keys.iter().map(start_row).collect();
-        let plain = |name: &String| Heading {
-            name: self.rename.get(name).unwrap_or(name).clone(),
-            parts: Vec::new(),
-        };
-        let mut headings: Vec<_> = self.by.iter().map(plain).collect();
-
-        for (column, values) in columns.iter().zip(values) {
-            let pivoted = self.is_pivoted(column) && !grid.parts.is_empty();
-            let parts: Vec<_> = if pivoted {
-                grid.parts.iter().map(Some).collect()
-            } else {
-                vec![None]
-            };
-            let value = |key: Option<&Key>, part: Option<&Cell>| match column.published {
-                Some(_) => {
-                    let row = key.cloned().unwrap_or_else(|| vec![total.into()]);
-                    column.published_at(&row.into_iter().chain(part.cloned()).collect::<Key>())
-                }
-                None => values
-                    .get(&(key.cloned(), part.cloned()))
-                    .copied()
-                    .flatten()
-                    .into(),
-            };
-            let cells = keys
-                .iter()
-                .flat_map(|&key| parts.iter().map(move |&part| value(key, part)));
-            for (row, entries) in rows
-                .iter_mut()
-                .zip(column.entries(cells.collect()).chunks(parts.len()))
-            {
-                row.extend_from_slice(entries);
+        let values: Vec<_> = places
+            .iter()
+            .map(|place| self.value(column, estimates, place))
+            .collect();
+        if column.published.is_some() && !values.is_empty() && values.iter().all(Cell::is_null) {
+            table.warnings.push(format!(
+                "no key of the published column `{}` names a row",
+                column.heading()
+            ));
+        }
+        let format = Format::of_column(column, &values);
+        let entry = |(place, value): (&Place, Cell)| {
+            let Estimate {
+                interval, behind, ..
+            } = estimates.get(place).cloned().unwrap_or_default();
+            let range = interval.map(|ends| format.interval(ends));
+            Entry {
+                text: format.cell(&value),
+                value,
+                interval,
+                range,
+                behind,
+                is_bold: false,
             }
-            let labels = parts
+        };
+        let mut entries: Vec<_> = places.iter().zip(values).map(entry).collect();
+        if let Some(better) = best {
+            let rivals = if pivoted {
+                parts.len()
+            } else {
+                self.rows.len().max(1)
+            };
+            entries
+                .chunks_mut(rivals)
+                .filter(|rivals| rivals.len() > 1)
+                .for_each(|rivals| embolden(rivals, better));
+        }
+        for (row, entries) in table.rows.iter_mut().zip(entries.chunks(parts.len())) {
+            row.extend_from_slice(entries);
+        }
+        table.headings.push(Heading {
+            name: column.heading(),
+            parts: parts
                 .iter()
                 .flatten()
-                .map(|&part| key_label(std::slice::from_ref(part)));
-            headings.push(Heading {
-                name: column.heading(),
-                parts: labels.collect(),
-            });
-        }
-        Table {
-            name: self.name.clone(),
-            title: self.title.clone().unwrap_or_else(|| self.name.clone()),
-            notes: self
-                .note
-                .iter()
-                .cloned()
-                .chain(crate::report::left_out_note(grid.left_out))
+                .map(|&part| key_label(std::slice::from_ref(part)))
                 .collect(),
-            headings,
-            rows,
-            has_total: total.is_some(),
-        }
+            has_intervals: column.interval,
+            subject: column.subject().cloned(),
+        });
     }
+}
+
+/// Values that print like the best one are as good, for the reader.
+fn embolden(rivals: &mut [Entry], better: Better) {
+    let sign = if better == Better::Higher { 1.0 } else { -1.0 };
+    let known = rivals
+        .iter()
+        .filter_map(|entry| Some((sign * entry.value.number()?, &entry.text)));
+    let best = known
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, text)| text.clone());
+    rivals
+        .iter_mut()
+        .for_each(|entry| entry.is_bold = Some(&entry.text) == best.as_ref());
 }

@@ -1,9 +1,24 @@
 //! A table as a LaTeX float, for the booktabs package.
 
-use super::{Heading, Table, one_line};
+use super::{Entry, Heading, Table, one_line};
+
+/// About how many characters of a table fit in one column of a paper, and in both.
+const COLUMN: usize = 50;
+const PAGE: usize = 105;
+/// Text wraps in a column of its own beyond this many characters.
+const LONGEST: usize = 45;
+
+/// What pdfLaTeX has no glyph for in text, and its name in mathematics.
+const SYMBOLS: &str = "αalpha βbeta γgamma δdelta εepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi \
+    ρrho σsigma τtau υupsilon φphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega \
+    ≤leq ≥geq ≠neq ≈approx ∞infty ∈in";
+
+fn symbol(c: char) -> Option<&'static str> {
+    (!c.is_ascii()).then(|| SYMBOLS.split(' ').find_map(|entry| entry.strip_prefix(c)))?
+}
 
 /// Text that stays text, in any font encoding.
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in one_line(text).chars() {
         match c {
@@ -18,7 +33,13 @@ fn escape(text: &str) -> String {
             // `\\` would take a leading bracket or star as its own, and two hyphens make a dash.
             '[' | '*' if escaped.is_empty() => escaped.extend(['{', c, '}']),
             '-' if escaped.ends_with('-') => escaped.push_str("{}-"),
-            _ => escaped.push(c),
+            '"' => escaped.push_str(r"\texttt{\char34}"),
+            '`' => escaped.push_str(r"\textasciigrave{}"),
+            '−' => escaped.push_str("$-$"),
+            _ => match symbol(c) {
+                Some(name) => escaped += &format!("$\\{name}$"),
+                None => escaped.push(c),
+            },
         }
     }
     escaped
@@ -30,32 +51,87 @@ fn row(cells: impl Iterator<Item = String>) -> String {
 
 impl Table {
     pub(crate) fn latex(&self) -> String {
-        let alignment: String = self
-            .numeric()
-            .iter()
-            .map(|&numeric| if numeric { 'r' } else { 'l' })
-            .collect();
-        let mut body = self.latex_header();
+        let widths = self.latex_widths();
+        let column = |(&numeric, &width): (&bool, &usize)| match numeric {
+            true => "r".to_owned(),
+            false if width > LONGEST => format!("p{{{}em}}", LONGEST / 2),
+            false => "l".to_owned(),
+        };
+        let alignment: String = self.numeric().iter().zip(&widths).map(column).collect();
+        let (mut body, longest) = (self.latex_header(), self.longest_suffixes());
         for (i, entries) in self.rows.iter().enumerate() {
             if i == 0 || (self.has_total && i + 1 == self.rows.len()) {
                 body += "    \\midrule\n";
             }
-            body += &row(entries.iter().map(|entry| escape(&entry.text)));
+            body += &row(entries
+                .iter()
+                .zip(&longest)
+                .map(|(entry, longest)| self.latex_entry(entry, longest)));
         }
-        let notes = match self.notes.join(" ") {
-            notes if notes.is_empty() => notes,
-            notes => format!(
-                "  \\par\\smallskip{{\\footnotesize {}\\par}}\n",
-                escape(&notes)
-            ),
-        };
-        let label = crate::outputs::file_stem(&self.name);
+        let width: usize = widths.iter().map(|&width| width.min(LONGEST) + 3).sum();
+        let float = if width > COLUMN { "table*" } else { "table" };
+        let mut tabular = format!(
+            "\\begin{{tabular}}{{{alignment}}}\n    \\toprule\n{body}    \\bottomrule\n  \\end{{tabular}}"
+        );
+        if width > PAGE {
+            // Shrunk to fit, where the paper has loaded graphicx.
+            let shrink = r"\providecommand{\resizebox}[3]{#3}\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}";
+            tabular = format!("{shrink}{{%\n  {tabular}}}");
+        }
         format!(
-            "\\begin{{table}}\n  \\centering\n  \\caption{{{}}}\n  \\label{{tab:{label}}}\n  \
-             \\begin{{tabular}}{{{alignment}}}\n    \\toprule\n{body}    \\bottomrule\n  \
-             \\end{{tabular}}\n{notes}\\end{{table}}\n",
-            escape(&self.title)
+            "\\begin{{{float}}}\n  \\centering\\small\\setlength{{\\belowcaptionskip}}{{4pt}}\n  \\caption{{{}}}\n  \\label{{tab:{}}}\n  {tabular}\n  \
+             \\par\\smallskip{{\\footnotesize {}\\par}}\n\\end{{{float}}}\n",
+            escape(&self.title),
+            crate::outputs::file_stem(&self.name),
+            escape(&self.notes.join(" ")),
         )
+    }
+
+    /// In characters, for each column.
+    fn latex_widths(&self) -> Vec<usize> {
+        let length = |text: &str| text.chars().count();
+        let columns = self
+            .columns()
+            .into_iter()
+            .zip(self.column_headings())
+            .enumerate();
+        let width = |(i, ((name, part), heading)): (usize, ((&str, Option<&str>), &Heading))| {
+            let cells = self
+                .rows
+                .iter()
+                .map(|row| length(&row[i].text) + length(&self.suffix(&row[i])));
+            let above = [
+                length(name) / heading.parts.len().max(1),
+                part.map_or(0, length),
+            ];
+            cells.chain(above).max().unwrap_or(0)
+        };
+        columns.map(width).collect()
+    }
+
+    fn latex_entry(&self, entry: &Entry, longest_suffix: &str) -> String {
+        let text = match entry
+            .text
+            .strip_prefix('-')
+            .filter(|_| entry.value.number().is_some())
+        {
+            Some(size) => format!("$-${}", escape(size)),
+            None => escape(&entry.text),
+        };
+        // Bold of the ordinary width, so that the digits stay aligned.
+        let text = if entry.is_bold {
+            format!("{{\\fontseries{{b}}\\selectfont {text}}}")
+        } else {
+            text
+        };
+        match longest_suffix {
+            "" => text,
+            _ => format!(
+                "{text}\\rlap{{{}}}\\hphantom{{{}}}",
+                escape(&self.suffix(entry)),
+                escape(longest_suffix)
+            ),
+        }
     }
 
     fn latex_header(&self) -> String {
@@ -66,7 +142,7 @@ impl Table {
         if !self.is_pivoted() {
             return lowest;
         }
-        let span = |Heading { name, parts }: &Heading| match parts.len() {
+        let span = |Heading { name, parts, .. }: &Heading| match parts.len() {
             0 => String::new(),
             width => format!("\\multicolumn{{{width}}}{{c}}{{{}}}", escape(name)),
         };

@@ -1,6 +1,6 @@
 //! A table as GitHub-flavoured Markdown.
 
-use super::{Table, one_line};
+use super::{Entry, Table, one_line};
 
 /// Text that stays text.
 pub(crate) fn escape(text: &str) -> String {
@@ -25,7 +25,8 @@ pub(crate) fn escape(text: &str) -> String {
     escaped
 }
 
-/// The header and the rows. Columns are aligned to the right where `numeric` says so.
+/// The header and the rows, whose cells are Markdown already. Columns are aligned to the right
+/// where `numeric` says so.
 pub(crate) fn grid(
     headings: &[String],
     numeric: &[bool],
@@ -34,7 +35,7 @@ pub(crate) fn grid(
     let line = |cells: &[String]| {
         cells
             .iter()
-            .map(|cell| format!("| {} ", escape(cell)))
+            .map(|cell| format!("| {cell} "))
             .collect::<String>()
             + "|\n"
     };
@@ -45,18 +46,24 @@ pub(crate) fn grid(
             "|---"
         }
     });
-    line(headings)
-        + &rule.collect::<String>()
+    line(&Vec::from_iter(
+        headings.iter().map(|heading| escape(heading)),
+    )) + &rule.collect::<String>()
         + "|\n"
         + &rows.map(|row| line(&row)).collect::<String>()
 }
 
 impl Table {
     pub(crate) fn markdown(&self) -> String {
-        let rows = self
-            .rows
-            .iter()
-            .map(|row| row.iter().map(|entry| entry.text.clone()).collect());
+        let cell = |entry: &Entry| {
+            let stress = if entry.is_bold { "**" } else { "" };
+            format!(
+                "{stress}{}{stress}{}",
+                escape(&entry.text),
+                escape(&self.suffix(entry))
+            )
+        };
+        let rows = self.rows.iter().map(|row| row.iter().map(cell).collect());
         let grid = grid(&self.flat_headings(), &self.numeric(), rows);
         let notes: String = self
             .notes

@@ -1,43 +1,61 @@
 //! Tables: what a config asks for, and the result in four formats.
 
 mod build;
-mod column;
-mod comparison;
 mod csv;
 mod latex;
 mod markdown;
+mod significance;
 mod text;
 
 use indexmap::IndexMap;
 use reprise_frame::Cell;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::column::ColumnSpec;
-use self::comparison::Between;
+pub(crate) use self::latex::escape as escape_latex;
 pub(crate) use self::markdown::{escape as escape_markdown, grid as markdown_grid};
 use crate::filter::Filter;
-use crate::layout::names;
+use crate::measure::{Behind, Between, ColumnSpec};
+use crate::names::Names;
+use crate::number::{Format, UNKNOWN};
 
-/// A `[[table]]`.
-#[derive(Debug, Clone, Default, Deserialize)]
+/// A table.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(rename = "Table")]
 pub(crate) struct TableSpec {
+    /// The name of its files.
     pub name: String,
+    /// Its caption.
     pub title: Option<String>,
+    /// Stands below it.
     pub note: Option<String>,
+    /// `trials`, or a table of observations.
     pub from: Option<String>,
+    /// Conditions that its rows must all meet.
     #[serde(rename = "where")]
     pub filter: Filter,
-    #[serde(deserialize_with = "names")]
-    pub by: Vec<String>,
+    /// It has a row for each combination of these columns.
+    pub by: Names,
+    /// A column whose values stand side by side.
     pub pivot: Option<String>,
+    /// The label of a last row, over all the data.
     pub total: Option<String>,
+    /// Headings for the `by` columns.
     pub rename: IndexMap<String, String>,
+    /// The rivals of its comparisons.
     pub between: Option<Between>,
+    /// What to compute.
     pub columns: Vec<ColumnSpec>,
+    /// In place of `columns`: metrics on which to test each pair of rivals.
+    pub significance: Names,
+    /// The columns that make a pair, for `significance`.
+    pub pair_by: Names,
+    /// Shows in each cell how many trials stand behind it.
+    pub counts: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Table {
     pub name: String,
     pub title: String,
@@ -46,29 +64,135 @@ pub(crate) struct Table {
     pub rows: Vec<Vec<Entry>>,
     /// Whether the last row sums up the others.
     pub has_total: bool,
+    pub shows_counts: bool,
+    /// Signs of a mistake in its description.
+    pub warnings: Vec<String>,
 }
 
 /// The heading of one column, or of one for each value of the pivot.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct Heading {
     pub name: String,
     /// Empty if it is not pivoted.
     pub parts: Vec<String>,
+    pub has_intervals: bool,
+    /// The column of the data that it is about.
+    pub subject: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+impl Heading {
+    pub(crate) fn plain(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Entry {
     /// Unrounded.
-    #[serde(skip)]
     pub value: Cell,
     pub text: String,
+    pub interval: Option<[f64; 2]>,
+    /// The interval as text.
+    pub range: Option<String>,
+    pub behind: Behind,
+    pub is_bold: bool,
+}
+
+impl Entry {
+    pub(crate) fn plain(value: &Cell) -> Self {
+        let text = if value.is_null() {
+            UNKNOWN.to_owned()
+        } else {
+            value.to_string()
+        };
+        Self {
+            value: value.clone(),
+            text,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn number(format: Format, x: Option<f64>) -> Self {
+        Self {
+            text: format.cell(&x.into()),
+            value: x.into(),
+            ..Self::default()
+        }
+    }
 }
 
 impl Table {
+    pub(crate) fn new(name: &str, title: &str, headings: Vec<Heading>) -> Self {
+        Self {
+            name: name.to_owned(),
+            title: title.to_owned(),
+            notes: Vec::new(),
+            headings,
+            rows: Vec::new(),
+            has_total: false,
+            shows_counts: false,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// What follows an entry's value: its interval, and its trials if they are asked for.
+    pub(crate) fn suffix(&self, entry: &Entry) -> String {
+        let range = entry.range.as_ref().map(|range| format!(" {range}"));
+        let counts = match (entry.behind.trials, entry.behind.failed) {
+            (0, 0) => None,
+            (trials, 0) => self.shows_counts.then(|| format!(" (n = {trials})")),
+            (trials, failed) => self
+                .shows_counts
+                .then(|| format!(" (n = {trials}, {failed} failed)")),
+        };
+        range.into_iter().chain(counts).collect()
+    }
+
+    /// For each column, the longest suffix. The others are padded to it, so that values align.
+    fn longest_suffixes(&self) -> Vec<String> {
+        let longest = |i: usize| {
+            self.rows
+                .iter()
+                .map(|row| self.suffix(&row[i]))
+                .max_by_key(String::len)
+        };
+        (0..self.columns().len())
+            .map(|i| longest(i).unwrap_or_default())
+            .collect()
+    }
+
+    /// What the table rests on, in a sentence or three.
+    fn basis(&self, effort: &str, left_out: usize) -> String {
+        let body = &self.rows[..self.rows.len() - usize::from(self.has_total)];
+        let counts = body
+            .iter()
+            .flatten()
+            .map(|entry| entry.behind.trials)
+            .filter(|&trials| trials > 0);
+        let behind = match counts.clone().min().zip(counts.max()) {
+            None => String::new(),
+            Some((1, 1)) => " 1 trial behind each cell.".to_owned(),
+            Some((least, most)) if least == most => format!(" {most} trials behind each cell."),
+            Some((least, most)) => format!(" {least} to {most} trials behind a cell."),
+        };
+        let failed = crate::report::left_out_note(left_out).unwrap_or("None failed.".to_owned());
+        format!("{effort}{behind} {failed}")
+    }
+
+    /// For each column, the heading that it stands under.
+    pub(crate) fn column_headings(&self) -> impl Iterator<Item = &Heading> {
+        self.headings
+            .iter()
+            .flat_map(|heading| std::iter::repeat_n(heading, heading.parts.len().max(1)))
+    }
+
     /// For each column, its heading and its value of the pivot.
     fn columns(&self) -> Vec<(&str, Option<&str>)> {
         let mut columns = Vec::new();
-        for Heading { name, parts } in &self.headings {
+        for Heading { name, parts, .. } in &self.headings {
             columns.extend(parts.is_empty().then_some((name.as_str(), None)));
             columns.extend(
                 parts
@@ -80,7 +204,7 @@ impl Table {
     }
 
     /// The headings for formats with one header row.
-    fn flat_headings(&self) -> Vec<String> {
+    pub(crate) fn flat_headings(&self) -> Vec<String> {
         let flat = |(name, part): (&str, Option<&str>)| {
             part.map_or(name.to_owned(), |part| format!("{name} ({part})"))
         };

@@ -1,6 +1,6 @@
 //! A table for the terminal.
 
-use super::{Table, one_line};
+use super::{Entry, Table, one_line};
 
 const GAP: &str = "  ";
 const MAX_ROWS: usize = 60;
@@ -22,7 +22,16 @@ impl Table {
             .iter()
             .take(MAX_ROWS.min(body_length))
             .chain(&self.rows[body_length..]);
-        lines.extend(shown.map(|row| row.iter().map(|entry| one_line(&entry.text)).collect()));
+        let longest = self.longest_suffixes();
+        let cell = |(entry, longest): (&Entry, &String)| {
+            one_line(&format!(
+                "{}{:<2$}",
+                entry.text,
+                self.suffix(entry),
+                longest.len()
+            ))
+        };
+        lines.extend(shown.map(|row| row.iter().zip(&longest).map(cell).collect()));
         let column_width = |i: usize| lines.iter().map(|line| width(&line[i])).max().unwrap_or(0);
         let mut widths: Vec<usize> = (0..lines[0].len()).map(column_width).collect();
         let spans = self.spans(&mut widths);

@@ -1,0 +1,1 @@
+echo "{\"bytes\": $(seq 5000 | gzip "-$1" | wc -c)}"

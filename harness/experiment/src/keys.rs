@@ -1,0 +1,189 @@
+//! The keys of a config. Their comments are what an editor shows.
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use reprise_trial::{AnyTechnique, Row};
+use schemars::JsonSchema;
+use serde::de::{Error, IgnoredAny};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
+
+use crate::slurm;
+use crate::space::Values;
+
+/// An experiment.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Keys {
+    /// The version of this format.
+    #[serde(rename = "format")]
+    _format: Option<u64>,
+    /// A results folder holds one experiment, known by this name.
+    pub name: String,
+    /// Shown on the page.
+    #[serde(rename = "description")]
+    _description: Option<String>,
+    /// The paper whose claims it checks.
+    pub paper: Option<String>,
+    /// What runs, unless a variant says otherwise.
+    pub technique: Option<String>,
+    /// Bundled names, or paths of manifests.
+    #[serde(default)]
+    pub subjects: Vec<String>,
+    /// Only these cases. A final `*` stands for any ending.
+    pub cases: Option<Vec<String>>,
+    /// How often each trial runs, each time with its own seed.
+    pub repetitions: Option<NonZeroU32>,
+    /// Fixes all randomness.
+    pub seed: Option<u64>,
+    /// The time limit of a trial, such as "90s".
+    #[serde(default, deserialize_with = "duration")]
+    #[schemars(with = "Option<String>")]
+    pub timeout: Option<Duration>,
+    /// The limit on a trial's resident memory, such as "2GB".
+    #[serde(default, deserialize_with = "size")]
+    #[schemars(with = "Option<String>")]
+    pub memory: Option<u64>,
+    /// Runs one trial at a time, in shuffled order.
+    #[serde(default)]
+    pub fair_timing: bool,
+    /// The same in every trial.
+    #[serde(default)]
+    pub params: Row,
+    /// A list or a range for each parameter. Every combination runs.
+    #[serde(default)]
+    pub sweep: IndexMap<String, Values>,
+    /// Combinations to leave out: values of swept parameters, and of `variant`.
+    #[serde(default)]
+    pub exclude: Vec<Row>,
+    /// Runs only so many combinations, drawn at random.
+    pub sample: Option<NonZeroUsize>,
+    /// Rivals to set side by side.
+    #[serde(default)]
+    pub variant: Vec<Variant>,
+    /// Which of `scales` applies.
+    pub scale: Option<String>,
+    /// For each scale, the keys that it replaces.
+    #[serde(rename = "scales", default)]
+    _scales: IndexMap<String, Row>,
+    /// Parameters that name other people's data, each with its file's name under `reproduce --data`.
+    #[serde(default)]
+    pub outside_data: IndexMap<String, String>,
+    /// What `--executor slurm` asks for.
+    #[serde(default)]
+    pub slurm: slurm::Settings,
+    #[serde(rename = "derive")]
+    _derive: Option<OfReport>,
+    #[serde(rename = "style")]
+    _style: Option<OfReport>,
+    #[serde(rename = "table")]
+    _table: Option<OfReport>,
+    #[serde(rename = "figure")]
+    _figure: Option<OfReport>,
+    #[serde(rename = "number")]
+    _number: Option<OfReport>,
+    #[serde(rename = "claim")]
+    _claim: Option<OfReport>,
+}
+
+/// The report reads this.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(with = "Value", inline)]
+struct OfReport(IgnoredAny);
+
+/// A rival.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Variant {
+    /// Its value in the column `variant`.
+    pub name: String,
+    /// In place of the config's.
+    pub technique: Option<String>,
+    /// Over the config's. Setting a swept parameter pins it.
+    #[serde(default)]
+    pub params: Row,
+}
+
+pub(crate) fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
+    let value = Value::deserialize(from)?;
+    let duration = value
+        .as_str()
+        .and_then(|text| humantime::parse_duration(text).ok());
+    let wrong =
+        || format!("{value} is not a duration above zero; write it like \"90s\" or \"20m\"");
+    let duration = duration.filter(|duration| !duration.is_zero());
+    duration.map(Some).ok_or_else(|| Error::custom(wrong()))
+}
+
+/// A bare number is refused, since tools disagree on whether it means bytes or megabytes.
+pub(crate) fn size<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u64>, D::Error> {
+    let value = Value::deserialize(from)?;
+    let text = value
+        .as_str()
+        .filter(|text| text.contains(char::is_alphabetic));
+    let size = text.and_then(|text| text.trim().parse::<bytesize::ByteSize>().ok());
+    let wrong = || format!("{value} is not a size above zero; write it like \"500MB\" or \"2GiB\"");
+    let bytes = size.map(|size| size.as_u64()).filter(|&bytes| bytes > 0);
+    bytes.map(Some).ok_or_else(|| Error::custom(wrong()))
+}
+
+/// The top-level keys.
+pub(crate) fn names() -> &'static [String] {
+    static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let schema = schemars::schema_for!(Keys).to_value();
+        schema["properties"]
+            .as_object()
+            .into_iter()
+            .flat_map(Row::keys)
+            .cloned()
+            .collect()
+    });
+    &NAMES
+}
+
+/// The JSON Schema of a config. `report` is that of the keys which describe the report.
+pub fn schema(techniques: &[Box<dyn AnyTechnique>], report: &Value) -> Value {
+    let mut schema = schemars::schema_for!(Keys).to_value();
+    schema["title"] = "A Reprise config".into();
+    for part in ["properties", "$defs"] {
+        for (name, value) in report[part].as_object().into_iter().flatten() {
+            schema[part][name] = value.clone();
+        }
+    }
+    let names = json!(Vec::from_iter(
+        techniques.iter().map(|technique| technique.name())
+    ));
+    let mut by_technique = Vec::new();
+    for technique in techniques {
+        let name = technique.name();
+        // Techniques may give one name to different types, so each keeps its own definitions.
+        let text = technique.schema().to_string();
+        let text = text.replace("\"#/$defs/", &format!("\"#/$defs/{name}/$defs/"));
+        let mut params: Row = serde_json::from_str(&text).expect("it was JSON a moment ago");
+        // A parameter may come from the sweep or a variant, and a rival may take others.
+        params.retain(|key, _| {
+            !["$schema", "required", "additionalProperties"].contains(&key.as_str())
+        });
+        let swept = params
+            .get("properties")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten();
+        let swept: Row = swept
+            .map(|(key, value)| (key.clone(), json!({"items": value, "description": value["description"].as_str().unwrap_or_default()})))
+            .collect();
+        schema["$defs"][name] = params.into();
+        by_technique.push(json!({
+            "if": {"properties": {"technique": {"const": name}}, "required": ["technique"]},
+            "then": {"properties": {"params": {"$ref": format!("#/$defs/{name}")}, "sweep": {"properties": swept}}},
+        }));
+    }
+    schema["properties"]["technique"]["enum"] = names.clone();
+    schema["$defs"]["Variant"]["properties"]["technique"]["enum"] = names;
+    schema["$defs"]["Variant"]["allOf"] = by_technique.clone().into();
+    schema["allOf"] = by_technique.into();
+    schema
+}

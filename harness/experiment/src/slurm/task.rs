@@ -1,0 +1,31 @@
+//! What runs on a node.
+
+use std::path::Path;
+use std::process::Command;
+
+use super::submission::Submission;
+use crate::environment::Environment;
+use crate::{Error, journal, local};
+
+/// Runs the trials of one task of the submission `number` that an earlier start of it did not end.
+/// `runner` is as for [`crate::Run::execute`].
+pub fn work(
+    folder: &Path,
+    number: u64,
+    task: usize,
+    runner: &(dyn Fn() -> Command + Sync),
+) -> Result<(), Error> {
+    let submission = Submission { folder, number };
+    let (requests, starts) = submission.unfinished(task)?;
+    let mut journal =
+        journal::Writer::create(submission.journal(task, starts), &Environment::of_node())?;
+    local::execute(
+        requests.len(),
+        |i| requests[i].clone(),
+        1,
+        runner,
+        |_, record| journal.append(&record),
+    )?;
+    // Other machines see the file whole only once it is synced.
+    journal.close()
+}

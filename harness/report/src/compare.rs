@@ -1,0 +1,338 @@
+//! What changed between two runs, and whether it is more than noise.
+
+use indexmap::{IndexMap, IndexSet};
+use reprise_experiment::{Frames, Manifest, Results};
+use reprise_frame::{Cell, Column, Kind};
+use reprise_trial::Better;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::number::Format;
+use crate::source::{Key, better, number};
+use crate::statistics::{ALPHA, Contrast, holm};
+use crate::table::{Entry, Heading, Table};
+
+/// The differences between two results folders.
+#[derive(Debug, Serialize)]
+pub struct Changes {
+    /// In the config, the build, the tools and the machine.
+    setup: Vec<String>,
+    /// Trials of the same configuration, case and repetition in both.
+    matched: usize,
+    only_before: usize,
+    only_after: usize,
+    newly_failed: usize,
+    newly_ok: usize,
+    metrics: Vec<Change>,
+}
+
+#[derive(Debug, Serialize)]
+struct Change {
+    /// The variant and the swept values; empty if there is one configuration.
+    configuration: String,
+    metric: String,
+    /// Means.
+    before: f64,
+    after: f64,
+    /// The chance that a value after is larger than one before.
+    a12: f64,
+    test: &'static str,
+    n: usize,
+    p: f64,
+    p_holm: f64,
+    verdict: Verdict,
+    #[serde(skip)]
+    if_significant: Verdict,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Verdict {
+    Identical,
+    /// No outcome of so few trials would be significant.
+    TooFewTrials,
+    Noise,
+    Better,
+    Worse,
+    Higher,
+    Lower,
+}
+
+/// For each case and seed of one configuration, its row before and after.
+type Rows = IndexMap<Key, [Option<usize>; 2]>;
+
+fn cell<'a>(frames: &'a Frames, name: &str, row: usize) -> &'a Cell {
+    frames
+        .trials
+        .column(name)
+        .map_or(&Cell::Null, |column| &column.cells()[row])
+}
+
+fn is_ok(frames: &Frames, row: usize) -> bool {
+    matches!(cell(frames, "status", row), Cell::Text(status) if &**status == "ok")
+}
+
+impl Changes {
+    /// Compares the trials of each configuration that both have, paired by seed where they can be.
+    pub fn between(manifests: [&Manifest; 2], results: [&Results; 2]) -> Self {
+        let frames = results.map(Results::frames);
+        let [before, after] = results.map(Results::plan);
+        let is_in_both = |name: &&str| {
+            frames.iter().all(|frames| {
+                frames
+                    .trials
+                    .column(name)
+                    .is_some_and(|column| !column.cells().iter().all(Cell::is_null))
+            })
+        };
+        let swept = before.swept().iter().map(String::as_str);
+        let dimensions: Vec<_> = ["variant"]
+            .into_iter()
+            .chain(swept)
+            .filter(is_in_both)
+            .collect();
+        // What only one of them varies still tells its trials apart.
+        let others = ["variant"].into_iter().chain(
+            before
+                .swept()
+                .iter()
+                .chain(after.swept())
+                .map(String::as_str),
+        );
+        let others: Vec<_> = others
+            .filter(|name| !dimensions.contains(name))
+            .chain(["subject", "case", "seed"])
+            .collect();
+        let mut configurations = IndexMap::<Key, Rows>::new();
+        for (side, frames) in frames.iter().enumerate() {
+            for row in 0..frames.trials.height() {
+                let key = |names: &[&str]| {
+                    names
+                        .iter()
+                        .map(|name| cell(frames, name, row).clone())
+                        .collect()
+                };
+                configurations
+                    .entry(key(&dimensions))
+                    .or_default()
+                    .entry(key(&others))
+                    .or_default()[side] = Some(row);
+            }
+        }
+        let count = |wanted: &dyn Fn([Option<bool>; 2]) -> bool| {
+            let rows = configurations.values().flat_map(Rows::values);
+            rows.filter(|rows| {
+                wanted([0, 1].map(|side| rows[side].map(|row| is_ok(&frames[side], row))))
+            })
+            .count()
+        };
+        let is_numeric = |name: &&str| {
+            is_in_both(name)
+                && frames
+                    .iter()
+                    .all(|frames| frames.trials.column(name).map(Column::kind) != Some(Kind::Text))
+        };
+        let metrics = frames[1].metrics.iter().map(String::as_str).chain([
+            "seconds",
+            "cpu_seconds",
+            "peak_bytes",
+        ]);
+        let metrics: Vec<_> = metrics.filter(is_numeric).collect();
+        let mut changes = Vec::new();
+        for (key, rows) in &configurations {
+            let parts = dimensions
+                .iter()
+                .zip(key)
+                .map(|(name, value)| format!("{name}={value}"));
+            let label = Vec::from_iter(parts).join(", ");
+            changes.extend(metrics.iter().filter_map(|metric| {
+                Change::new(&label, metric, &frames, rows, better(after, metric))
+            }));
+        }
+        let mut tested: Vec<_> = changes
+            .iter_mut()
+            .filter(|change| change.verdict != Verdict::Identical)
+            .collect();
+        holm(tested.iter_mut().map(|change| &mut change.p_holm));
+        tested
+            .into_iter()
+            .filter(|change| change.p_holm < ALPHA)
+            .for_each(|change| change.verdict = change.if_significant);
+        let mut setup = config_changes("", manifests[0].config(), manifests[1].config());
+        setup.extend(manifests[1].changes_since(manifests[0]));
+        Self {
+            setup,
+            matched: count(&|sides| !sides.contains(&None)),
+            only_before: count(&|[_, after]| after.is_none()),
+            only_after: count(&|[before, _]| before.is_none()),
+            newly_failed: count(&|sides| sides == [Some(true), Some(false)]),
+            newly_ok: count(&|sides| sides == [Some(false), Some(true)]),
+            metrics: changes,
+        }
+    }
+
+    /// For a terminal. Findings come first, and what is identical is only counted.
+    pub fn text(&self) -> String {
+        let Self {
+            matched,
+            only_before,
+            only_after,
+            newly_failed,
+            newly_ok,
+            ..
+        } = self;
+        let mut text: String = self
+            .setup
+            .iter()
+            .map(|change| format!("{}\n", change.replace(char::is_control, " ")))
+            .collect();
+        text += &format!(
+            "{matched} trials in both, {only_before} only before, {only_after} only after; {newly_failed} newly fail, {newly_ok} no longer fail\n\n"
+        );
+        let mut changed: Vec<_> = self
+            .metrics
+            .iter()
+            .filter(|change| change.verdict != Verdict::Identical)
+            .collect();
+        changed.sort_by_key(|change| change.p_holm >= ALPHA);
+        let identical = self.metrics.len() - changed.len();
+        if changed.is_empty() {
+            return text
+                + if identical == 0 {
+                    "They have no metric of a configuration in common."
+                } else {
+                    "Every metric is identical."
+                };
+        }
+        let names = [
+            "Configuration",
+            "Metric",
+            "Before",
+            "After",
+            "Change",
+            "Â12",
+            "Test",
+            "n",
+            "p (Holm)",
+            "Verdict",
+        ];
+        let skipped = usize::from(changed.iter().all(|change| change.configuration.is_empty()));
+        let mut table = Table::new(
+            "",
+            "Means before and after",
+            names[skipped..]
+                .iter()
+                .copied()
+                .map(Heading::plain)
+                .collect(),
+        );
+        table.rows = changed
+            .iter()
+            .map(|change| change.entries().split_off(skipped))
+            .collect();
+        table.notes.push(format!(
+            "{identical} more are identical in every trial. --json has all."
+        ));
+        text + &table.text()
+    }
+}
+
+impl Change {
+    fn new(
+        configuration: &str,
+        metric: &str,
+        frames: &[Frames; 2],
+        rows: &Rows,
+        better: Option<Better>,
+    ) -> Option<Self> {
+        let value = |rows: &[Option<usize>; 2], side: usize| {
+            number(cell(
+                &frames[side],
+                metric,
+                rows[side].filter(|&row| is_ok(&frames[side], row))?,
+            ))
+        };
+        let contrast = Contrast::new(&Vec::from_iter(
+            rows.values().map(|rows| [value(rows, 1), value(rows, 0)]),
+        ))?;
+        let n = contrast.sizes[0].min(contrast.sizes[1]);
+        Some(Self {
+            configuration: configuration.to_owned(),
+            metric: metric.to_owned(),
+            before: contrast.means[1],
+            after: contrast.means[0],
+            a12: contrast.a12,
+            test: contrast.test(),
+            n,
+            p: contrast.p,
+            p_holm: contrast.p,
+            verdict: match contrast.is_same {
+                true => Verdict::Identical,
+                false if n < if contrast.is_paired { 6 } else { 4 } => Verdict::TooFewTrials,
+                false => Verdict::Noise,
+            },
+            if_significant: match (better, contrast.first_is_larger) {
+                (None, true) => Verdict::Higher,
+                (None, false) => Verdict::Lower,
+                (Some(better), rose) if rose == (better == Better::Higher) => Verdict::Better,
+                (Some(_), _) => Verdict::Worse,
+            },
+        })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        let (means, word) = (
+            Format::fitting([self.before, self.after].into_iter(), false),
+            |text: &str| Entry::plain(&text.into()),
+        );
+        let change = (self.after - self.before) / self.before.abs();
+        vec![
+            word(&self.configuration),
+            word(&self.metric),
+            Entry::number(means, Some(self.before)),
+            Entry::number(means, Some(self.after)),
+            Entry::number(
+                Format::fitting([0.0].into_iter(), true).with_digits(Some(1)),
+                Some(change),
+            ),
+            Entry::number(Format::decimals(2), Some(self.a12)),
+            word(self.test),
+            Entry::plain(&Cell::Int(self.n as i64)),
+            Entry::number(Format::P_VALUE, Some(self.p_holm)),
+            Entry::plain(&Cell::from(&serde_json::json!(self.verdict))),
+        ]
+    }
+}
+
+/// The keys that decide trials and differ, as `key was …, and is now …`.
+fn config_changes(path: &str, before: &Value, after: &Value) -> Vec<String> {
+    if !(before.is_object() || after.is_object()) {
+        let shown = |value: &Value| {
+            if value.is_null() {
+                "not set".to_owned()
+            } else {
+                value.to_string()
+            }
+        };
+        return Vec::from_iter(
+            (before != after)
+                .then(|| format!("{path} was {}, and is now {}", shown(before), shown(after))),
+        );
+    }
+    let keys: IndexSet<_> = [before, after]
+        .into_iter()
+        .filter_map(Value::as_object)
+        .flat_map(|table| table.keys())
+        .collect();
+    let keys = keys.into_iter().filter(|key| {
+        !(path.is_empty() && (crate::layout::KEYS.contains(&key.as_str()) || *key == "scales"))
+    });
+    let inner = |key: &String| {
+        config_changes(
+            format!("{path}.{key}").trim_start_matches('.'),
+            &before[key],
+            &after[key],
+        )
+    };
+    keys.flat_map(inner).collect()
+}
