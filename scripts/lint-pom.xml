@@ -17,5 +17,10 @@
       <artifactId>junit-platform-launcher</artifactId>
       <version>1.10.2</version>
     </dependency>
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <version>6.0.0</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,1 @@
+"""Records the logs of real servers, in passing runs and with faults."""
