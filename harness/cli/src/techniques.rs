@@ -8,6 +8,7 @@ fn own() -> Vec<Box<dyn AnyTechnique>> {
         erase(reprise_allocate::AllocateTechnique::default()),
         erase(reprise_allocate::MeasureTechnique),
         erase(reprise_equiv::Equiv::default()),
+        erase(reprise_explain::ExplainTechnique),
     ]
 }
 

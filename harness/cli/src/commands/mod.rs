@@ -7,6 +7,8 @@ mod cluster;
 mod compare;
 mod doctor;
 mod equiv;
+mod events;
+mod explain;
 mod init;
 mod measure;
 mod report;
@@ -53,6 +55,10 @@ pub enum Command {
     /// Print the JSON Schema of a config, for completion in editors
     #[command(after_help = "Example:\n  reprise schema > reprise.schema.json")]
     Schema,
+    /// Say what the log of a failing run does differently from those of good runs
+    Explain(Box<explain::Args>),
+    /// Show how a log is read: its events, their templates and their parameters
+    Events(events::Args),
     /// Print the completions for a shell
     #[command(after_help = "Example:\n  source <(reprise completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -101,6 +107,8 @@ impl Command {
             Self::Subjects(args) => subjects::run(args),
             Self::Allocate(args) => allocate::run(*args),
             Self::Measure(args) => measure::run(*args),
+            Self::Explain(args) => explain::run(*args),
+            Self::Events(args) => events::run(args),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "reprise", &mut script);

@@ -1,0 +1,185 @@
+//! The fields at the start of a line, each told by its look alone.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A date or a time, or a part of one.
+    Time,
+    Level,
+    /// Anything else in brackets.
+    Tag,
+    /// Anything else with a digit.
+    Number,
+    /// Punctuation alone.
+    Mark,
+    Word,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Field<'a> {
+    pub kind: Kind,
+    /// Without its brackets.
+    pub text: &'a str,
+    pub start: usize,
+    pub end: usize,
+    /// Whether brackets or a `|` set it apart from the message.
+    pub fenced: bool,
+}
+
+/// How grave an event is.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Severity {
+    #[default]
+    Normal,
+    Warning,
+    Error,
+}
+
+/// The severity of a level's name, in any letter case.
+pub(super) fn severity(level: &str) -> Option<Severity> {
+    let mut lower = [0; 11];
+    let lower = lower.get_mut(..level.len())?;
+    lower.copy_from_slice(level.as_bytes());
+    lower.make_ascii_lowercase();
+    match &*lower {
+        b"info" | b"debug" | b"trace" | b"notice" | b"fine" | b"finer" | b"finest" | b"verbose"
+        | b"information" | b"inf" | b"dbg" | b"trc" | b"note" => Some(Severity::Normal),
+        b"log" | b"config" if level.bytes().all(|b| b.is_ascii_uppercase()) => {
+            Some(Severity::Normal)
+        }
+        b"warn" | b"warning" | b"wrn" => Some(Severity::Warning),
+        b"error" | b"err" | b"severe" | b"fatal" | b"ftl" | b"crit" | b"critical" | b"alert"
+        | b"emerg" | b"panic" => Some(Severity::Error),
+        _ => None,
+    }
+}
+
+/// Whether this is the short name of a month or a day.
+pub(crate) fn is_calendar_word(word: &str) -> bool {
+    matches!(
+        word,
+        "Jan"
+            | "Feb"
+            | "Mar"
+            | "Apr"
+            | "May"
+            | "Jun"
+            | "Jul"
+            | "Aug"
+            | "Sep"
+            | "Oct"
+            | "Nov"
+            | "Dec"
+            | "Mon"
+            | "Tue"
+            | "Wed"
+            | "Thu"
+            | "Fri"
+            | "Sat"
+            | "Sun"
+    )
+}
+
+fn is_time(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let digits = bytes.iter().take_while(|b| b.is_ascii_digit()).count();
+    let rest = &bytes[digits..];
+    if digits == 0 {
+        return text.get(..3).is_some_and(is_calendar_word)
+            && matches!(bytes.get(3), None | Some(b' ' | b','));
+    }
+    let is_epoch = matches!(digits, 10 | 13)
+        && bytes[0] == b'1'
+        && matches!(rest.first(), None | Some(b'.' | b':'));
+    let is_date = match rest {
+        [a @ (b'-' | b'/' | b'.'), _, _, b, c, ..] if a == b && c.is_ascii_digit() => {
+            digits == 4 || (digits == 2 && *a != b'.')
+        }
+        _ => false,
+    };
+    let is_clock = |w: &[u8]| {
+        matches!(
+            w,
+            [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9', b':']
+                | [b'0'..=b'9', b':', b'0'..=b'9', b':', b'0'..=b'9']
+        )
+    };
+    is_epoch || is_date || bytes.windows(5).any(is_clock)
+}
+
+/// The field that starts at or after `from`.
+pub(super) fn field(line: &str, from: usize) -> Option<Field<'_>> {
+    let bytes = line.as_bytes();
+    let is_gap = |b: &u8| matches!(b, b' ' | b'\t' | b'|');
+    let start = from + bytes[from..].iter().position(|b| !is_gap(b))?;
+    if let Some(close) = closing(&bytes[start..]) {
+        let text = line[start + 1..start + close].trim();
+        let level = text.rsplit(':').next().unwrap_or(text);
+        let (kind, text) = match severity(level) {
+            Some(_) => (Kind::Level, level),
+            None if is_time(text) => (Kind::Time, text),
+            None => (Kind::Tag, text),
+        };
+        return Some(Field {
+            kind,
+            text,
+            start,
+            end: start + close + 1,
+            fenced: true,
+        });
+    }
+    let length = memchr::memchr3(b' ', b'\t', b'|', &bytes[start..]);
+    let mut end = length.map_or(bytes.len(), |length| start + length);
+    let mut text = &line[start..end];
+    // A level may touch what follows, as in `INFO:root:text` and `INFO[0000]`.
+    let letters = text.bytes().take_while(u8::is_ascii_alphabetic).count();
+    let after = text.as_bytes().get(letters);
+    let kind = if matches!(after, None | Some(b':' | b'[')) && severity(&text[..letters]).is_some()
+    {
+        end = start + letters + usize::from(after == Some(&b':'));
+        text = &text[..letters];
+        Kind::Level
+    } else if is_time(text) {
+        Kind::Time
+    } else if text.bytes().any(|b| b.is_ascii_digit()) {
+        Kind::Number
+    } else if text.bytes().all(|b| b.is_ascii_punctuation()) {
+        Kind::Mark
+    } else {
+        Kind::Word
+    };
+    let fenced = bytes[end..].iter().find(|&&b| b != b' ') == Some(&b'|');
+    Some(Field {
+        kind,
+        text,
+        start,
+        end,
+        fenced,
+    })
+}
+
+/// Where the bracket that opens `bytes` closes.
+fn closing(bytes: &[u8]) -> Option<usize> {
+    let (open, close) = match bytes[0] {
+        b'[' => (b'[', b']'),
+        b'(' => (b'(', b')'),
+        b'<' => (b'<', b'>'),
+        _ => return None,
+    };
+    let mut depth = 0;
+    memchr::memchr2_iter(open, close, &bytes[..bytes.len().min(256)]).find(|&at| {
+        depth += if bytes[at] == open { 1 } else { -1 };
+        depth == 0
+    })
+}

@@ -1,0 +1,318 @@
+//! Finds the header of a line of plain text. It looks at one line alone, so that a short failing
+//! log is read just as the long passing ones are.
+
+use super::field::{Field, Kind, field, is_calendar_word};
+
+/// The parts of a line. A missing one is empty.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Parts<'a> {
+    pub time: &'a str,
+    pub level: &'a str,
+    pub thread: &'a str,
+    pub component: &'a str,
+    pub message: &'a str,
+}
+
+const MOST_FIELDS: usize = 14;
+
+pub(super) fn parse(line: &str) -> Parts<'_> {
+    let mut header = Header::default();
+    header.find_time_and_level(line);
+    header.find_names(line);
+    header.parts.message = line[header.end..].trim_start_matches([' ', '\t', '|']);
+    if header.parts.component.is_empty() {
+        header.parts.component = header.tag;
+    }
+    if header.parts.thread.is_empty() {
+        header.parts.thread = header.number;
+    }
+    header.parts
+}
+
+#[derive(Clone, Copy, Default)]
+struct Header<'a> {
+    parts: Parts<'a>,
+    end: usize,
+    /// What stands in for a missing component, and for a missing thread.
+    tag: &'a str,
+    number: &'a str,
+}
+
+impl<'a> Header<'a> {
+    /// All that precedes the time or the level is header, unless it reads like a sentence.
+    fn find_time_and_level(&mut self, line: &'a str) {
+        let mut trial = *self;
+        let (mut words, mut time_start, mut numbers_start) = (0, None, None);
+        for _ in 0..MOST_FIELDS {
+            let Some(next) = field(line, trial.end) else {
+                break;
+            };
+            let follows_time = time_start.is_some() && trial.end == self.end;
+            trial.end = next.end;
+            let is_zone = follows_time && is_zone(next.text);
+            match next.kind {
+                Kind::Level => {
+                    let stands_out = next.fenced || is_upper(next.text);
+                    let is_labelled = next.start == 0 && line[..next.end].ends_with(':');
+                    let is_placed = words == 0 || (time_start.is_some() && stands_out);
+                    if is_placed && (stands_out || is_labelled || time_start.is_some())
+                        || next.fenced
+                    {
+                        trial.parts.level = next.text;
+                        *self = trial;
+                    }
+                    break;
+                }
+                _ if next.kind == Kind::Time || is_zone => {
+                    if words > 0 && time_start.is_some() {
+                        break;
+                    }
+                    let start = *time_start.get_or_insert(numbers_start.unwrap_or(next.start));
+                    trial.parts.time = if next.fenced {
+                        next.text
+                    } else {
+                        &line[start..next.end]
+                    };
+                    (words, trial.number) = (
+                        0,
+                        if numbers_start.is_some() {
+                            self.number
+                        } else {
+                            trial.number
+                        },
+                    );
+                    *self = trial;
+                }
+                Kind::Number if next.text.len() <= 2 && time_start.is_none() => {
+                    numbers_start = Some(next.start)
+                }
+                Kind::Word => {
+                    let is_name = next.text.contains('.') || next.fenced;
+                    words += if is_upper(next.text) || is_name { 1 } else { 3 };
+                    let is_prose = time_start.is_none()
+                        && words == 3
+                        && next.start == 0
+                        && !next.text.starts_with(char::is_lowercase);
+                    if words > 3 || is_prose || next.text.ends_with(':') && time_start.is_some() {
+                        break;
+                    }
+                    if time_start.is_some() {
+                        trial.tag = next.text;
+                    }
+                }
+                _ => trial.note(next),
+            }
+        }
+    }
+
+    /// Takes threads, components and separators, for as long as they cannot be the message.
+    fn find_names(&mut self, line: &'a str) {
+        let is_bare = self.end == 0;
+        let is_syslog =
+            self.parts.level.is_empty() && self.parts.time.split(' ').any(is_calendar_word);
+        let mut trial = *self;
+        let mut word = None;
+        for _ in 0..MOST_FIELDS {
+            let Some(next) = field(line, trial.end) else {
+                break;
+            };
+            let (is_pending, is_named) = (trial.end != self.end, !self.parts.component.is_empty());
+            trial.end = next.end;
+            match next.kind {
+                Kind::Tag if word.is_none() => trial.note(next),
+                _ if is_bare => break,
+                Kind::Level
+                    if self.parts.level.is_empty()
+                        && !is_pending
+                        && (next.fenced || is_upper(next.text)) =>
+                {
+                    trial.parts.level = next.text
+                }
+                Kind::Time
+                    if self.parts.time.is_empty() || self.parts.time.len() <= 10 && !is_pending =>
+                {
+                    trial.parts.time = next.text
+                }
+                Kind::Mark
+                    if matches!(next.text, "-" | ":" | "--" | "---")
+                        || !is_pending && matches!(next.text, "*" | "#" | ".") =>
+                {
+                    trial.parts.component = word.take().unwrap_or(trial.parts.component);
+                    if !trial.parts.component.is_empty() {
+                        *self = trial;
+                        break;
+                    }
+                }
+                Kind::Word | Kind::Number if next.fenced => match next.kind {
+                    Kind::Word if !is_named => trial.parts.component = next.text,
+                    _ => trial.note(next),
+                },
+                _ if is_named => break,
+                Kind::Word | Kind::Number => {
+                    let is_certain = if word.is_some() {
+                        is_syslog
+                    } else {
+                        is_pending
+                    };
+                    if let Some((name, process)) = component(next.text, is_certain, word.is_some())
+                    {
+                        (trial.parts.component, word) = (name, None);
+                        trial.number = process.unwrap_or(trial.number);
+                    } else if next.kind == Kind::Number || next.text.len() == 1 {
+                        trial.note(next);
+                        let is_id = next.text.starts_with(|c: char| c.is_ascii_digit())
+                            && next.text.ends_with(':');
+                        if word.is_some() || !(is_id || next.text.ends_with(']')) {
+                            continue;
+                        }
+                    } else if word.replace(next.text).is_none() {
+                        continue;
+                    } else {
+                        break;
+                    }
+                }
+                _ => break,
+            }
+            // What would leave no words is the message.
+            if !is_bare
+                && next.kind != Kind::Tag
+                && !line[next.end..].contains(char::is_alphabetic)
+                && !next.text.contains('.')
+            {
+                break;
+            }
+            *self = trial;
+        }
+    }
+
+    fn note(&mut self, field: Field<'a>) {
+        let text = field.text;
+        match field.kind {
+            Kind::Number => self.number = text,
+            Kind::Tag
+                if text.bytes().any(|b| b.is_ascii_digit())
+                    || text == "main"
+                    || text.contains("hread") =>
+            {
+                if self.parts.thread.is_empty() {
+                    self.parts.thread = text;
+                }
+            }
+            Kind::Tag if text.contains(char::is_alphabetic) => self.tag = text,
+            _ => {}
+        }
+    }
+}
+
+fn is_upper(text: &str) -> bool {
+    !text.bytes().any(|b| b.is_ascii_lowercase())
+}
+
+fn is_zone(text: &str) -> bool {
+    let is_offset = text.len() >= 5
+        && text.starts_with(['+', '-'])
+        && text[1..].bytes().all(|b| b.is_ascii_digit() || b == b':');
+    is_offset
+        || matches!(
+            text,
+            "AM" | "PM" | "UTC" | "GMT" | "CET" | "CEST" | "EST" | "EDT" | "PST" | "PDT"
+        )
+}
+
+/// The name and process id in `name[12]:`, `name:` or `a.dotted.Name`.
+fn component(text: &str, is_certain: bool, follows_word: bool) -> Option<(&str, Option<&str>)> {
+    if !text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_' || c == '/' && is_certain) {
+        return None;
+    }
+    let name = text.strip_suffix(':');
+    if let Some((name, process)) = name.and_then(|name| name.strip_suffix(']')?.rsplit_once('[')) {
+        return Some((name, Some(process)));
+    }
+    if follows_word && !is_certain {
+        return None;
+    }
+    if let Some(name) = name {
+        let is_prose = name.as_bytes()[0].is_ascii_uppercase()
+            && (is_upper(name) || name.bytes().skip(1).all(|b| b.is_ascii_lowercase()));
+        return (is_certain || !is_prose).then_some((name, None));
+    }
+    let is_path = text
+        .bytes()
+        .all(|b| b.is_ascii_alphanumeric() || matches!(b, b'.' | b'_' | b'$' | b'<' | b'>'));
+    let mut later = text.split('.').skip(1);
+    let is_logger =
+        later.clone().count() >= 2 || later.any(|part| part.starts_with(char::is_uppercase));
+    (is_path && is_logger && !follows_word && !text.ends_with('.')).then_some((text, None))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn common_headers_are_taken_apart() {
+        // Each line is followed by its level, thread, component and message.
+        let cases = [
+            (
+                "2024-05-01 10:00:00,123 INFO [main] a.b.Server: Started in 3 ms",
+                "INFO|main|a.b.Server|Started in 3 ms",
+            ),
+            (
+                "01-May-2024 10:00:00.123 SEVERE [exec-1] a.b.C.run It broke",
+                "SEVERE|exec-1|a.b.C.run|It broke",
+            ),
+            (
+                "2024-05-01T10:00:00Z  WARN 77 --- [pool-2] c.e.Shop : Low stock",
+                "WARN|pool-2|c.e.Shop|Low stock",
+            ),
+            (
+                "2024-05-01 10:00:00,123 - shop - ERROR - No route",
+                "ERROR||shop|No route",
+            ),
+            (
+                "May  1 10:00:00 box sshd[42]: Accepted key for ann",
+                "|42|sshd|Accepted key for ann",
+            ),
+            ("May  1 10:00:00 box kernel: Booting", "||kernel|Booting"),
+            (
+                "[Wed May 01 10:00:00 2024] [core:notice] [pid 9] Resuming",
+                "notice|pid 9||Resuming",
+            ),
+            (
+                "2024-05-01 10:00:00.123 UTC [51] LOG:  checkpoint starting",
+                "LOG|51||checkpoint starting",
+            ),
+            (
+                "7:M 01 May 2024 10:00:00.123 * Ready to accept",
+                "|7:M||Ready to accept",
+            ),
+            (
+                "10:00:00 INFO [db] 5 tables opened",
+                "INFO||db|5 tables opened",
+            ),
+            (
+                "10:00:00 Task state is ERROR now",
+                "|||Task state is ERROR now",
+            ),
+            ("Started at 10:00:00 sharp", "|||Started at 10:00:00 sharp"),
+            (
+                "20240501-10:00:00:123|Steps|3000|count is 4",
+                "|3000|Steps|count is 4",
+            ),
+        ];
+        for (line, expected) in cases {
+            let Parts {
+                level,
+                thread,
+                component,
+                message,
+                ..
+            } = parse(line);
+            assert_eq!(
+                [level, thread, component, message].join("|"),
+                expected,
+                "{line}"
+            );
+        }
+    }
+}

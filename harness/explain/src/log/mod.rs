@@ -1,0 +1,202 @@
+//! From files to runs of events.
+
+pub(crate) mod field;
+mod header;
+pub(crate) mod record;
+pub(crate) mod shape;
+pub(crate) mod source;
+mod structured;
+
+use foldhash::{HashMap, HashSet};
+use regex::Regex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::field::Severity;
+use self::record::{Record, records};
+pub(crate) use self::shape::{Shape, Shapes};
+pub(crate) use self::source::Source;
+pub(crate) use self::structured::Format;
+use crate::error::{Error, Result};
+
+/// How logs are read. A saved model remembers it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Reading {
+    /// A regular expression for a line, with groups among `time`, `level`, `thread`, `component`
+    /// and `message`.
+    pub format: Option<String>,
+    /// A regular expression that finds the first line of a run or, with a group, a line's session.
+    pub split: Option<String>,
+    /// Whether to check how parameter values recur.
+    pub values: bool,
+}
+
+/// A record in 24 bytes. Texts are known by their CRC-32, which saved models rely on; 0 is none.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Event {
+    pub line: u32,
+    pub more_lines: u16,
+    /// A bit for each of the first parameters whose value an earlier event of the run had.
+    pub recurring: u16,
+    pub shape: u32,
+    pub message: u32,
+    pub thread: u32,
+    /// The first parameter, which may name a request or a job.
+    pub key: u32,
+}
+
+impl Event {
+    pub fn last_line(&self) -> u32 {
+        self.line.saturating_add(self.more_lines.into())
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Run {
+    /// The index of its file.
+    pub file: usize,
+    pub events: Vec<Event>,
+}
+
+pub(crate) struct Reader {
+    format: Option<Format>,
+    split: Option<Regex>,
+    values: bool,
+}
+
+fn hash(text: &str) -> u32 {
+    crc32fast::hash(text.as_bytes())
+}
+
+/// The value that starts `text`, such as a whole address or UUID.
+fn value(text: &str) -> &str {
+    let length = text
+        .bytes()
+        .take_while(|b| b.is_ascii_alphanumeric() || b"-_.:".contains(b))
+        .count();
+    text[..length].trim_end_matches(['.', ':'])
+}
+
+impl Reader {
+    pub fn new(reading: &Reading) -> Result<Self> {
+        let split = reading.split.as_deref().map(Regex::new).transpose();
+        Ok(Self {
+            format: reading.format.as_deref().map(Format::new).transpose()?,
+            split: split.map_err(|error| {
+                Error(format!(
+                    "the pattern to split at is not a regular expression: {error}"
+                ))
+            })?,
+            values: reading.values,
+        })
+    }
+
+    /// The runs of one file; none if it is empty.
+    pub fn read(
+        &self,
+        source: &Source,
+        file: usize,
+        shapes: &mut Shapes,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Run>> {
+        let (mut events, mut marks, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
+        let by_name = self
+            .split
+            .as_ref()
+            .is_some_and(|split| split.capture_names().flatten().count() > 0);
+        warnings.extend(records(source, self.format.as_ref(), |record| {
+            let mark = self.mark(record);
+            if let Some(mark) = mark {
+                marks.push((events.len(), mark));
+                if !by_name {
+                    seen.clear();
+                }
+            }
+            let session = mark.filter(|_| by_name);
+            let (mut key, mut values) = (None, Vec::new());
+            let mut covered = usize::MAX;
+            let shape = shapes.of(record, |rest| {
+                key.get_or_insert_with(|| hash(value(rest)));
+                if self.values && rest.len() < covered {
+                    covered = rest.len() - value(rest).len() + 1;
+                    values.push((session, hash(value(rest))));
+                }
+            })?;
+            let bits = values.iter().take(16).enumerate();
+            let recurring = bits
+                .map(|(i, value)| u16::from(seen.contains(value)) << i)
+                .sum();
+            seen.extend(values);
+            events.push(Event {
+                line: record.lines[0],
+                more_lines: (record.lines[1] - record.lines[0])
+                    .try_into()
+                    .unwrap_or(u16::MAX),
+                recurring,
+                shape,
+                message: hash(&record.message),
+                thread: hash(&record.thread),
+                key: key.unwrap_or(0),
+            });
+            Ok(())
+        })?);
+        events.shrink_to_fit();
+        let has_group = self
+            .split
+            .as_ref()
+            .is_some_and(|split| split.captures_len() > 1);
+        let runs = if events.is_empty() {
+            Vec::new()
+        } else if marks.is_empty() {
+            if self.split.is_some() {
+                warnings.push(format!(
+                    "{}: no line matches the pattern to split at, so it is one run",
+                    source.path.display()
+                ));
+            }
+            vec![events]
+        } else if by_name || has_group && marks.len() * 2 > events.len() {
+            sessions(&events, &marks)
+        } else {
+            cut(events, &marks)
+        };
+        Ok(runs
+            .into_iter()
+            .map(|events| Run { file, events })
+            .collect())
+    }
+
+    /// The session key of a record that the pattern to split at matches.
+    fn mark(&self, record: &Record) -> Option<u32> {
+        let found = self.split.as_ref()?.captures(&record.text)?;
+        let group = found.iter().skip(1).flatten().next();
+        Some(group.map_or(0, |group| hash(group.as_str())))
+    }
+}
+
+/// A run for each key. Events without one belong to none.
+fn sessions(events: &[Event], marks: &[(usize, u32)]) -> Vec<Vec<Event>> {
+    let (mut runs, mut index) = (Vec::<Vec<Event>>::new(), HashMap::default());
+    for &(at, key) in marks {
+        let run = *index.entry(key).or_insert(runs.len());
+        if run == runs.len() {
+            runs.push(Vec::new());
+        }
+        runs[run].push(events[at]);
+    }
+    runs
+}
+
+/// A run from each mark to the next. What precedes the first is the end of a run at best.
+fn cut(mut events: Vec<Event>, marks: &[(usize, u32)]) -> Vec<Vec<Event>> {
+    let last_first = marks.iter().rev().map(|&(at, _)| {
+        let run = events.split_off(at);
+        events.shrink_to_fit();
+        run
+    });
+    let mut runs: Vec<_> = last_first.collect();
+    runs.reverse();
+    runs
+}

@@ -1,0 +1,192 @@
+//! A log file as lines of text.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
+use regex::Regex;
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+
+/// The rest of a longer line is skipped.
+const LONGEST_LINE: usize = 64 << 10;
+const MOST_LINES: u32 = 200_000_000;
+
+static COLOUR: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\x1b(\[[0-?]*[ -/]*[@-~]|\(B)").expect("a valid pattern"));
+
+/// A log that can be read more than once.
+#[derive(Debug, Clone)]
+pub(crate) struct Source {
+    pub path: PathBuf,
+    /// What came through a pipe.
+    copy: Option<Arc<NamedTempFile>>,
+}
+
+impl Source {
+    /// `-` is standard input.
+    pub fn open(path: &Path) -> Result<Self> {
+        let fail = |error| Error::at(path, error);
+        let mut pipe: Option<Box<dyn Read>> = None;
+        if path == Path::new("-") {
+            pipe = Some(Box::new(io::stdin()));
+        } else if path.is_dir() {
+            return Err(Error::at(path, "this is a folder; name one log in it"));
+        } else if !path.metadata().map_err(fail)?.is_file() {
+            pipe = Some(Box::new(File::open(path).map_err(fail)?));
+        }
+        let copy = pipe.map(|mut pipe| {
+            let mut file = NamedTempFile::new()?;
+            io::copy(&mut pipe, &mut file).map(|_| Arc::new(file))
+        });
+        Ok(Self {
+            path: path.to_owned(),
+            copy: copy.transpose().map_err(fail)?,
+        })
+    }
+
+    fn text(&self) -> io::Result<impl BufRead + use<>> {
+        let path = self.copy.as_ref().map_or(&*self.path, |copy| copy.path());
+        let mut file = BufReader::new(File::open(path)?);
+        let bytes: Box<dyn Read> = if file.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
+            Box::new(MultiGzDecoder::new(file))
+        } else {
+            Box::new(file)
+        };
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.utf8_passthru(true).strip_bom(true);
+        Ok(BufReader::with_capacity(1 << 16, decoder.build(bytes)))
+    }
+
+    fn start(&self) -> Result<Vec<u8>> {
+        let mut start = Vec::new();
+        let read = self
+            .text()
+            .and_then(|t| t.take(8192).read_to_end(&mut start));
+        // A damaged archive may still give its first lines.
+        match read {
+            Err(error) if start.is_empty() => Err(Error::at(&self.path, error)),
+            _ => Ok(start),
+        }
+    }
+
+    pub fn is_binary(&self) -> Result<bool> {
+        Ok(is_binary(&self.start()?))
+    }
+
+    /// Calls `visit` with each line and its number, without colours. Returns the warnings.
+    pub fn lines(
+        &self,
+        mut visit: impl FnMut(u32, &str) -> ControlFlow<()>,
+    ) -> Result<Vec<String>> {
+        let start = self.start()?;
+        if is_binary(&start) {
+            let message = "this is a binary file; a log is text in UTF-8, or in UTF-16 with a byte order mark, and may be gzipped";
+            return Err(Error::at(&self.path, message));
+        }
+        let only_returns = start.contains(&b'\r') && !start.contains(&b'\n');
+        let end = if only_returns { b'\r' } else { b'\n' };
+        let mut text = self.text().map_err(|error| Error::at(&self.path, error))?;
+        let (mut bytes, mut long, mut invalid, mut broken) = (Vec::new(), None, None, None);
+        for number in 1.. {
+            bytes.clear();
+            let read = text
+                .by_ref()
+                .take(LONGEST_LINE as u64)
+                .read_until(end, &mut bytes);
+            let cut = bytes.len() == LONGEST_LINE && bytes.last() != Some(&end);
+            match read.and_then(|n| {
+                if cut {
+                    text.skip_until(end).map(|_| n)
+                } else {
+                    Ok(n)
+                }
+            }) {
+                Ok(0) => break,
+                Ok(_) => {}
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                    broken = Some(number);
+                    break;
+                }
+                Err(error) => return Err(Error::at(&self.path, error)),
+            }
+            if number > MOST_LINES {
+                return Err(Error::at(
+                    &self.path,
+                    "a log may have at most 200 million lines",
+                ));
+            }
+            if number % 4096 == 0 && reprise_process::interrupted() {
+                return Err(Error("interrupted".to_owned()));
+            }
+            let mut line = str::from_utf8(&bytes)
+                .map_or_else(|_| String::from_utf8_lossy(&bytes), Cow::Borrowed);
+            if cut {
+                long.get_or_insert(number);
+            } else if matches!(line, Cow::Owned(_)) {
+                invalid.get_or_insert(number);
+            }
+            if memchr::memchr(0x1b, &bytes).is_some() {
+                line = COLOUR.replace_all(&line, "").into_owned().into();
+            }
+            // A file that was truncated while open starts with zeros.
+            if visit(number, line.trim_end().trim_start_matches('\0')).is_break() {
+                break;
+            }
+        }
+        let warnings = [
+            (
+                long,
+                "only the first 64 KiB of this line, and of others as long, are read",
+            ),
+            (
+                invalid,
+                "bytes that are not UTF-8, here and perhaps later, are read as U+FFFD",
+            ),
+            (
+                broken,
+                "the archive is cut short here, so the log may seem to end early",
+            ),
+        ];
+        let path = self.path.display();
+        let warnings = warnings
+            .iter()
+            .filter_map(|(line, text)| Some(format!("{path}:{}: {text}", (*line)?)));
+        Ok(warnings.collect())
+    }
+
+    /// The lines within some ranges, each cut to a length that can be shown.
+    pub fn excerpt(&self, ranges: &[[u32; 2]]) -> Result<BTreeMap<u32, String>> {
+        let (mut ranges, mut lines) = (ranges.to_vec(), BTreeMap::new());
+        ranges.sort_unstable_by(|a, b| b.cmp(a));
+        self.lines(|number, line| {
+            while ranges.pop_if(|range| range[1] < number).is_some() {}
+            let Some(range) = ranges.last() else {
+                return ControlFlow::Break(());
+            };
+            if range[0] <= number {
+                lines.insert(number, super::shape::head(line).to_owned());
+            }
+            ControlFlow::Continue(())
+        })?;
+        Ok(lines)
+    }
+}
+
+/// Whether control characters are strewn all over. One stretch of zeros is only a hole.
+fn is_binary(start: &[u8]) -> bool {
+    let is_control = |byte: u8| byte < 7 || (14..27).contains(&byte) || (28..32).contains(&byte);
+    let stretches = start
+        .chunk_by(|a, b| a == b)
+        .filter(|run| is_control(run[0]));
+    let text = start.iter().filter(|&&byte| byte != 0).count();
+    let stretches = stretches.count();
+    stretches * 40 > text && (stretches > 2 || text == 0)
+}

@@ -1,0 +1,241 @@
+//! Scores the JSON of `reprise explain` and `reprise events`, or of a tool that prints the same.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use reprise_frame::{Wanted, read_rows};
+use reprise_trial::{Block, Outcome, Result};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::params::Labels;
+use crate::Pattern;
+
+/// A hit spans at most so many events more than the lines that it overlaps.
+const MOST_MORE_EVENTS: usize = 10;
+/// An interpretation above this score is an alarm.
+const ALARM: f64 = 0.5;
+
+/// What is known of a log.
+pub(super) enum Truth {
+    Unknown,
+    Passing,
+    Failure(Labels),
+    Injected(Pattern, [u32; 2]),
+}
+
+#[derive(Deserialize)]
+struct Answer {
+    interpretations: Vec<Claim>,
+    #[serde(default)]
+    warnings: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Claim {
+    score: f64,
+    #[serde(rename = "type")]
+    pattern: String,
+    lines: [u32; 2],
+    #[serde(default)]
+    sentence: String,
+}
+
+/// `events` are the lines of each event of the failing log.
+pub(super) fn interpretations(
+    answer: &Value,
+    truth: &Truth,
+    events: &[[u32; 2]],
+) -> Result<Outcome> {
+    let Answer {
+        interpretations: claims,
+        warnings,
+    } = Answer::deserialize(answer)
+        .map_err(|error| format!("this is not the JSON of `reprise explain`: {error}"))?;
+    let overlap = |a: [u32; 2], b: [u32; 2]| a[0] <= b[1] && b[0] <= a[1];
+    let span = |lines: [u32; 2]| {
+        events
+            .partition_point(|event| event[0] <= lines[1])
+            .saturating_sub(events.partition_point(|event| event[1] < lines[0]))
+    };
+    let hits = |claim: &Claim, labels: &[[u32; 2]]| {
+        labels.iter().any(|&label| {
+            overlap(claim.lines, label) && span(claim.lines) <= span(label) + MOST_MORE_EVENTS
+        })
+    };
+    let alarms = || claims.iter().filter(|claim| claim.score > ALARM);
+
+    let mut outcome = Outcome::default();
+    outcome
+        .metric("interpretations", claims.len())
+        .metric("top_score", claims.first().map_or(0.0, |claim| claim.score));
+    outcome.metric(
+        "top_type",
+        claims.first().map_or("none", |claim| &claim.pattern),
+    );
+    match truth {
+        Truth::Unknown => {}
+        Truth::Passing => {
+            _ = outcome
+                .metric("false_positives", alarms().count())
+                .metric("quiet", alarms().count() == 0)
+        }
+        Truth::Failure(Labels { cause, effects }) => {
+            let is_related = |claim: &Claim| hits(claim, cause) || hits(claim, effects);
+            let rank = claims
+                .iter()
+                .position(|claim| hits(claim, cause))
+                .map(|i| i + 1);
+            outcome.metric("rank", rank).metric(
+                "first_true_positive",
+                claims.iter().position(is_related).map(|i| i + 1),
+            );
+            outcome.metric(
+                "false_positives",
+                alarms().filter(|claim| !is_related(claim)).count(),
+            );
+            for (name, most) in [("first", 1), ("top_three", 3), ("found", usize::MAX)] {
+                outcome.metric(name, rank.is_some_and(|rank| rank <= most));
+            }
+        }
+        Truth::Injected(pattern, lines) => {
+            let is_right =
+                |claim: &Claim| claim.pattern == pattern.to_string() && hits(claim, &[*lines]);
+            outcome.metric("right", claims.first().is_some_and(is_right));
+            outcome.metric(
+                "right_place",
+                claims.first().is_some_and(|claim| hits(claim, &[*lines])),
+            );
+            outcome
+                .metric("alarms", alarms().count())
+                .metric("right_alarm", alarms().any(is_right));
+            outcome.detail(Block::text(format!(
+                "Injected: {pattern} at lines {} to {}.",
+                lines[0], lines[1]
+            )));
+        }
+    }
+    let mut rows = Vec::new();
+    for (claim, rank) in claims.iter().zip(1..).take(20) {
+        let lines = format!("{}–{}", claim.lines[0], claim.lines[1]);
+        if matches!(truth, Truth::Failure(_) | Truth::Unknown) {
+            outcome.observe("interpretations", json!({"position": rank, "score": claim.score, "type": claim.pattern, "lines": lines}));
+        }
+        rows.push(vec![
+            format!("{:.2}", claim.score),
+            claim.pattern.clone(),
+            lines,
+            claim.sentence.clone(),
+        ]);
+    }
+    outcome.detail(Block::Table {
+        columns: ["Score", "Type", "Lines", "Interpretation"]
+            .map(String::from)
+            .into(),
+        rows,
+    });
+    // A warning starts with a path, which differs from trial to trial.
+    outcome.warnings = warnings
+        .iter()
+        .map(|warning| {
+            warning
+                .split_once(": ")
+                .map_or(&**warning, |(_, text)| text)
+                .to_owned()
+        })
+        .collect();
+    Ok(outcome)
+}
+
+/// Grouping accuracy (Zhu and co-authors, ICSE-SEIP 2019): the share of the lines whose group is
+/// exactly their true one. `truth` is a table of `line` and `event`.
+pub(super) fn templates(answer: &Value, truth: &Path) -> Result<Outcome> {
+    #[derive(Deserialize)]
+    struct Event {
+        lines: [u32; 2],
+        event: Value,
+    }
+    let mut events = Vec::<Event>::deserialize(&answer["events"])
+        .map_err(|error| format!("this is not the JSON of `reprise events`: {error}"))?;
+    events.sort_by_key(|event| event.lines);
+    let mut pairs = Vec::new();
+    read_rows(
+        truth,
+        &[Wanted::required(&["line"]), Wanted::required(&["event"])],
+        |row| {
+            let line = row.amount(0)? as u32;
+            let event = events
+                .get(events.partition_point(|event| event.lines[1] < line))
+                .filter(|event| event.lines[0] <= line);
+            pairs.push((
+                row.name(1)?.into_owned(),
+                event.map(|event| event.event.to_string()),
+            ));
+            Ok(())
+        },
+    )?;
+    let (mut expected, mut found, mut both) = (
+        HashMap::<_, usize>::new(),
+        HashMap::<_, usize>::new(),
+        HashMap::<_, usize>::new(),
+    );
+    for pair in &pairs {
+        *expected.entry(&pair.0).or_default() += 1;
+        *found.entry(&pair.1).or_default() += 1;
+        *both.entry(pair).or_default() += 1;
+    }
+    let is_exact = |pair: &&(String, Option<String>)| {
+        pair.1.is_some() && both[pair] == expected[&pair.0] && both[pair] == found[&pair.1]
+    };
+    let mut outcome = Outcome::default();
+    outcome.metric(
+        "grouping_accuracy",
+        pairs.iter().filter(is_exact).count() as f64 / pairs.len() as f64,
+    );
+    outcome
+        .metric("templates", found.len())
+        .metric("true_templates", expected.len());
+    Ok(outcome)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wide_claim_is_no_hit_and_an_effect_is_no_false_positive() {
+        let claim = |score: f64, lines: [u32; 2]| json!({"score": score, "type": "insertion", "lines": lines});
+        let answer = json!({"interpretations": [claim(0.9, [1, 12]), claim(0.8, [20, 20]), claim(0.7, [2, 12]), claim(0.5, [30, 30])]});
+        let truth = Truth::Failure(Labels {
+            cause: vec![[5, 5]],
+            effects: vec![[20, 21]],
+        });
+        let events: Vec<_> = (1..=40).map(|line| [line, line]).collect();
+        let metrics = interpretations(&answer, &truth, &events).unwrap().metrics;
+        assert_eq!(
+            [
+                &metrics["rank"],
+                &metrics["first_true_positive"],
+                &metrics["false_positives"]
+            ],
+            [3, 2, 1]
+        );
+    }
+
+    #[test]
+    fn only_whole_groups_count() {
+        let truth = tempfile::NamedTempFile::with_suffix(".csv").unwrap();
+        std::fs::write(&truth, "line,event\n1,a\n2,a\n3,b\n4,b\n5,c\n").unwrap();
+        let events: Vec<_> = [7, 7, 8, 9, 9]
+            .iter()
+            .zip(1..)
+            .map(|(event, line)| json!({"lines": [line, line], "event": event}))
+            .collect();
+        assert_eq!(
+            templates(&json!({"events": events}), truth.path())
+                .unwrap()
+                .metrics["grouping_accuracy"],
+            0.4
+        );
+    }
+}

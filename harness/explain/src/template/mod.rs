@@ -1,0 +1,198 @@
+//! Groups shapes into templates. Those of the passing logs are fixed before the failing log is
+//! read, so that an unusual message cannot widen a template until it fits.
+
+mod mine;
+pub(crate) mod token;
+
+use foldhash::{HashMap, HashSet};
+
+use self::mine::{ANY, Pattern, SETTING, blank, words};
+use self::token::{Class, MASK, spans, tokens};
+use crate::log::Shape;
+
+/// Only the first words of a message tell its template.
+const MOST_WORDS: usize = 48;
+
+#[derive(Debug, Clone)]
+struct Template {
+    pattern: Pattern,
+    /// Its first shape, with a mask for each token that another lacks.
+    text: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Templates {
+    all: Vec<Template>,
+    pub of_shape: Vec<u32>,
+    words: HashMap<String, u32>,
+    of_pattern: HashMap<Pattern, u32>,
+    /// For each length, the sets of places at which some template takes any word.
+    blanks: HashMap<usize, Vec<u64>>,
+}
+
+impl Templates {
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn text(&self, template: u32) -> String {
+        token::display(&self.all[template as usize].text)
+    }
+
+    /// Gives a template to each shape that has none yet.
+    pub fn extend(&mut self, shapes: &[Shape]) {
+        let new = &shapes[self.of_shape.len()..];
+        let patterns: Vec<_> = new.iter().map(|shape| self.pattern(&shape.text)).collect();
+        let known = self.all.len();
+        let mut unknown = Vec::new();
+        let mut seen = HashSet::default();
+        for pattern in patterns.iter().filter(|&pattern| seen.insert(pattern)) {
+            match self.find(pattern) {
+                Some(template) => _ = self.of_pattern.insert(pattern.clone(), template),
+                None => unknown.push(pattern.clone()),
+            }
+        }
+        let general: HashMap<_, _> = unknown
+            .iter()
+            .zip(mine::generalise(unknown.clone()))
+            .collect();
+        let mut added = HashMap::default();
+        for (shape, pattern) in new.iter().zip(&patterns) {
+            let template = match general.get(pattern) {
+                Some(general) => *added
+                    .entry(general)
+                    .or_insert_with(|| self.add(general, &shape.text)),
+                None => self.of_pattern[pattern],
+            };
+            if template as usize >= known {
+                let text = &mut self.all[template as usize].text;
+                *text = shared(text, &shape.text);
+            }
+            self.of_shape.push(template);
+        }
+        for (&pattern, general) in &general {
+            self.of_pattern.insert(pattern.clone(), added[general]);
+        }
+    }
+
+    fn add(&mut self, pattern: &Pattern, text: &str) -> u32 {
+        let id = self.all.len() as u32;
+        self.all.push(Template {
+            pattern: pattern.clone(),
+            text: text.to_owned(),
+        });
+        self.of_pattern.entry(pattern.clone()).or_insert(id);
+        let places = pattern
+            .iter()
+            .enumerate()
+            .map(|(at, &word)| u64::from(word == ANY) << at)
+            .sum();
+        let blanks = self.blanks.entry(pattern.len()).or_default();
+        if places != 0 && words(pattern) > 0 && blanks.len() < 256 && !blanks.contains(&places) {
+            blanks.push(places);
+        }
+        id
+    }
+
+    fn find(&self, pattern: &Pattern) -> Option<u32> {
+        if let Some(&template) = self.of_pattern.get(pattern) {
+            return Some(template);
+        }
+        let candidates = self
+            .blanks
+            .get(&pattern.len())?
+            .iter()
+            .filter_map(|places| {
+                let words = pattern.iter().enumerate();
+                let blanked: Pattern = words
+                    .map(|(at, &word)| if places >> at & 1 == 1 { ANY } else { word })
+                    .collect();
+                self.of_pattern.get(&blanked).copied()
+            });
+        candidates.max_by_key(|&template| words(&self.all[template as usize].pattern))
+    }
+
+    fn pattern(&mut self, text: &str) -> Pattern {
+        let mut pattern = Pattern::new();
+        for (span, class) in tokens(text) {
+            let word = &text[span];
+            match class {
+                Class::Value if pattern.last().is_some_and(|&last| last != ANY) => {
+                    pattern.push(ANY)
+                }
+                Class::Word | Class::Setting if word.contains(char::is_alphabetic) => {
+                    let next = self.words.len() as u32 + 1;
+                    let id = self.words.get(word).copied().unwrap_or_else(|| {
+                        self.words.insert(word.to_owned(), next);
+                        next
+                    });
+                    pattern.push(if class == Class::Setting {
+                        id | SETTING
+                    } else {
+                        id
+                    });
+                }
+                _ => {}
+            }
+        }
+        pattern.truncate(MOST_WORDS);
+        pattern
+    }
+
+    /// For each later template, one of the first `known` that differs from it in one word, where
+    /// those already have a choice of words: most likely a name that was too rare to be seen as one.
+    pub fn siblings(&self, known: usize) -> HashMap<u32, u32> {
+        let keys = |template: usize| {
+            let pattern = &self.all[template].pattern;
+            (1..pattern.len())
+                .map(|at| blank(pattern, at))
+                .filter(|key| words(key) >= 2)
+        };
+        let mut families: HashMap<Pattern, (u32, usize)> = (known..self.len())
+            .flat_map(keys)
+            .map(|key| (key, (0, 0)))
+            .collect();
+        for template in (0..known).rev() {
+            for key in keys(template) {
+                families
+                    .entry(key)
+                    .and_modify(|family| *family = (template as u32, family.1 + 1));
+            }
+        }
+        let sibling = |template| {
+            keys(template)
+                .map(|key| families[&key])
+                .find(|family| family.1 >= 2)
+        };
+        (known..self.len())
+            .filter_map(|template| Some((template as u32, sibling(template)?.0)))
+            .collect()
+    }
+
+    /// For each token of a shape, whether it is a parameter.
+    pub fn parameters(&self, shape: u32, text: &str) -> Vec<bool> {
+        let template = &self.all[self.of_shape[shape as usize] as usize].text;
+        let fixed: HashSet<_> = spans(template).map(|span| &template[span]).collect();
+        spans(text)
+            .map(|span| &text[span])
+            .map(|token| token.contains(MASK) || !fixed.contains(token))
+            .collect()
+    }
+}
+
+/// `template` with a mask for each token that has a digit or that `shape` lacks.
+fn shared(template: &str, shape: &str) -> String {
+    let others: HashSet<_> = spans(shape).map(|span| &shape[span]).collect();
+    let (mut text, mut copied) = (String::new(), 0);
+    for (span, class) in tokens(template) {
+        let token = &template[span.clone()];
+        let has_number =
+            class == Class::Value && token.contains(|c: char| c == MASK || c.is_ascii_digit());
+        if has_number || !others.contains(token) {
+            text.push_str(&template[copied..span.start]);
+            text.push(MASK);
+            copied = span.end;
+        }
+    }
+    text + &template[copied..]
+}
