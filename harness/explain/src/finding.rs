@@ -2,6 +2,8 @@
 
 use crate::Pattern;
 use crate::automaton::Symbol;
+use crate::log::Event;
+use crate::model::Alphabet;
 
 /// What speaks for a finding. Each kind has its own level of noise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,6 +18,8 @@ pub(crate) enum Evidence {
     Count,
     /// Events stand in another order than in every passing run.
     Order,
+    /// Events that keep pace with each other in every passing run do not.
+    Balance,
     /// An automaton does not accept the events.
     Sequence,
 }
@@ -140,6 +144,12 @@ impl Finding {
 
     pub fn observed(&self) -> impl Iterator<Item = usize> {
         self.extra.iter().chain(&self.swapped).copied()
+    }
+
+    /// The symbols of the events that it is about, the observed ones first.
+    pub fn symbols(&self, events: &[Event], alphabet: &Alphabet) -> impl Iterator<Item = Symbol> {
+        let observed = self.observed().map(|at| alphabet.symbol(&events[at]));
+        observed.chain(self.missing.iter().map(|event| event.symbol))
     }
 
     /// The number of events that it is about.

@@ -21,11 +21,23 @@ struct Cause {
     score: f64,
     alarm: Severity,
     is_plain_news: bool,
+    is_loss: bool,
     /// Where it or its latest effect ends.
     end: usize,
 }
 
 impl Cause {
+    /// Of two anomalies the earlier is more often the cause, unless it is only a new remark, or a
+    /// success that is missing just before the error that says why.
+    fn outranks(&self, later: &Finding, alarm: Severity) -> bool {
+        let is_told_why =
+            self.is_loss && alarm == Severity::Error && later.start() <= self.end + AFTER_ERROR / 3;
+        self.score > 0.7
+            && !self.is_plain_news
+            && !is_told_why
+            && (self.alarm >= alarm || self.alarm == Severity::Normal)
+    }
+
     fn explains(&self, finding: &Finding, alarm: Severity) -> bool {
         let is_loss = matches!(
             finding.pattern,
@@ -92,12 +104,7 @@ pub(super) fn fold(
             finding.cause = Some(cause.anomaly);
             finding.score = 0.5 * finding.score.min(cause.score);
         } else {
-            // Of two anomalies the earlier is more often the cause, unless it is only a new remark.
-            if causes.iter().any(|cause| {
-                cause.score > 0.7
-                    && !cause.is_plain_news
-                    && (cause.alarm >= alarm || cause.alarm == Severity::Normal)
-            }) {
+            if causes.iter().any(|cause| cause.outranks(&finding, alarm)) {
                 finding.score *= 0.88;
             }
             let is_plain_news = finding.pattern == Pattern::Insertion
@@ -108,6 +115,7 @@ pub(super) fn fold(
                 score: finding.score,
                 alarm,
                 is_plain_news,
+                is_loss: finding.pattern == Pattern::Deletion,
                 end,
             });
         }

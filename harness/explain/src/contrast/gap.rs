@@ -133,14 +133,10 @@ fn place(
             .get(at)
             .is_some_and(|event| !census.knows(alphabet.symbol(event)))
     };
+    let usual = room[0] as f64 / (room[0] + room[1]).max(1) as f64;
     let (mut best, mut sum) = ((f64::MIN, from), 0.0);
     for at in from..=to {
-        let tie_break = if room[1] < room[0] {
-            at - from
-        } else {
-            to - at
-        } as f64
-            / (to - from + 1) as f64;
+        let tie_break = -((at - from) as f64 / (to - from).max(1) as f64 - usual).abs();
         let merit = sum + 1e-3 * tie_break + if is_new(at) { 0.75 } else { 0.0 };
         if merit > best.0 {
             best = (merit, at);

@@ -26,6 +26,7 @@ pub(super) struct Known<'a> {
     pub owed: &'a HashSet<Symbol>,
     /// The places of the skeleton's steps.
     pub keyed: &'a HashSet<usize>,
+    pub ends_early: bool,
 }
 
 /// How often something was seen, and how many of its links only once.
@@ -86,6 +87,27 @@ impl Grammar {
 
     fn allows(&self, state: State, symbol: Symbol) -> bool {
         self.follows.links.contains_key(&(state, symbol))
+    }
+
+    /// Whether passing runs have these events between the same neighbours.
+    pub fn tolerates(&self, places: &[usize], events: &[Event], alphabet: &Alphabet) -> bool {
+        let (view, symbol) = (self.follows.view, |at: usize| alphabet.symbol(&events[at]));
+        places.iter().all(|&at| {
+            let is_neighbour = |&other: &usize| {
+                view.lane(&events[other], alphabet) == view.lane(&events[at], alphabet)
+                    && self.entering.contains_key(&symbol(other))
+            };
+            let before = (0..at)
+                .rev()
+                .take(1000)
+                .find(is_neighbour)
+                .map_or(START, |other| after(symbol(other)));
+            let next = (at + 1..events.len())
+                .take(1000)
+                .find(is_neighbour)
+                .map_or(END, symbol);
+            self.allows(before, symbol(at)) && self.allows(after(symbol(at)), next)
+        })
     }
 
     pub fn check(
@@ -289,6 +311,9 @@ impl Place<'_> {
             after(hunk.missing[hunk.missing.len() - 1]),
             self.trace.get(i).copied().unwrap_or(END),
         );
+        if i == self.trace.len() && (self.known.ends_early || 100 * (to - from) <= 4 * lead) {
+            return to;
+        }
         let likely = if lead <= trail {
             to.min(from + lead / 100)
         } else {

@@ -1,4 +1,4 @@
-//! Our ranking. It learns what all passing runs agree on, in three ways that tolerate interleaving,
+//! Our ranking. It learns what all passing runs agree on, in ways that tolerate interleaving,
 //! and reports where the failing run disagrees.
 //!
 //! | File | Job |
@@ -6,9 +6,11 @@
 //! | `census` | which events exist, and how often: finds new events and values |
 //! | `skeleton`, `order`, `gap` | the events that every run has equally often, and their partial order |
 //! | `grammar`, `follows` | what follows what in loops and optional parts, lane by lane |
+//! | `balance` | events that come in equal numbers |
 //! | `compose` | joins single differences into the seven patterns |
 //! | `fold` | puts effects behind their cause |
 
+mod balance;
 mod census;
 mod compose;
 mod fold;
@@ -20,14 +22,15 @@ mod skeleton;
 
 use foldhash::HashSet;
 
+use self::balance::Balance;
 use self::census::Census;
 use self::grammar::Grammar;
 use self::skeleton::Skeleton;
-use crate::Options;
 use crate::finding::{Evidence, Finding};
 use crate::log::{Event, Run, Severity};
 use crate::model::Alphabet;
 use crate::recurrence::Recurrence;
+use crate::{Options, Pattern};
 
 /// How many passing runs are tried against the others, and the events that this may read in all.
 const MOST_TRIALS: usize = 12;
@@ -40,6 +43,7 @@ struct Habits<'a> {
     census: Census,
     skeleton: Skeleton<'a>,
     grammar: Grammar,
+    balance: Balance,
     recurrence: Option<Recurrence>,
     /// How far that many passing runs can be trusted.
     trust: f64,
@@ -57,6 +61,7 @@ impl<'a> Habits<'a> {
         Self {
             skeleton: Skeleton::learn(runs, &census, alphabet),
             grammar: Grammar::learn(runs, alphabet, options),
+            balance: Balance::learn(runs, &census, alphabet),
             recurrence: values.then(|| Recurrence::learn(runs)),
             alphabet,
             options,
@@ -67,6 +72,19 @@ impl<'a> Habits<'a> {
 
     fn differences(&self, events: &[Event]) -> Vec<Finding> {
         let (mut findings, keyed) = self.skeleton.check(events, &self.census, self.trust);
+        for finding in &mut findings {
+            // One more turn of what looks like a loop.
+            if finding.pattern == Pattern::Insertion
+                && self
+                    .grammar
+                    .tolerates(&finding.extra, events, self.alphabet)
+            {
+                finding.score *= 0.55;
+            }
+        }
+        let ends_early = findings.iter().any(|finding| {
+            finding.gap == events.len() && finding.extra.is_empty() && finding.score > 0.5
+        });
         let is_misplaced = |finding: &&Finding| finding.evidence != Evidence::Value;
         let misplaced: HashSet<_> = findings
             .iter()
@@ -90,11 +108,26 @@ impl<'a> Habits<'a> {
             misplaced: &misplaced,
             owed: &owed,
             keyed: &keyed,
+            ends_early,
         };
         findings.extend(
             self.grammar
                 .check(events, &known, self.alphabet, self.options),
         );
+        if !ends_early {
+            let firm = findings
+                .iter()
+                .filter(|finding| finding.score > 0.6 * self.trust);
+            let explained: HashSet<_> = firm
+                .flat_map(|finding| finding.symbols(events, self.alphabet))
+                .collect();
+            findings.extend(self.balance.check(
+                events,
+                self.alphabet,
+                0.9 * self.trust,
+                |symbol| explained.contains(&symbol),
+            ));
+        }
         findings.extend(
             self.census
                 .check(events, &misplaced, self.alphabet, self.trust),

@@ -8,8 +8,9 @@ use super::skeleton::{Found, Sample, Skeleton};
 use crate::finding::{Evidence, Finding};
 
 const MOST_INVERSIONS: usize = 100_000;
+const MOST_MOVES: usize = 200;
 
-/// Two indices of found steps. The first stands before the second, and in no passing run does.
+/// Two found steps, or their places. The first stands before the second, and in no passing run does.
 pub(super) type Inversion = (usize, usize);
 
 pub(super) fn inversions(found: &[Found], samples: &[Sample]) -> Vec<Inversion> {
@@ -39,67 +40,91 @@ pub(super) fn inversions(found: &[Found], samples: &[Sample]) -> Vec<Inversion> 
 /// Tells how likely an order is to be a rule, rather than a race that always had the same winner.
 struct Rules<'a> {
     skeleton: &'a Skeleton<'a>,
-    /// The steps that have changed places with a neighbour from their own thread and component.
-    racing: HashSet<usize>,
+    /// For each kind of writer, the steps that have changed places with a neighbour from their own.
+    racing: [HashSet<usize>; 2],
+    /// How much each step's rank varies.
+    mobility: Vec<f64>,
+}
+
+/// The mean and the standard deviation.
+fn moments(values: impl ExactSizeIterator<Item = f64> + Clone) -> (f64, f64) {
+    let count = values.len() as f64;
+    let mean = values.clone().sum::<f64>() / count;
+    (
+        mean,
+        (values.map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt(),
+    )
 }
 
 impl<'a> Rules<'a> {
     fn new(skeleton: &'a Skeleton) -> Self {
+        let (samples, first) = (&skeleton.samples, &skeleton.samples[0]);
+        let mobility = (0..first.ranks.len())
+            .map(|step| moments(samples.iter().map(|sample| sample.ranks[step] as f64)).1);
         let mut rules = Self {
             skeleton,
-            racing: HashSet::default(),
+            racing: Default::default(),
+            mobility: mobility.collect(),
         };
-        let first = &skeleton.samples[0];
-        let mut last = BTreeMap::new();
-        for &step in &first.steps {
-            if let Some(before) = last.insert(rules.writer(first, step), step)
-                && skeleton
-                    .samples
-                    .iter()
-                    .any(|sample| sample.ranks[before] > sample.ranks[step])
-            {
-                rules.racing.extend([before, step]);
+        for kind in 0..2 {
+            let mut last = BTreeMap::new();
+            for &step in &first.steps {
+                if let Some(before) = last.insert(rules.writers(first, step)[kind], step)
+                    && samples
+                        .iter()
+                        .any(|sample| sample.ranks[before] > sample.ranks[step])
+                {
+                    rules.racing[kind].extend([before, step]);
+                }
             }
         }
         rules
     }
 
-    /// The thread, or else the component.
-    fn writer(&self, sample: &Sample, step: usize) -> u32 {
+    /// The thread, and the thread with the component.
+    fn writers(&self, sample: &Sample, step: usize) -> [(u32, u32); 2] {
         let event = &sample.events[sample.places[step]];
-        if event.thread == 0 {
-            self.skeleton.alphabet.component(event)
-        } else {
-            event.thread
-        }
+        [
+            (event.thread, 0),
+            (event.thread, self.skeleton.alphabet.component(event)),
+        ]
     }
 
     fn strength(&self, before: usize, after: usize) -> f64 {
         let samples = &self.skeleton.samples;
-        let is_one_writer = samples
-            .iter()
-            .all(|sample| self.writer(sample, before) == self.writer(sample, after));
-        if is_one_writer && !self.racing.contains(&before) && !self.racing.contains(&after) {
-            return 1.0;
+        let shares = |kind: usize| {
+            samples.iter().all(|sample| {
+                self.writers(sample, before)[kind] == self.writers(sample, after)[kind]
+            })
+        };
+        let is_calm = |kind: usize| {
+            !self.racing[kind].contains(&before) && !self.racing[kind].contains(&after)
+        };
+        let mobility = self.mobility[before] + self.mobility[after];
+        // Whether a thread or component that has raced elsewhere is one writer is not known.
+        let is_sequential = |kind: usize| {
+            shares(kind)
+                && is_calm(kind)
+                && (self.racing[kind].len() * 8 <= self.mobility.len() || mobility == 0.0)
+        };
+        // Which occurrence of a repeated event is which step is a guess.
+        let certainty =
+            if mobility > 0.0 && (self.skeleton.repeats(before) || self.skeleton.repeats(after)) {
+                0.7
+            } else {
+                1.0
+            };
+        if is_sequential(0) || is_sequential(1) {
+            return certainty;
         }
-        let distances = || {
+        let (mean, spread) = moments(
             samples
                 .iter()
-                .map(|sample| (sample.ranks[after] - sample.ranks[before]) as f64)
-        };
-        let mean = distances().sum::<f64>() / samples.len() as f64;
-        let spread = (distances()
-            .map(|distance| (distance - mean).powi(2))
-            .sum::<f64>()
-            / samples.len() as f64)
-            .sqrt();
-        // A few runs may agree by chance, the more easily the closer the steps are.
-        let doubt = if is_one_writer {
-            0.0
-        } else {
-            0.5 / samples.len() as f64
-        };
-        0.97 * mean / (mean + 2.5 * spread + doubt)
+                .map(|sample| (sample.ranks[after] - sample.ranks[before]) as f64),
+        );
+        // A few runs may agree by chance, the more easily the closer and the more mobile the steps are.
+        let doubt = (if shares(0) { 0.5 } else { 1.5 } + 5.0 * mobility) / samples.len() as f64;
+        0.97 * certainty * mean / (mean + 2.5 * spread + doubt)
     }
 }
 
@@ -114,61 +139,60 @@ pub(super) fn moves(
         return Vec::new();
     }
     let rules = Rules::new(skeleton);
-    let mut weighed: Vec<_> = inversions
-        .iter()
-        .map(|&(a, b)| ((a, b), rules.strength(found[b].step, found[a].step)))
-        .collect();
+    let weigh = |&(a, b): &Inversion| {
+        (
+            (found[a].at, found[b].at),
+            rules.strength(found[b].step, found[a].step),
+        )
+    };
+    let mut weighed: Vec<_> = inversions.iter().map(weigh).collect();
     let mut findings = Vec::new();
     // The strongest inversion is explained first, so that races nearby do not blur it.
-    for _ in 0..200 {
-        let Some(&(seed, strength)) = weighed.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else {
-            break;
-        };
-        let tangle = tangle(
-            seed,
-            weighed
-                .iter()
-                .filter(|(_, other)| *other >= 0.6 * strength)
-                .map(|&(pair, _)| pair)
-                .collect(),
+    while let Some(&(seed, strength)) = weighed
+        .iter()
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .filter(|_| findings.len() < MOST_MOVES)
+    {
+        let strong = weighed
+            .iter()
+            .filter(|(_, other)| *other >= 0.7 * strength)
+            .map(|&(pair, _)| pair);
+        let finding = finding(
+            &tangle(seed, strong.collect()),
+            Evidence::Order,
+            trust * strength,
         );
-        let (mut earlier, mut later) = untangle(&tangle);
-        let places = |steps: &[usize]| steps.iter().map(|&i| found[i].at).collect::<Vec<_>>();
-        let score = trust * strength;
-        findings.push(match (earlier.is_empty(), later.is_empty()) {
-            (false, false) => {
-                Finding::swap(Evidence::Order, score, places(&earlier), places(&later))
-            }
-            (false, true) => {
-                let passed = tangle
-                    .iter()
-                    .filter(|pair| earlier.contains(&pair.0))
-                    .map(|pair| found[pair.1].at + 1);
-                Finding::moved(
-                    Evidence::Order,
-                    score,
-                    places(&earlier),
-                    passed.max().unwrap_or(0),
-                )
-            }
-            _ => {
-                let passed = tangle
-                    .iter()
-                    .filter(|pair| later.contains(&pair.1))
-                    .map(|pair| found[pair.0].at);
-                Finding::moved(
-                    Evidence::Order,
-                    score,
-                    places(&later),
-                    passed.min().unwrap_or(0),
-                )
-            }
-        });
-        earlier.append(&mut later);
-        let explained: HashSet<_> = earlier.into_iter().collect();
+        let explained: HashSet<_> = finding.observed().collect();
         weighed.retain(|((a, b), _)| !explained.contains(a) && !explained.contains(b));
+        findings.push(finding);
     }
     findings
+}
+
+/// The move or swap that best accounts for some inversions, given as places in the run.
+pub(super) fn finding(tangle: &[Inversion], evidence: Evidence, score: f64) -> Finding {
+    let (earlier, later) = untangle(tangle);
+    match (earlier.first(), later.first()) {
+        (Some(_), Some(second)) if earlier.last() < Some(second) => {
+            Finding::swap(evidence, score, earlier, later)
+        }
+        (Some(_), _) => {
+            let gap = tangle
+                .iter()
+                .filter(|pair| earlier.contains(&pair.0))
+                .map(|pair| pair.1 + 1)
+                .max();
+            Finding::moved(evidence, score, earlier, gap.unwrap_or(0))
+        }
+        _ => {
+            let gap = tangle
+                .iter()
+                .filter(|pair| later.contains(&pair.1))
+                .map(|pair| pair.0)
+                .min();
+            Finding::moved(evidence, score, later, gap.unwrap_or(0))
+        }
+    }
 }
 
 /// The inversions that are connected with `seed`.

@@ -285,6 +285,10 @@ impl<'a> Skeleton<'a> {
         findings
     }
 
+    pub fn repeats(&self, step: usize) -> bool {
+        self.steps[&self.keys[step]].len() > 1
+    }
+
     fn absent(&self, found: &[Found]) -> Vec<usize> {
         let present: HashSet<_> = found.iter().map(|found| found.step).collect();
         (0..self.keys.len())
@@ -330,10 +334,17 @@ impl<'a> Skeleton<'a> {
                 .count();
             (inversions.len() + holes, found, inversions)
         });
-        let (_, found, inversions) = stories
+        let (_, found, mut inversions) = stories
             .into_iter()
             .min_by_key(|story| story.0)
             .expect("there are two");
+        // Where a repeated event is short or over, its steps cannot be told apart.
+        let totals = counts(keyed.iter().map(|&(_, key)| key));
+        let is_certain = |i: usize| {
+            let key = self.keys[found[i].step];
+            totals[&key] == self.steps[&key].len() || !self.repeats(found[i].step)
+        };
+        inversions.retain(|&(a, b)| is_certain(a) && is_certain(b));
         let moves = order::moves(&found, &inversions, self, trust);
         let moved: HashSet<_> = moves.iter().flat_map(Finding::observed).collect();
         let steady: Vec<_> = found
@@ -406,7 +417,7 @@ impl<'a> Skeleton<'a> {
                 Lost {
                     expected: symbol.into(),
                     places: self.samples.iter().map(place).collect(),
-                    score: trust * steadiness / (steadiness + 8.0),
+                    score: trust * steadiness / (steadiness + 12.0),
                 }
             });
         steps.chain(required).collect()

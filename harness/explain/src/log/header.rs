@@ -138,7 +138,7 @@ impl<'a> Header<'a> {
                         || !is_pending && matches!(next.text, "*" | "#" | ".") =>
                 {
                     trial.parts.component = word.take().unwrap_or(trial.parts.component);
-                    if !trial.parts.component.is_empty() {
+                    if !trial.parts.component.is_empty() || is_pending && next.text == "-" {
                         *self = trial;
                         break;
                     }
@@ -194,9 +194,8 @@ impl<'a> Header<'a> {
                     || text == "main"
                     || text.contains("hread") =>
             {
-                if self.parts.thread.is_empty() {
-                    self.parts.thread = text;
-                }
+                let earlier = Some(self.parts.thread).filter(|thread| !thread.is_empty());
+                self.parts.thread = earlier.unwrap_or(text);
             }
             Kind::Tag if text.contains(char::is_alphabetic) => self.tag = text,
             _ => {}

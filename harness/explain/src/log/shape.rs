@@ -127,7 +127,9 @@ pub(crate) fn mask(text: &str, out: &mut String, mut parameter: impl FnMut(&str)
     let (mut at, mut copied) = (0, 0);
     while at < bytes.len() {
         let (start, mut digits, mut hex) = (at, 0, true);
-        while at < bytes.len() && bytes[at].is_ascii_alphanumeric() {
+        while at < bytes.len()
+            && (bytes[at].is_ascii_alphanumeric() || token::separates_thousands(bytes, at))
+        {
             digits += usize::from(bytes[at].is_ascii_digit());
             hex &= bytes[at].is_ascii_hexdigit();
             at += 1;

@@ -20,10 +20,20 @@ pub(crate) enum Class {
     Unit,
 }
 
+pub(crate) fn separates_thousands(bytes: &[u8], at: usize) -> bool {
+    let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
+    bytes[at] == b','
+        && at > 0
+        && is_digit(at - 1)
+        && (1..=3).all(|i| is_digit(at + i))
+        && !is_digit(at + 4)
+}
+
 /// Where the tokens stand. Masking a message does not change their number.
 pub(crate) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();
     let is_gap = move |at: usize| match bytes[at] {
+        b',' if separates_thousands(bytes, at) => false,
         b' ' | b'\t' | b'\n' | b'=' | b',' | b';' | b':' | b'(' | b')' | b'[' | b']' | b'{'
         | b'}' | b'"' | b'\'' | b'|' | b'<' | b'>' => true,
         b'.' => {
@@ -57,11 +67,15 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Range<usize>, Class)> 
         let is_enclosed = [('"', '"'), ('\'', '\''), ('[', ']')]
             .iter()
             .any(|&(open, close)| before.ends_with(open) && after.starts_with(close));
+        // A dotted name at the start is often the event's own name.
+        let is_address = after
+            .strip_prefix(':')
+            .is_some_and(|port| port.starts_with(MASK));
         let class = if follows_number && is_unit(token) {
             Class::Unit
         } else if is_number
             || is_calendar_word(token)
-            || (is_path || is_enclosed) && span.start > 0
+            || (is_path || is_enclosed) && (span.start > 0 || is_address)
             || token.starts_with('/')
         {
             Class::Value
