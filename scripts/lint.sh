@@ -41,6 +41,8 @@ fixtures=harness/cli/tests/equiv/fixtures
 lint_java "$fixtures" -not -path '*/shop2/*'
 lint_java "$fixtures/shop2"
 
+mcs -warnaserror -warn:4 -out:"$scratch/RunTest.exe" harness/*/csharp/*.cs
+
 tools=target/python-linters
 if [ ! -x "$tools/bin/mypy" ]; then
     python3 -m venv "$tools"

@@ -23,11 +23,16 @@ python3 -c 'import ensurepip, pip' 2>/dev/null || missing="$missing python3-pip 
 python3 -c 'import pytest' 2>/dev/null || python3 -m pip install --quiet pytest 2>/dev/null ||
     missing="$missing python3-pytest"
 has mvn || missing="$missing maven"
+has mcs || missing="$missing mono-devel"
+has nunit-console || missing="$missing nunit-console libnunit-cil-dev"
 if [ "${1-}" = test ]; then
     has slurmctld || [ -x /usr/sbin/slurmctld ] || missing="$missing slurmctld slurmd slurm-client munge"
     kpsewhich booktabs.sty >/dev/null 2>&1 || missing="$missing texlive-latex-base texlive-latex-recommended"
     has pdftotext || missing="$missing poppler-utils"
     has chromium || missing="$missing chromium"
+    has c++ || missing="$missing g++"
+    has node || missing="$missing nodejs"
+    has go || missing="$missing golang-go"
 fi
 [ -n "$missing" ] || exit 0
 

@@ -17,9 +17,29 @@
 //! assert!(adaptation.minimal);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`reduce`] cuts a failing test down to the statements that show its failure (Christi and Weber,
+//! "On Reducibility of Developer-Written Unit Tests in C#"), or an input to the parts that do.
+//!
+//! ```
+//! use reprise_reduce::{Request, reduce};
+//!
+//! let project = tempfile::tempdir()?;
+//! let file = project.path().join("test_sum.py");
+//! std::fs::write(&file, "def test_sum():\n    a = 1\n    b = 2\n    assert b == 3\n")?;
+//! let mut request = Request::new(file);
+//! request.test = Some("test_sum".to_owned());
+//!
+//! let reduction = reduce(&request, &|_| {})?;
+//! assert_eq!(reduction.failure, "AssertionError: assert 2 == 3");
+//! assert_eq!(reduction.removed[0].text, "a = 1");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod adapt;
+mod change;
 mod error;
+mod reduction;
 mod search;
 mod study;
 mod table;
@@ -29,6 +49,7 @@ pub use adapt::{
     Strategy, adapt,
 };
 pub use error::Error;
+pub use reduction::{Algorithm, Aspect, Reduction, Request, reduce};
 pub use reprise_syntax::Concern;
 pub use reprise_testbed::Setup;
 pub use reprise_trial::Stopped;

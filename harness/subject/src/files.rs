@@ -85,3 +85,20 @@ pub(crate) fn files_below(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     }
     Ok(files)
 }
+
+/// What an entry of a class path stands for: as for `java`, `DIR/*` is the files in `DIR` that
+/// have this extension.
+pub fn expand_wildcard(entry: &Path, extension: &str) -> Result<Vec<PathBuf>, Error> {
+    if !entry.ends_with("*") {
+        return Ok(vec![entry.to_owned()]);
+    }
+    let listing = entry.with_file_name(".").read_dir();
+    let files = listing.map_err(Error::at(entry))?.flatten();
+    let mut files: Vec<_> = files.map(|file| file.path()).collect();
+    files.retain(|file| {
+        let found = file.extension().unwrap_or_default();
+        found.eq_ignore_ascii_case(extension) && file.is_file()
+    });
+    files.sort();
+    Ok(files)
+}

@@ -25,6 +25,7 @@ mod subject;
 pub use cache::{cache_dir, cached};
 pub use checksum::{checksum, checksum_json, checksum_path};
 pub use error::Error;
+pub use files::expand_wildcard;
 pub use manifest::Origin;
 pub use maven::maven_class_path;
 pub use subject::Subject;

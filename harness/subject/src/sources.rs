@@ -34,6 +34,14 @@ pub(crate) fn unpack(origin: &Origin) -> Result<Option<PathBuf>, Error> {
     Ok(Some(folder))
 }
 
+impl Origin {
+    /// The folder of a source tree from a registry, fetched if need be.
+    pub fn source_tree(&self) -> Result<PathBuf, Error> {
+        let refusal = || Error::Unknown(format!("{self} is not a source tree from a registry"));
+        unpack(self)?.ok_or_else(refusal)
+    }
+}
+
 /// A source tree, then its jars.
 pub(crate) fn with_libraries(folder: PathBuf) -> Result<Vec<PathBuf>, Error> {
     let jars = libraries(&folder)?;

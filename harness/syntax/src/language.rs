@@ -13,6 +13,8 @@ pub enum Language {
     Cpp,
     CSharp,
     Rust,
+    JavaScript,
+    Go,
 }
 
 /// What sort of statement it is.
@@ -82,6 +84,8 @@ impl Language {
             "c" | "cc" | "cpp" | "cxx" | "h" | "hh" | "hpp" | "hxx" => Self::Cpp,
             "cs" => Self::CSharp,
             "rs" => Self::Rust,
+            "js" | "mjs" | "cjs" | "jsx" => Self::JavaScript,
+            "go" => Self::Go,
             _ => return None,
         })
     }
@@ -99,12 +103,10 @@ impl Language {
             Self::Cpp => tree_sitter_cpp::LANGUAGE,
             Self::CSharp => tree_sitter_c_sharp::LANGUAGE,
             Self::Rust => tree_sitter_rust::LANGUAGE,
+            Self::JavaScript => tree_sitter_javascript::LANGUAGE,
+            Self::Go => tree_sitter_go::LANGUAGE,
         };
-        let mut parser = tree_sitter::Parser::new();
-        parser
-            .set_language(&language.into())
-            .expect("the grammars suit this tree-sitter");
-        parser
+        parser_of(&language.into())
     }
 
     pub(crate) fn grammar(self) -> &'static Grammar {
@@ -114,8 +116,18 @@ impl Language {
             Self::C | Self::Cpp => &C_AND_CPP,
             Self::CSharp => &C_SHARP,
             Self::Rust => &RUST,
+            Self::JavaScript => &JAVASCRIPT,
+            Self::Go => &GO,
         }
     }
+}
+
+pub(crate) fn parser_of(language: &tree_sitter::Language) -> tree_sitter::Parser {
+    let mut parser = tree_sitter::Parser::new();
+    parser
+        .set_language(language)
+        .expect("the grammars suit this tree-sitter");
+    parser
 }
 
 const JAVA: Grammar = Grammar {
@@ -277,4 +289,67 @@ const RUST: Grammar = Grammar {
     blocks: "block",
     wrappers: "",
     binders: &[("let_declaration", "pattern")],
+};
+
+const JAVASCRIPT: Grammar = Grammar {
+    statements: &[
+        (Kind::Expression, "expression_statement"),
+        (
+            Kind::Declaration,
+            "lexical_declaration variable_declaration using_declaration class_declaration \
+            function_declaration generator_function_declaration",
+        ),
+        (Kind::If, "if_statement"),
+        (Kind::Switch, "switch_statement"),
+        (
+            Kind::Loop,
+            "for_statement for_in_statement while_statement do_statement",
+        ),
+        (Kind::Try, "try_statement"),
+        (Kind::Return, "return_statement"),
+        (Kind::Throw, "throw_statement"),
+        (Kind::Jump, "break_statement continue_statement"),
+        (Kind::Other, "labeled_statement with_statement"),
+    ],
+    only_in_blocks: "lexical_declaration variable_declaration using_declaration",
+    bodies: "statement_block",
+    blocks: "statement_block switch_case switch_default",
+    wrappers: "labeled_statement",
+    binders: &[
+        ("variable_declarator", "name"),
+        ("function_declaration", "name"),
+        ("class_declaration", "name"),
+    ],
+};
+
+const GO: Grammar = Grammar {
+    statements: &[
+        (
+            Kind::Expression,
+            "expression_statement assignment_statement inc_statement dec_statement send_statement \
+            go_statement defer_statement",
+        ),
+        (
+            Kind::Declaration,
+            "short_var_declaration var_declaration const_declaration type_declaration",
+        ),
+        (Kind::If, "if_statement"),
+        (
+            Kind::Switch,
+            "expression_switch_statement type_switch_statement select_statement",
+        ),
+        (Kind::Loop, "for_statement"),
+        (Kind::Return, "return_statement"),
+        (
+            Kind::Jump,
+            "break_statement continue_statement goto_statement fallthrough_statement",
+        ),
+        (Kind::Other, "labeled_statement"),
+    ],
+    only_in_blocks: "expression_statement assignment_statement inc_statement dec_statement \
+        send_statement short_var_declaration",
+    bodies: "block",
+    blocks: "statement_list",
+    wrappers: "labeled_statement",
+    binders: &[("var_spec", "name"), ("const_spec", "name")],
 };

@@ -16,6 +16,7 @@
 
 mod concern;
 mod counting;
+mod input;
 mod language;
 mod mutation;
 mod nodes;
@@ -25,12 +26,15 @@ mod probes;
 mod program;
 mod render;
 mod statements;
+mod test;
 
 pub use concern::Concern;
 pub use counting::{Entity, Level};
+pub use input::Input;
 pub use language::{Kind, Language};
 pub use mutation::Mutant;
 pub use parse::Error;
 pub use probes::Probed;
 pub use program::{Program, SourceFile, Statement};
-pub use statements::{StatementId, Statements};
+pub use statements::{StatementId, Statements, Tree};
+pub use test::{Category, Place, Rendered, TestBody, TestName, Variable, Variables};

@@ -1,4 +1,4 @@
-//! From text to statements. The only file that walks tree-sitter's trees.
+//! From text to statements.
 
 use std::path::Path;
 
@@ -9,14 +9,16 @@ use crate::program::{Body, Slot};
 use crate::{Concern, Kind, Language, Program, SourceFile, Statement, StatementId};
 
 const MAX_BYTES: usize = 16 << 20;
-const MAX_DEPTH: usize = 1000;
+pub(crate) const MAX_DEPTH: usize = 1000;
 
 /// Why a file has no statement tree.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
-    #[error("{0}: not a Java, Python, C, C++, C# or Rust file, to judge by its extension")]
+    #[error(
+        "{0}: not a Java, Python, C, C++, C#, Rust, JavaScript or Go file, to judge by its extension"
+    )]
     Language(String),
     #[error("{0}: the file is larger than the limit of 16 MiB")]
     TooLarge(String),
@@ -26,38 +28,91 @@ pub enum Error {
     Utf16(String),
     #[error("{path}:{line}: the file does not parse; correct the syntax there")]
     Syntax { path: String, line: usize },
+    #[error("{path} has no test named `{name}`{advice}")]
+    NoTest {
+        path: String,
+        name: String,
+        advice: String,
+    },
+    #[error("{path}: the name `{name}` is ambiguous; give one of: {choices}")]
+    Ambiguous {
+        path: String,
+        name: String,
+        choices: String,
+    },
+}
+
+/// A file and its syntax tree.
+pub(crate) struct Parsed {
+    pub path: String,
+    pub language: Language,
+    /// The text, with the offsets of the file.
+    pub source: String,
+    pub tree: tree_sitter::Tree,
+    pub unparsed_line: Option<usize>,
+}
+
+impl Parsed {
+    pub fn new(path: &str, text: &[u8]) -> Result<Self, Error> {
+        let path = path.to_owned();
+        let Some(language) = Language::of(Path::new(&path)) else {
+            return Err(Error::Language(path));
+        };
+        check_text(&path, text)?;
+        let source = with_same_offsets(text);
+        let tree = language
+            .parser()
+            .parse(&source, None)
+            .expect("the parser has a language");
+        Ok(Self {
+            unparsed_line: first_error(tree.root_node()),
+            path,
+            language,
+            source,
+            tree,
+        })
+    }
+}
+
+pub(crate) fn check_text(path: &str, text: &[u8]) -> Result<(), Error> {
+    if text.len() > MAX_BYTES {
+        return Err(Error::TooLarge(path.to_owned()));
+    }
+    if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
+        return Err(Error::Utf16(path.to_owned()));
+    }
+    Ok(())
 }
 
 impl Program {
     /// Parses a file and adds its statements. `path` gives its language.
     pub fn add(&mut self, path: &str, text: Vec<u8>) -> Result<(), Error> {
-        let path = path.to_owned();
-        let Some(language) = Language::of(Path::new(&path)) else {
-            return Err(Error::Language(path));
-        };
-        if text.len() > MAX_BYTES {
-            return Err(Error::TooLarge(path));
+        let parsed = Parsed::new(path, &text)?;
+        match parsed.unparsed_line {
+            Some(line) if !parsed.language.is_preprocessed() => Err(Error::Syntax {
+                path: parsed.path,
+                line,
+            }),
+            _ => self.add_below(parsed.tree.root_node(), &parsed, text),
         }
-        if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
-            return Err(Error::Utf16(path));
-        }
-        let source = with_same_offsets(&text);
-        let tree = language
-            .parser()
-            .parse(&source, None)
-            .expect("the parser has a language");
-        let unparsed_line = first_error(tree.root_node());
-        if let Some(line) = unparsed_line.filter(|_| !language.is_preprocessed()) {
-            return Err(Error::Syntax { path, line });
-        }
+    }
+
+    /// Adds a file with only the statements below `root`.
+    pub(crate) fn add_below(
+        &mut self,
+        root: Node,
+        parsed: &Parsed,
+        text: Vec<u8>,
+    ) -> Result<(), Error> {
+        let (path, language) = (parsed.path.clone(), parsed.language);
         let (statements, bodies) = (self.statements.len(), self.bodies.len());
         let mut walk = Walk {
             program: self,
             language,
-            source: &source,
+            source: &parsed.source,
             entries: Vec::new(),
         };
-        let walked = walk.all(tree.root_node());
+        let walked = walk.all(root);
         let entries = walk.entries;
         if let Err(line) = walked {
             self.statements.truncate(statements);
@@ -68,7 +123,7 @@ impl Program {
             path,
             language,
             text,
-            unparsed_line,
+            unparsed_line: parsed.unparsed_line,
             entries,
         });
         Ok(())
@@ -83,7 +138,7 @@ pub(crate) fn with_same_offsets(text: &[u8]) -> String {
         .collect()
 }
 
-fn first_error(root: Node) -> Option<usize> {
+pub(crate) fn first_error(root: Node) -> Option<usize> {
     let mut node = root.has_error().then_some(root)?;
     while let Some(child) = children(node).find(|child| child.has_error()) {
         node = child;
@@ -312,6 +367,7 @@ impl Walk<'_> {
             height: 0,
             kind,
             concern,
+            in_handler: place.in_handler,
             lines: [node.start_position().row + 1, node.end_position().row + 1],
             defines: Vec::new(),
             uses: Vec::new(),

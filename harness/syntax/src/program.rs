@@ -2,7 +2,7 @@
 
 use std::ops::{Index, Range};
 
-use crate::{Concern, Kind, Language, StatementId, Statements};
+use crate::{Concern, Kind, Language, StatementId, Statements, Tree};
 
 /// One or more source files, with their statements numbered in the order of the text.
 #[derive(Debug, Default)]
@@ -56,6 +56,8 @@ pub struct Statement {
     pub uses: Vec<String>,
     /// Whether it matters without being run, as Python's `yield` makes a generator.
     pub acts_unreached: bool,
+    /// Whether it stands in a `catch` or an `except`.
+    pub in_handler: bool,
     pub(crate) bytes: Range<usize>,
     pub(crate) slot: Slot,
     /// One past the number of the last statement nested in it.
@@ -124,6 +126,16 @@ impl Program {
         let statement = &self[id];
         String::from_utf8_lossy(&self.files[statement.file].text[statement.bytes.clone()])
             .into_owned()
+    }
+}
+
+impl Tree for Program {
+    fn depth(&self, id: StatementId) -> usize {
+        self[id].depth
+    }
+
+    fn removing(&self, removed: &Statements, more: &[StatementId]) -> Statements {
+        Self::removing(self, removed, more)
     }
 }
 

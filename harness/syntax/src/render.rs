@@ -4,62 +4,52 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::program::Slot;
-use crate::{Language, Program, Statements};
+use crate::{Language, Program, StatementId, Statements};
 
 impl Program {
     /// The text of the file with this number, without the `removed` statements.
     pub fn render(&self, file: usize, removed: &Statements) -> Vec<u8> {
         let text = &self.files[file].text;
-        let mut lines = Lines::default();
+        let (mut lines, mut deleter) = (Lines::default(), Deleter::default());
         let mut at = 0;
-        for (range, replacement) in self.deletions(file, removed) {
+        for id in self.outermost(removed).filter(|&id| self[id].file == file) {
+            let (range, replacement) = deleter.delete(self, id);
             lines.keep(&text[at.min(range.start)..range.start]);
-            lines.replace(replacement);
-            at = range.end;
-            if replacement.is_empty() && lines.ends_in_space() {
-                at += spaces(&text[at..]);
-            }
+            at = range.end + lines.replace(replacement, &text[range.end..]);
         }
         lines.keep(&text[at..]);
         lines.finish()
     }
+}
 
-    fn deletions(&self, file: usize, removed: &Statements) -> Vec<(Range<usize>, &'static str)> {
-        let source = &self.files[file];
+/// Counts what has gone from each block, since Python allows no empty one.
+#[derive(Default)]
+pub(crate) struct Deleter(HashMap<usize, usize>);
+
+impl Deleter {
+    /// The bytes that go with a statement, and what takes their place.
+    pub fn delete(&mut self, program: &Program, id: StatementId) -> (Range<usize>, &'static str) {
+        let source = &program.files[program[id].file];
         let is_python = source.language == Language::Python;
-        let mut gone_from = HashMap::new();
-        let statements = self
-            .outermost(removed)
-            .map(|id| &self[id])
-            .filter(|statement| statement.file == file);
-        let deletions = statements.map(|statement| {
-            let Range { start, mut end } = statement.bytes;
-            match statement.slot {
-                Slot::Branch => (start..end, "{}"),
-                Slot::Else { from } => (from..end, ""),
-                Slot::Block { block, siblings } => {
-                    let gone: &mut usize = gone_from.entry(block).or_default();
-                    *gone += 1;
-                    let next = end + spaces(&source.text[end..]);
-                    if is_python && source.text.get(next) == Some(&b';') {
-                        end = next + 1;
-                    }
-                    (
-                        start..end,
-                        if is_python && *gone == siblings {
-                            "pass"
-                        } else {
-                            ""
-                        },
-                    )
+        let Range { start, mut end } = program[id].bytes;
+        match program[id].slot {
+            Slot::Branch => (start..end, "{}"),
+            Slot::Else { from } => (from..end, ""),
+            Slot::Block { block, siblings } => {
+                let gone = self.0.entry(block).or_default();
+                *gone += 1;
+                let next = end + spaces(&source.text[end..]);
+                if is_python && source.text.get(next) == Some(&b';') {
+                    end = next + 1;
                 }
+                let is_empty = is_python && *gone == siblings;
+                (start..end, if is_empty { "pass" } else { "" })
             }
-        });
-        deletions.collect()
+        }
     }
 }
 
-fn spaces(text: &[u8]) -> usize {
+pub(crate) fn spaces(text: &[u8]) -> usize {
     text.iter()
         .take_while(|byte| matches!(byte, b' ' | b'\t'))
         .count()
@@ -67,14 +57,15 @@ fn spaces(text: &[u8]) -> usize {
 
 /// Collects text, and drops each line that a deletion has left blank.
 #[derive(Default)]
-struct Lines {
+pub(crate) struct Lines {
     text: Vec<u8>,
     line_start: usize,
     edited: bool,
+    ended: usize,
 }
 
 impl Lines {
-    fn keep(&mut self, text: &[u8]) {
+    pub fn keep(&mut self, text: &[u8]) {
         for piece in text.split_inclusive(|&byte| byte == b'\n') {
             self.text.extend(piece);
             if piece.ends_with(b"\n") {
@@ -83,13 +74,25 @@ impl Lines {
         }
     }
 
-    fn replace(&mut self, replacement: &str) {
+    /// Returns how many bytes of the `following` text would only double a space.
+    pub fn replace(&mut self, replacement: &str, following: &[u8]) -> usize {
         self.text.extend(replacement.as_bytes());
         self.edited = true;
+        match self.text.last() {
+            Some(b' ' | b'\t') if replacement.is_empty() => spaces(following),
+            _ => 0,
+        }
     }
 
-    fn ends_in_space(&self) -> bool {
-        matches!(self.text.last(), Some(b' ' | b'\t'))
+    /// The number of the line that is being written.
+    pub fn line(&self) -> usize {
+        self.ended + 1
+    }
+
+    pub fn line_is_blank(&self) -> bool {
+        self.text[self.line_start..]
+            .iter()
+            .all(u8::is_ascii_whitespace)
     }
 
     fn end_line(&mut self) {
@@ -108,10 +111,11 @@ impl Lines {
             self.text
                 .drain(self.line_start + code..self.line_start + end);
         }
+        self.ended += usize::from(self.text.len() > self.line_start);
         self.line_start = self.text.len();
     }
 
-    fn finish(mut self) -> Vec<u8> {
+    pub fn finish(mut self) -> Vec<u8> {
         self.end_line();
         self.text
     }

@@ -20,6 +20,15 @@ impl StatementId {
     }
 }
 
+/// What delta debugging needs to know of the thing that it reduces.
+pub trait Tree {
+    /// How many statements this one is nested in.
+    fn depth(&self, id: StatementId) -> usize;
+
+    /// The variant that removes `more` as well, with all that cannot stay without them.
+    fn removing(&self, removed: &Statements, more: &[StatementId]) -> Statements;
+}
+
 /// A set of statements: those that a variant removes, or those that a test reaches.
 #[derive(Debug, Clone, Default)]
 pub struct Statements(FixedBitSet);

@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import marshal
 import os
-import resource
 from collections import defaultdict
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -16,9 +15,9 @@ from _pytest.runner import runtestprotocol
 import reprise_probe as probe
 import reprise_variant as variant
 import reprise_wire as wire
+from reprise_fork import limit_memory, skip_tracebacks
 
 STARTED, PASSED, FAILED, SKIPPED, DONE = range(5)
-MEMORY_LIMIT = 4 << 30
 LONGEST_MESSAGE = 2000
 
 
@@ -69,9 +68,7 @@ class Session:
             os.waitpid(child, 0)
             return
         try:
-            _, hard = resource.getrlimit(resource.RLIMIT_DATA)
-            if hard == resource.RLIM_INFINITY:
-                resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, hard))
+            limit_memory()
             probe.limit = run.step_limit
             for item, following in zip(items, [*items[1:], None]):
                 if self._run(item, following) == FAILED and run.stops_at_failure:
@@ -82,8 +79,7 @@ class Session:
 
     def _run(self, item: pytest.Item, following: pytest.Item | None) -> int:
         self._channel.send(wire.integer(STARTED), wire.text(item.nodeid))
-        # Formatting a traceback costs more than most tests.
-        vars(item).update(repr_failure=_describe, _repr_failure_py=_describe)
+        skip_tracebacks(item)
         reports = runtestprotocol(item, log=False, nextitem=following)
         steps, reached = probe.take()
         failures = [str(report.longrepr) for report in reports if report.failed]
@@ -95,7 +91,3 @@ class Session:
             wire.integer(outcome), wire.text(item.nodeid), wire.text(message), wire.wide(steps), wire.integers(reached)
         )
         return outcome
-
-
-def _describe(excinfo: pytest.ExceptionInfo[BaseException], style: object = None) -> str:
-    return excinfo.exconly()

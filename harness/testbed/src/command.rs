@@ -24,23 +24,22 @@ pub(crate) struct UserCommand {
 }
 
 impl UserCommand {
+    pub fn new(text: &str, files: Vec<String>) -> Result<Self, Error> {
+        Ok(Self {
+            words: words(text)?,
+            files,
+            qualified: false,
+        })
+    }
+
     pub fn prepare(
         text: &str,
         setup: &Setup,
         program: &Program,
         workspace: &Workspace,
     ) -> Result<Prepared, Error> {
-        let words = words(text)?;
-        let files = program
-            .files()
-            .iter()
-            .map(|file| file.path.clone())
-            .collect();
-        let mut command = Self {
-            words,
-            files,
-            qualified: false,
-        };
+        let files = program.files().iter().map(|file| file.path.clone());
+        let mut command = Self::new(text, files.collect())?;
         if !setup.tests.is_empty() && !command.has("{tests}") {
             return Err(Error::Setup(
                 "the test command needs {tests} to be told which tests to run".to_owned(),
@@ -84,11 +83,11 @@ impl UserCommand {
         })
     }
 
-    fn has(&self, placeholder: &str) -> bool {
+    pub fn has(&self, placeholder: &str) -> bool {
         self.words.iter().any(|word| word.contains(placeholder))
     }
 
-    fn execute(
+    pub fn execute(
         &self,
         workspace: &Workspace,
         tests: &[&str],
@@ -121,6 +120,7 @@ impl UserCommand {
             class,
             name,
             verdict,
+            ..
         } in cases
         {
             results.add(

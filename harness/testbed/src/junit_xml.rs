@@ -10,6 +10,8 @@ pub(crate) struct Case {
     pub class: String,
     pub name: String,
     pub verdict: Verdict,
+    /// The type and the text of its failure, if it failed.
+    pub details: [String; 2],
 }
 
 /// The cases in a report, or why it cannot be read.
@@ -45,11 +47,17 @@ fn parse(text: &str) -> Result<Vec<Case>, roxmltree::Error> {
         } else {
             Verdict::Passed
         };
+        let failure = child(&["failure", "error"]);
+        let details = failure.map(|failure| [failure.attribute("type"), failure.text()]);
+        let details = details
+            .unwrap_or_default()
+            .map(|text| text.unwrap_or_default().to_owned());
         let attribute = |name| case.attribute(name).unwrap_or_default().to_owned();
         Case {
             class: attribute("classname"),
             name: attribute("name"),
             verdict,
+            details,
         }
     });
     Ok(cases.collect())

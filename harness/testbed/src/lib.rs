@@ -22,12 +22,14 @@
 
 mod command;
 mod counting;
+mod csharp;
 mod error;
 mod gcov;
 mod java;
 mod junit_xml;
 mod mutants;
 mod python;
+mod replay;
 mod run;
 mod runner;
 mod session;
@@ -43,6 +45,7 @@ pub use counting::{Counted, Counter};
 pub use error::Error;
 pub use gcov::with_coverage;
 pub use mutants::Seeder;
+pub use replay::{Ending, Failure, Frame, Replay, Replayer, Way, project_of};
 pub use run::{Run, TestResult, Until, Verdict};
 pub use setup::Setup;
 pub use single::TestCommand;

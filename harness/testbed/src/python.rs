@@ -25,32 +25,43 @@ pub(crate) struct Pytest {
 }
 
 impl Pytest {
+    /// Runs the tests in `paths`, with the packages of `files` taken from the copy.
+    pub fn new<'a>(
+        setup: &Setup,
+        files: impl Iterator<Item = &'a str>,
+        paths: Vec<String>,
+    ) -> Result<Self, Error> {
+        let root = setup.root()?;
+        let packages = files.filter_map(|file| import_root(&root, Path::new(file)));
+        Ok(Self {
+            import_roots: packages
+                .chain(root.join("src").is_dir().then(|| "src".into()))
+                .collect(),
+            python: interpreter(&root),
+            worker: unpack_worker()?,
+            paths,
+        })
+    }
+
+    pub fn check_installed(&self, output: &Output) -> Result<(), Error> {
+        if output.stderr_text().contains("No module named pytest") {
+            let python = self.python.display();
+            return Err(Error::Setup(format!(
+                "{python} has no pytest; install it, or activate the project's environment"
+            )));
+        }
+        Ok(())
+    }
+
     pub fn prepare(
         setup: &Setup,
         program: &Program,
         workspace: &Workspace,
     ) -> Result<Prepared, Error> {
-        let root = workspace.root();
-        let packages = program
-            .files()
-            .iter()
-            .filter_map(|file| import_root(root, Path::new(&file.path)));
-        let import_roots = packages
-            .chain(root.join("src").is_dir().then(|| "src".into()))
-            .collect();
-        let pytest = Self {
-            python: interpreter(&setup.root()?),
-            worker: unpack_worker()?,
-            import_roots,
-            paths: setup.tests.clone(),
-        };
+        let files = program.files().iter().map(|file| file.path.as_str());
+        let pytest = Self::new(setup, files, setup.tests.clone())?;
         let (results, output) = pytest.run_chosen(workspace, None, setup.timeout)?;
-        if output.stderr_text().contains("No module named pytest") {
-            let python = pytest.python.display();
-            return Err(Error::Setup(format!(
-                "{python} has no pytest; install it, or activate the project's environment"
-            )));
-        }
+        pytest.check_installed(&output)?;
         // Statuses from 2 to 4 say that pytest itself gave up; 5 says that it found no test.
         let finished = matches!(output.end, reprise_process::End::Exited(status) if matches!(status.code(), Some(0 | 1 | 5)));
         let only_errors =
@@ -66,7 +77,7 @@ impl Pytest {
     }
 
     /// The interpreter with `entry` as its first arguments, then pytest's.
-    fn command(&self, workspace: &Workspace, entry: &[&str]) -> Result<Command, Error> {
+    pub fn command(&self, workspace: &Workspace, entry: &[&str]) -> Result<Command, Error> {
         let inherited = std::env::var_os("PYTHONPATH").unwrap_or_default();
         let inherited =
             std::env::split_paths(&inherited).filter(|path| !path.as_os_str().is_empty());

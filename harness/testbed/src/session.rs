@@ -3,6 +3,7 @@
 //! | Request | Fields | Answer |
 //! |---|---|---|
 //! | check, load | path, text, removed statements | whether it compiles; if not, a line and a message |
+//! | build | the arguments of javac | whether it succeeded, and what it said |
 //! | run | group, names, whether the names are wanted or skipped, whether to stop at a failure, statements, step limit | *started* and an outcome for each test, then *done*, with whether the run left traces in the process and what the group's set-up reached |
 
 use std::process::Command;
@@ -17,11 +18,15 @@ use crate::{Error, Run, TestResult, Until, Verdict};
 const CHECK: i32 = 0;
 const LOAD: i32 = 1;
 const RUN: i32 = 2;
+const BUILD: i32 = 3;
 const STARTED: i32 = 0;
 const PASSED: i32 = 1;
 const FAILED: i32 = 2;
 const DONE: i32 = 4;
+pub(crate) const EXITED: &str = "it ended its process";
+pub(crate) const HUNG: &str = "it did not end within";
 const COMPILE_LIMIT: Duration = Duration::from_secs(120);
+const BUILD_LIMIT: Duration = Duration::from_secs(20 * 60);
 /// Subject code leaks class loaders and threads, so a worker is replaced after this many runs.
 const LIFETIME: usize = 4_000;
 
@@ -48,6 +53,7 @@ pub(crate) struct Session {
     /// The requests that loaded the unchanged files, by which a new worker learns how to compile them.
     first_loads: Vec<Request>,
     statements: usize,
+    builds_under_way: usize,
     /// After this, no more tests start, other than those of a group that is under way.
     pub deadline: Option<Instant>,
 }
@@ -62,6 +68,7 @@ impl Session {
             loaded: Vec::new(),
             first_loads: Vec::new(),
             statements: 0,
+            builds_under_way: 0,
             deadline: None,
         }
     }
@@ -110,6 +117,39 @@ impl Session {
         }
         self.first_loads.push(request);
         Ok(Ok(()))
+    }
+
+    /// As [`Self::load_text`], for another text of the one file that was loaded.
+    pub fn swap_text(&mut self, path: &str, text: &[u8]) -> Result<Result<(), String>, Error> {
+        self.first_loads.truncate(1);
+        // A thread that an earlier text left running can end the worker at any time.
+        self.load_text(path, text)
+            .or_else(|_| self.load_text(path, text))
+    }
+
+    /// Runs javac inside a Java worker, which leaves it warm.
+    pub fn build(&mut self, arguments: &[String]) -> Result<Result<(), String>, Error> {
+        self.start_build(arguments)?;
+        let mut frame = Vec::new();
+        for _ in 0..std::mem::take(&mut self.builds_under_way) {
+            frame = self.worker()?.receive(Some(BUILD_LIMIT))?;
+        }
+        let mut reply = Reply::from(frame);
+        Ok(if reply.flag() {
+            Ok(())
+        } else {
+            Err(reply.text())
+        })
+    }
+
+    /// Starts a build whose outcome is of no interest. The next request must be a build too.
+    pub fn start_build(&mut self, arguments: &[String]) -> Result<(), Error> {
+        let mut request = Request::default();
+        request
+            .integer(BUILD)
+            .list(arguments, |request, argument| request.text(argument));
+        self.builds_under_way += 1;
+        Ok(self.worker()?.send(request.bytes())?)
     }
 
     fn is_late(&self) -> bool {
@@ -250,16 +290,26 @@ impl Session {
         {
             self.worker = None;
         }
+        // Nothing but its long time limit would end a hung run that counts no steps. One that starts
+        // after Ctrl-C confirms the best result so far.
+        let is_interruptible = order.steps == u64::MAX && !reprise_process::interrupted();
         let worker = self.worker()?;
         let (mut under_way, mut frame) = (None, worker.send(request.bytes()).map(|()| Vec::new()));
         let lost = loop {
-            frame = frame.and_then(|_| worker.receive(Some(order.time)));
+            frame = frame.and_then(|_| match is_interruptible {
+                true => worker.receive_unless_interrupted(order.time),
+                false => worker.receive(Some(order.time)),
+            });
             let mut reply = match &mut frame {
                 Ok(frame) => Reply::from(std::mem::take(frame)),
                 Err(reprise_workers::Error::TimedOut) => {
-                    break format!("it did not end within {:.0?}", order.time);
+                    break format!("{HUNG} {:.0?}", order.time);
                 }
-                Err(_) => break "it ended its process".to_owned(),
+                Err(reprise_workers::Error::Interrupted) => {
+                    self.worker = None;
+                    return Err(Error::Interrupted);
+                }
+                Err(_) => break EXITED.to_owned(),
             };
             match reply.integer() {
                 STARTED => under_way = Some(reply.text()),
@@ -272,9 +322,7 @@ impl Session {
                         result.steps += shared.steps;
                     }
                     self.runs += 1;
-                    return Ok(
-                        under_way.map(|test| (Some(test), "it ended its process".to_owned()))
-                    );
+                    return Ok(under_way.map(|test| (Some(test), EXITED.to_owned())));
                 }
                 outcome => {
                     let (name, message) = (reply.text(), reply.text());

@@ -7,6 +7,7 @@ use std::time::Duration;
 use reprise_syntax::Program;
 
 use crate::Error;
+use crate::workspace::files_with_extension;
 
 /// A project, the files of it that may change, and how to run its tests.
 #[derive(Debug, Clone, PartialEq)]
@@ -62,6 +63,25 @@ impl Setup {
             )));
         }
         Ok(root)
+    }
+
+    /// The class path with absolute entries, or else the files in `lib` with this extension.
+    pub(crate) fn libraries(&self, extension: &str) -> Result<Vec<PathBuf>, Error> {
+        let Some(entries) = &self.class_path else {
+            return Ok(files_with_extension(&self.root()?.join("lib"), extension));
+        };
+        let mut libraries = Vec::new();
+        for entry in entries.iter().filter(|entry| !entry.as_os_str().is_empty()) {
+            let files = std::path::absolute(entry)
+                .ok()
+                .and_then(|path| reprise_subject::expand_wildcard(&path, extension).ok())
+                .filter(|files| files.iter().all(|file| file.exists()));
+            libraries.extend(files.ok_or_else(|| {
+                let entry = entry.display();
+                Error::Setup(format!("{entry} is on the class path but does not exist"))
+            })?);
+        }
+        Ok(libraries)
     }
 
     /// Reads and parses the targets.

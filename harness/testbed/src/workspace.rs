@@ -73,6 +73,14 @@ impl Workspace {
         &self.root
     }
 
+    /// `text` with the paths in the copy made relative, and its temporary folder as `$TMPDIR`.
+    pub fn without_place(&self, text: &str) -> String {
+        let root = self.root.display().to_string();
+        text.replace(&format!("{root}/"), "")
+            .replace(&root, ".")
+            .replace(&self.beside("tmp").display().to_string(), "$TMPDIR")
+    }
+
     /// A path beside the copy, for our own files.
     pub fn beside(&self, name: &str) -> PathBuf {
         self.scratch.path().join(name)
@@ -128,7 +136,7 @@ impl Workspace {
 }
 
 /// Version control, and build output that is large or names the folder that it was made in.
-fn is_derived(folder: &Path) -> bool {
+pub(crate) fn is_derived(folder: &Path) -> bool {
     let name = folder
         .file_name()
         .and_then(|name| name.to_str())

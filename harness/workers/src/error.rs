@@ -18,6 +18,9 @@ pub enum Error {
     /// The worker did not answer in time, and was killed.
     #[error("the worker did not answer in time")]
     TimedOut,
+    /// The user pressed Ctrl-C, and the worker was killed.
+    #[error("interrupted")]
+    Interrupted,
     /// The cache could not be filled.
     #[error(transparent)]
     Cache(#[from] reprise_subject::Error),

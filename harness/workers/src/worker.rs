@@ -13,6 +13,7 @@ use tempfile::TempDir;
 use crate::{Error, Reply};
 
 const START_LIMIT: Duration = Duration::from_secs(120);
+const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 const LOG: &str = "stderr.log";
 
 /// A process that answers frames. It ends, with all that it started, when this is dropped.
@@ -77,13 +78,36 @@ impl Worker {
 
     /// Waits for the next frame.
     pub fn receive(&mut self, timeout: Option<Duration>) -> Result<Vec<u8>, Error> {
-        self.read_frame(timeout).map_err(|error| self.end(&error))
+        self.read_frame(&[], timeout)
+            .map_err(|error| self.end(&error))
     }
 
-    fn read_frame(&mut self, timeout: Option<Duration>) -> io::Result<Vec<u8>> {
+    /// As [`Self::receive`], except that Ctrl-C ends the wait and the worker.
+    pub fn receive_unless_interrupted(&mut self, timeout: Duration) -> Result<Vec<u8>, Error> {
+        let (started, mut first) = (Instant::now(), [0]);
+        self.socket.set_read_timeout(Some(INTERRUPT_POLL))?;
+        loop {
+            let error = match self.socket.read_exact(&mut first) {
+                Ok(()) => break,
+                Err(error) => error,
+            };
+            if reprise_process::interrupted() {
+                self.child.kill();
+                return Err(Error::Interrupted);
+            }
+            if error.kind() != ErrorKind::WouldBlock || started.elapsed() > timeout {
+                return Err(self.end(&error));
+            }
+        }
+        self.read_frame(&first, Some(timeout))
+            .map_err(|error| self.end(&error))
+    }
+
+    /// Reads the rest of a frame whose `first` bytes have arrived.
+    fn read_frame(&mut self, first: &[u8], timeout: Option<Duration>) -> io::Result<Vec<u8>> {
         self.socket.set_read_timeout(timeout)?;
         let mut length = [0; 4];
-        self.socket.read_exact(&mut length)?;
+        first.chain(&self.socket).read_exact(&mut length)?;
         let mut frame = vec![0; u32::from_le_bytes(length) as usize];
         self.socket.read_exact(&mut frame)?;
         Ok(frame)

@@ -153,7 +153,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     })
 }
 
-fn show(spinner: &ProgressBar, progress: Progress) {
+pub(super) fn show(spinner: &ProgressBar, progress: Progress) {
     match progress {
         Progress::Preparing => spinner.set_message("building the project and running its tests"),
         Progress::Warning(warning) => {

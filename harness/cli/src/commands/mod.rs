@@ -11,6 +11,7 @@ mod events;
 mod explain;
 mod init;
 mod measure;
+mod reduce;
 mod report;
 mod reproduce;
 mod run;
@@ -42,6 +43,8 @@ pub enum Command {
     Equiv(Box<equiv::Args>),
     /// Remove a feature from a program, by giving up its tests
     Adapt(Box<adapt::Args>),
+    /// Cut a failing test down to the statements that show its failure
+    Reduce(Box<reduce::Args>),
     /// List the bundled subjects, or fetch one
     Subjects(subjects::Args),
     /// Choose which tests to run next, so that reliability in use rises fastest
@@ -78,7 +81,7 @@ impl Command {
         }
         let works_in_copies = matches!(
             self,
-            Self::Runner | Self::Equiv(_) | Self::Adapt(_) | Self::Measure(_)
+            Self::Runner | Self::Equiv(_) | Self::Adapt(_) | Self::Reduce(_) | Self::Measure(_)
         );
         let _scratch = works_in_copies
             .then(reprise_process::own_scratch)
@@ -104,6 +107,7 @@ impl Command {
             Self::Report(args) => report::run(args),
             Self::Status(args) => status::run(args),
             Self::Adapt(args) => adapt::run(*args),
+            Self::Reduce(args) => reduce::run(*args),
             Self::Subjects(args) => subjects::run(args),
             Self::Allocate(args) => allocate::run(*args),
             Self::Measure(args) => measure::run(*args),

@@ -6,3 +6,5 @@ mod java;
 mod project;
 mod properties;
 mod python;
+#[path = "../common/scratch.rs"]
+mod scratch;

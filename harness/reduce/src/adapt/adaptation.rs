@@ -4,10 +4,11 @@ use std::path::Path;
 
 use reprise_syntax::{Concern, Program, Statements};
 use reprise_trial::Stopped;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::Spectrum;
 use crate::Error;
+use crate::change::{self, Change, as_text};
 
 /// A patch that the project's own build and its retained tests have confirmed.
 #[derive(Debug, Clone, Serialize)]
@@ -38,13 +39,6 @@ pub struct Adaptation {
     pub warnings: Vec<String>,
     #[serde(skip)]
     pub(super) changes: Vec<Change>,
-}
-
-#[derive(Debug, Clone)]
-pub(super) struct Change {
-    path: String,
-    before: Vec<u8>,
-    after: Vec<u8>,
 }
 
 /// A statement that went.
@@ -79,33 +73,8 @@ pub enum Reason {
 impl Adaptation {
     /// Changes the files of the project, unless one was edited during the search.
     pub fn apply(&self, project: &Path) -> Result<(), Error> {
-        let failed = |change: &Change, cause: &dyn std::fmt::Display| {
-            Error::Input(format!("{}: {cause}", change.path))
-        };
-        for change in &self.changes {
-            if std::fs::read(project.join(&change.path)).map_err(|error| failed(change, &error))?
-                != change.before
-            {
-                return Err(failed(
-                    change,
-                    &"the file was edited during the search, so the patch was not applied",
-                ));
-            }
-        }
-        for change in &self.changes {
-            replace(&project.join(&change.path), &change.after)
-                .map_err(|error| failed(change, &error))?;
-        }
-        Ok(())
+        change::apply(&self.changes, project)
     }
-}
-
-/// A full disk or a second Ctrl-C must not leave half a file.
-fn replace(path: &Path, content: &[u8]) -> std::io::Result<()> {
-    let draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    std::fs::write(&draft, content)?;
-    std::fs::set_permissions(&draft, std::fs::metadata(path)?.permissions())?;
-    Ok(draft.persist(path).map(drop)?)
 }
 
 pub(super) fn changes(program: &Program, removed: &Statements) -> Vec<Change> {
@@ -136,8 +105,4 @@ pub(super) fn describe(
         concern: program[id].concern,
     };
     removed.iter().map(describe).collect()
-}
-
-fn as_text<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&String::from_utf8_lossy(bytes))
 }

@@ -24,6 +24,7 @@ pub use formula::Formula;
 use judge::Judge;
 pub use labels::Labels;
 pub(crate) use labels::Roles;
+pub(crate) use options::named;
 pub use options::{Cutoff, Heuristic, Options, Remove, Strategy};
 pub(crate) use spectrum::Spectrum;
 
@@ -229,7 +230,7 @@ pub(crate) fn broken(
 }
 
 /// Ctrl-C ends the run that it arrives in. The result is worth running that one again.
-fn despite_interrupt<T>(
+pub(crate) fn despite_interrupt<T>(
     mut work: impl FnMut() -> Result<T, reprise_testbed::Error>,
 ) -> Result<T, reprise_testbed::Error> {
     match work() {

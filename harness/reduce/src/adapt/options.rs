@@ -121,7 +121,7 @@ impl fmt::Display for Cutoff {
     }
 }
 
-fn named<T: DeserializeOwned>(name: &str) -> Result<T, String> {
+pub(crate) fn named<T: DeserializeOwned>(name: &str) -> Result<T, String> {
     T::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(name))
         .map_err(|error| error.to_string().replace("variant", "name"))
 }

@@ -1,24 +1,25 @@
 //! The searches of Christi, Groce and Gopinath, "Resource Adaptation via Test-Based Software
 //! Minimization", SASO 2017: Misherghi and Su's HDD* turned upside down, and a greedy pass.
+//! With the levels in the other order, the first is HDD* itself.
 
-use reprise_syntax::{Program, StatementId};
+use reprise_syntax::{StatementId, Tree};
 
 use super::{Halt, Oracle, Search};
 
 /// Statements by level, the deepest level first, and later statements before earlier ones.
 pub(crate) fn levels(
-    program: &Program,
+    program: &impl Tree,
     statements: impl IntoIterator<Item = StatementId>,
 ) -> Vec<Vec<StatementId>> {
     let mut statements: Vec<_> = statements.into_iter().collect();
-    statements.sort_by_key(|&id| std::cmp::Reverse((program[id].depth, id)));
+    statements.sort_by_key(|&id| std::cmp::Reverse((program.depth(id), id)));
     statements
-        .chunk_by(|&a, &b| program[a].depth == program[b].depth)
+        .chunk_by(|&a, &b| program.depth(a) == program.depth(b))
         .map(<[_]>::to_vec)
         .collect()
 }
 
-impl<O: Oracle> Search<'_, O> {
+impl<O: Oracle, T: Tree> Search<'_, O, T> {
     /// Delta debugging on each level, then passes until one changes nothing. So no single one of
     /// the statements can be removed from the result.
     pub fn hdd_star(&mut self, levels: &[Vec<StatementId>]) -> Result<(), Halt> {
@@ -39,7 +40,7 @@ impl<O: Oracle> Search<'_, O> {
     }
 
     /// Tries to remove halves, then quarters, and so on down to single statements.
-    fn ddmin(&mut self, level: &[StatementId]) -> Result<bool, Halt> {
+    pub fn ddmin(&mut self, level: &[StatementId]) -> Result<bool, Halt> {
         let mut size = self.left(level).len();
         let mut changed = false;
         while size > 0 {
@@ -59,7 +60,7 @@ mod tests {
 
     use rand::{Rng, SeedableRng};
     use rand_chacha::ChaCha8Rng;
-    use reprise_syntax::Statements;
+    use reprise_syntax::{Program, Statements};
 
     use super::*;
 

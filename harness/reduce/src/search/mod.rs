@@ -4,7 +4,7 @@ mod hdd;
 
 use std::time::Instant;
 
-use reprise_syntax::{Program, StatementId, Statements};
+use reprise_syntax::{Program, StatementId, Statements, Tree};
 use reprise_trial::Stopped;
 
 pub(crate) use hdd::levels;
@@ -37,16 +37,16 @@ pub(crate) trait Oracle {
 }
 
 /// A search under way. Whenever it halts, `removed` is acceptable.
-pub(crate) struct Search<'a, O> {
-    pub program: &'a Program,
+pub(crate) struct Search<'a, O, T = Program> {
+    pub program: &'a T,
     pub oracle: &'a mut O,
     pub removed: Statements,
     /// What each accepted step added to `removed`, and when.
     pub steps: Vec<(Vec<StatementId>, Instant)>,
 }
 
-impl<'a, O: Oracle> Search<'a, O> {
-    pub fn new(program: &'a Program, oracle: &'a mut O) -> Self {
+impl<'a, O: Oracle, T: Tree> Search<'a, O, T> {
+    pub fn new(program: &'a T, oracle: &'a mut O) -> Self {
         Self {
             program,
             oracle,
@@ -67,6 +67,11 @@ impl<'a, O: Oracle> Search<'a, O> {
             changed = true;
         }
         Ok(changed)
+    }
+
+    /// Tries to remove all of these at once, and says whether any went.
+    pub fn attempt(&mut self, statements: &[StatementId]) -> Result<bool, Halt> {
+        self.sweep(statements, statements.len().max(1))
     }
 
     /// Removes statements that the oracle has accepted.

@@ -305,7 +305,7 @@ impl Bench {
             roles.extend(score::read_truth(
                 self.testbed.program(),
                 path,
-                &subject.read_text(path)?,
+                &subject.data_path(path)?,
             )?);
             let consuming = roles
                 .iter()

@@ -1,6 +1,7 @@
 //! Scoring a result. The search never sees anything here.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use reprise_syntax::{Program, StatementId, Statements};
 use reprise_trial::Outcome;
@@ -11,7 +12,7 @@ use crate::{Error, table};
 pub(super) fn read_truth(
     program: &Program,
     name: &str,
-    text: &str,
+    path: &Path,
 ) -> Result<Vec<(StatementId, String)>, Error> {
     let locate = |(row, [file, line, role]): table::Row<3>| {
         let starts_there = |&id: &StatementId| {
@@ -25,7 +26,7 @@ pub(super) fn read_truth(
         };
         Ok((program.ids().find(starts_there).ok_or_else(refusal)?, role))
     };
-    table::parse(name, text, ["file", "line", "role"], 2)?
+    table::read(path, ["file", "line", "role"], 2)?
         .into_iter()
         .map(locate)
         .collect()

@@ -35,39 +35,16 @@ impl Maven {
         program: &Program,
         workspace: &Workspace,
     ) -> Result<Prepared, Error> {
-        let root = workspace.root();
         let mut command = mvn_test(workspace, &setup.tests.join(",").replace('.', "/"))?;
-        command
-            .args([CLASS_PATH_GOAL, "-DoutputEncoding=UTF-8"])
-            .arg(format!("-Dmdep.outputFile={CLASS_PATH_FILE}"));
-        let output = execute(&mut command, setup.timeout)?;
+        let output = execute(listing_class_path(&mut command), setup.timeout)?;
         let results = results(workspace, &output).map_err(Error::Build)?;
-
-        let (mut folders, mut libraries) = (IndexSet::new(), IndexSet::new());
-        for listing in files_with_extension(root, "classpath")
-            .iter()
-            .filter(|path| path.ends_with(CLASS_PATH_FILE))
-        {
-            folders.extend(["test-classes", "classes"].map(|name| listing.with_file_name(name)));
-            let text = fs::read_to_string(listing).map_err(Error::at(listing))?;
-            libraries.extend(std::env::split_paths(text.trim()));
-        }
-        let class_path = folders
-            .union(&libraries)
-            .filter(|entry| entry.exists())
-            .cloned()
-            .collect();
-        let mut around = Path::new(&program.files()[0].path).ancestors();
         let runner = Self {
             jvm: Jvm::new(
-                class_path,
+                class_path(workspace)?,
                 &setup.jvm_args,
                 jvm::encoding(program.files().iter().map(|file| &file.text[..])),
             )?,
-            module: around
-                .find(|folder| root.join(folder).join("pom.xml").is_file())
-                .unwrap_or(Path::new(""))
-                .to_owned(),
+            module: module_of(workspace, &program.files()[0].path),
         };
         Ok(Prepared {
             runner: Box::new(runner),
@@ -114,7 +91,36 @@ impl Runner for Maven {
     }
 }
 
-fn mvn_test(workspace: &Workspace, selection: &str) -> Result<Command, Error> {
+pub(super) fn listing_class_path(mvn: &mut Command) -> &mut Command {
+    mvn.args([CLASS_PATH_GOAL, "-DoutputEncoding=UTF-8"])
+        .arg(format!("-Dmdep.outputFile={CLASS_PATH_FILE}"))
+}
+
+/// The classes and libraries of all modules, after a build that listed them.
+pub(super) fn class_path(workspace: &Workspace) -> Result<Vec<PathBuf>, Error> {
+    let (mut folders, mut libraries) = (IndexSet::new(), IndexSet::new());
+    for listing in files_with_extension(workspace.root(), "classpath")
+        .iter()
+        .filter(|path| path.ends_with(CLASS_PATH_FILE))
+    {
+        folders.extend(["test-classes", "classes"].map(|name| listing.with_file_name(name)));
+        let text = fs::read_to_string(listing).map_err(Error::at(listing))?;
+        libraries.extend(std::env::split_paths(text.trim()));
+    }
+    let entries = folders.union(&libraries).filter(|entry| entry.exists());
+    Ok(entries.cloned().collect())
+}
+
+/// The folder of the module that a file belongs to.
+pub(super) fn module_of(workspace: &Workspace, file: &str) -> PathBuf {
+    Path::new(file)
+        .ancestors()
+        .find(|folder| workspace.root().join(folder).join("pom.xml").is_file())
+        .unwrap_or(Path::new(""))
+        .to_owned()
+}
+
+pub(super) fn mvn_test(workspace: &Workspace, selection: &str) -> Result<Command, Error> {
     for report in reports(workspace) {
         fs::remove_file(&report).map_err(Error::at(&report))?;
     }
@@ -141,7 +147,7 @@ fn mvn_test(workspace: &Workspace, selection: &str) -> Result<Command, Error> {
     Ok(mvn)
 }
 
-fn reports(workspace: &Workspace) -> impl Iterator<Item = PathBuf> {
+pub(super) fn reports(workspace: &Workspace) -> impl Iterator<Item = PathBuf> {
     files_with_extension(workspace.root(), "xml")
         .into_iter()
         .filter(|path| {
@@ -155,7 +161,7 @@ fn reports(workspace: &Workspace) -> impl Iterator<Item = PathBuf> {
         })
 }
 
-fn results(workspace: &Workspace, output: &Output) -> Plain {
+pub(super) fn results(workspace: &Workspace, output: &Output) -> Plain {
     if !output.success() {
         let text = output
             .stdout_text()

@@ -2,7 +2,10 @@
 
 mod jvm;
 mod maven;
+mod replay;
 mod sources;
+mod trace;
 
 pub(crate) use maven::Maven;
+pub(crate) use replay::JUnit;
 pub(crate) use sources::Sources;

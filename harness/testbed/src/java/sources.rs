@@ -30,14 +30,32 @@ fn pattern(text: &str) -> Regex {
 }
 
 /// A source file. Its paths are relative to the project.
-struct Source {
-    path: PathBuf,
-    root: PathBuf,
-    class: String,
-    text: Vec<u8>,
+pub(super) struct Source {
+    pub path: PathBuf,
+    pub root: PathBuf,
+    pub class: String,
+    pub text: Vec<u8>,
 }
 
 impl Source {
+    pub fn all(project: &Path) -> Result<Vec<Self>, Error> {
+        let paths = files_with_extension(project, "java")
+            .into_iter()
+            .filter(|path| !path.ends_with("module-info.java"));
+        paths.map(|path| Self::read(project, &path)).collect()
+    }
+
+    pub fn uses_junit(&self) -> bool {
+        USES_JUNIT.is_match(&self.text)
+    }
+
+    /// Its root, and the folder of resources beside that.
+    pub fn folders(&self, project: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+        let resources = Some(self.root.with_file_name("resources"));
+        let resources = resources.filter(|folder| project.join(folder).is_dir());
+        [self.root.clone()].into_iter().chain(resources)
+    }
+
     fn read(project: &Path, path: &Path) -> Result<Self, Error> {
         let text = fs::read(path).map_err(Error::at(path))?;
         let path = path.strip_prefix(project).unwrap_or(path).to_owned();
@@ -64,7 +82,7 @@ impl Source {
         })
     }
 
-    fn is_under_tests(&self) -> bool {
+    pub fn is_under_tests(&self) -> bool {
         self.root
             .iter()
             .any(|part| part == "test" || part == "tests")
@@ -105,26 +123,17 @@ impl Sources {
         workspace: &Workspace,
     ) -> Result<Prepared, Error> {
         let project = workspace.root();
-        let paths = files_with_extension(project, "java")
-            .into_iter()
-            .filter(|path| !path.ends_with("module-info.java"));
-        let sources = paths
-            .map(|path| Source::read(project, &path))
-            .collect::<Result<Vec<_>, _>>()?;
+        let sources = Source::all(project)?;
         let has_test_folder = sources.iter().any(Source::is_under_tests);
         let (mut stages, mut groups) = ([Stage::default(), Stage::default()], Vec::new());
         for source in &sources {
             let may_be_test = if has_test_folder {
                 source.is_under_tests()
             } else {
-                USES_JUNIT.is_match(&source.text)
+                source.uses_junit()
             };
             let stage = &mut stages[usize::from(source.is_under_tests())];
-            stage.roots.insert(source.root.clone());
-            stage.roots.extend(
-                Some(source.root.with_file_name("resources"))
-                    .filter(|folder| project.join(folder).is_dir()),
-            );
+            stage.roots.extend(source.folders(project));
             if !may_be_test || source.is_chosen(&setup.tests) {
                 stage.files.push(source.path.clone());
                 groups.extend(may_be_test.then(|| source.class.clone()));
@@ -265,39 +274,8 @@ impl Runner for Sources {
 }
 
 /// The user's class path, or else the jars in the project; and JUnit, if that has none.
-fn libraries(setup: &Setup, sources: &[Source]) -> Result<Vec<PathBuf>, Error> {
-    let mut libraries = Vec::new();
-    for entry in setup
-        .class_path
-        .iter()
-        .flatten()
-        .filter(|entry| !entry.as_os_str().is_empty())
-    {
-        let is_wildcard = entry.ends_with("*");
-        let path = std::path::absolute(if is_wildcard {
-            entry.with_file_name(".")
-        } else {
-            entry.clone()
-        });
-        let Some(path) = path.ok().filter(|path| path.exists()) else {
-            return Err(Error::Setup(format!(
-                "{} is on the class path but does not exist",
-                entry.display()
-            )));
-        };
-        if is_wildcard {
-            libraries.extend(
-                files_with_extension(&path, "jar")
-                    .into_iter()
-                    .filter(|jar| jar.parent() == Some(&path)),
-            );
-        } else {
-            libraries.push(path);
-        }
-    }
-    if setup.class_path.is_none() {
-        libraries = files_with_extension(&setup.root()?.join("lib"), "jar");
-    }
+pub(super) fn libraries(setup: &Setup, sources: &[Source]) -> Result<Vec<PathBuf>, Error> {
+    let mut libraries = setup.libraries("jar")?;
     if !Contents::of(&libraries).has_junit() {
         let uses_jupiter = sources
             .iter()

@@ -253,7 +253,7 @@ impl Args {
         {
             library
                 .class_path
-                .extend(arguments::class_path_entry(entry)?);
+                .extend(reprise_subject::expand_wildcard(&entry, "jar")?);
         }
         Ok(library)
     }

@@ -71,7 +71,13 @@ final class FreshLoader extends URLClassLoader {
         }
         boolean isOurs = name.startsWith("reprise.tests.") || name.startsWith("reprise.wire.");
         String path = name.replace('.', '/') + ".class";
-        URL url = isOurs || name.startsWith("java.") ? null : getSystemResource(path);
+        if (isOurs || name.startsWith("java.")) {
+            return Optional.empty();
+        }
+        URL url = getSystemResource(path);
+        if (url == null && Build.onDemand(name)) {
+            url = getSystemResource(path);
+        }
         if (url == null || url.getProtocol().equals("jrt")) {
             return Optional.empty();
         }

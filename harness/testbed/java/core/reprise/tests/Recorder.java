@@ -1,6 +1,8 @@
 package reprise.tests;
 
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +19,7 @@ public final class Recorder {
     private static final int SKIPPED = 3;
     private static final int DONE = 4;
     private static final int LONGEST_MESSAGE = 2000;
+    private static final boolean WANTS_TRACES = Boolean.getBoolean("reprise.traces");
 
     private final Channel channel;
     private final String group;
@@ -103,6 +106,11 @@ public final class Recorder {
 
     private static String describe(Throwable failure) {
         try {
+            if (failure != null && WANTS_TRACES) {
+                StringWriter trace = new StringWriter();
+                failure.printStackTrace(new PrintWriter(trace));
+                return trace.toString();
+            }
             String text = failure == null ? null : failure.toString();
             return text == null ? null : text.substring(0, Math.min(text.length(), LONGEST_MESSAGE));
         } catch (RuntimeException | Error brokenByTheVariant) {

@@ -16,6 +16,7 @@ import reprise.wire.Request;
 public final class TestWorker {
     private static final int RUN = 2;
     private static final int LOAD = 1;
+    private static final int BUILD = 3;
 
     private final Channel channel = new Channel();
     private final JdkState jdk = new JdkState();
@@ -50,6 +51,9 @@ public final class TestWorker {
             int command = request.integer();
             if (command == RUN) {
                 run(new Recorder(channel, request));
+            } else if (command == BUILD) {
+                String errors = Build.run(request.list(request::text));
+                channel.send(new Reply().flag(errors == null).text(errors == null ? "" : errors));
             } else {
                 channel.send(compile(request, command == LOAD));
             }

@@ -68,9 +68,11 @@ public final class JUnit5 implements Framework {
         @Override
         public void executionFinished(TestIdentifier test, TestExecutionResult result) {
             if (result.getStatus() == TestExecutionResult.Status.FAILED) {
-                failure = result.getThrowable().orElseGet(AssertionError::new);
+                Throwable thrown = result.getThrowable().orElseGet(AssertionError::new);
                 if (method == null) {
-                    recorder.broke(failure);
+                    recorder.broke(thrown);
+                } else if (failure == null) {
+                    failure = thrown;
                 }
             }
             if (test.equals(method)) {

@@ -1,0 +1,108 @@
+//! Tests and inputs through `--test-command`.
+
+use serde_json::json;
+
+use crate::runs::{PYTHON, Project, assert_has};
+
+fn check(file: &str, test: &str, command: &str, pattern: &str) {
+    let project = Project::copy_of("commands");
+    let result = project.check(file, test, &["--test-command", command, "--match", pattern]);
+    assert_eq!(result["warnings"], json!([]));
+}
+
+#[test]
+fn javascript() {
+    check(
+        "sum.test.js",
+        "a list > adds up",
+        "node --test {file}",
+        "3 !== 4",
+    );
+}
+
+#[test]
+fn go() {
+    check(
+        "sum/sum_test.go",
+        "TestSum",
+        "go test ./sum -run {tests}",
+        "got 3, want 4",
+    );
+}
+
+#[test]
+fn rust() {
+    check(
+        "sum.rs",
+        "tests::sum",
+        "sh -c 'rustc --test {file} -o check && ./check'",
+        "left: 3",
+    );
+}
+
+#[test]
+fn c() {
+    check(
+        "sum.c",
+        "test_sum",
+        "sh -c 'cc -Wall {file} && ./a.out'",
+        "sum == 4' failed",
+    );
+}
+
+#[test]
+fn cpp() {
+    check(
+        "sum.cpp",
+        "List.Size",
+        "sh -c 'c++ {file} && ./a.out'",
+        "Which is: 1",
+    );
+}
+
+#[test]
+fn a_report_tells_the_failure_without_a_pattern() {
+    let command = "python3 -m pytest -q {file} -k {tests} --junit-xml {report}";
+    let result =
+        Project::copy_of("cart-python").check(PYTHON, "test_frame", &["--test-command", command]);
+    assert_has(&result["failure"], "bad item");
+}
+
+#[test]
+fn json_is_reduced_by_structure() {
+    let project = Project::copy_of("commands");
+    let items = r#"{"id": 1, "price": 2}, {"tags": [1, 2], "price": -1, "id": 2}, {}"#;
+    project.write("my order.JSON", format!("\u{feff}{{\r\n  \"name\": \"a, b\",\r\n  \"items\": [{items}],\r\n  \"paid\": true\r\n}}\r\n"));
+    for search in ["guided", "hdd", "ddmin"] {
+        let arguments = [
+            "--test-command",
+            "python3 load.py {file}",
+            "--match",
+            "^negative price$",
+            "--search",
+            search,
+        ];
+        let result = project.reduce("my order.JSON", &arguments);
+        assert_eq!(
+            result["reduced"],
+            "\u{feff}{\r\n  \"items\": [{\"price\": -1}]\r\n}\r\n"
+        );
+        assert_eq!(result["statements"], 13);
+    }
+}
+
+#[test]
+fn any_other_file_is_reduced_by_lines() {
+    let project = Project::empty();
+    let lines: Vec<u8> = (0..2000)
+        .flat_map(|n| [format!("line {n} ").as_bytes(), b"\xE9\r\n"].concat())
+        .collect();
+    project.write("-log.txt", lines);
+    // Status 125 says that a candidate cannot be tested.
+    let script = "sh -c 'grep -qa \"line 7 \" {file} || { echo boom; exit 125; }; ! grep -qa \"line 1500 \" {file} || { echo boom; exit 3; }'";
+    let output = project
+        .command("./-log.txt", &["--test-command", script, "--match", "boom"])
+        .output()
+        .unwrap();
+    assert_eq!(output.stdout, b"line 7 \xE9\r\nline 1500 \xE9\r\n");
+}

@@ -1,0 +1,160 @@
+//! The languages that need no command.
+
+use serde_json::json;
+
+use crate::runs::{PYTHON, Project, assert_has, left};
+
+const JAVA: &str = "src/test/java/shop/CartTest.java";
+const CSHARP: &str = "Shop.Tests/CartTests.cs";
+
+#[test]
+fn python_tests_keep_their_failure_and_its_meaning() {
+    let project = Project::copy_of("cart-python");
+    let before = project.checksum();
+    for test in [
+        "test_total",
+        "test_blocks",
+        "test_unreached_variable",
+        "test_missing_error",
+        "test_frame",
+        "test_cases",
+        "test_helper_below",
+        "tests/test_cart.py::TestOuter::TestInner::test_twice",
+        "CartCase.test_twice",
+    ] {
+        assert_eq!(
+            project.check(PYTHON, test, &[])["warnings"],
+            json!([]),
+            "{test}"
+        );
+    }
+    let one_case = project.check(PYTHON, "test_cases[6]", &[]);
+    assert_eq!(one_case["failure"], "AssertionError: assert 3 == 6");
+    assert_eq!(project.checksum(), before);
+}
+
+#[test]
+fn what_changes_from_run_to_run_is_ignored() {
+    let result = Project::copy_of("cart-python").check(PYTHON, "test_changing_message", &[]);
+    assert_has(&result["warnings"], "change from run to run");
+}
+
+#[test]
+fn a_file_that_an_earlier_run_left_does_not_mislead() {
+    let result = Project::copy_of("cart-python").check(PYTHON, "test_left_file", &[]);
+    assert_has(&result["warnings"], "a new copy of the project");
+}
+
+#[test]
+fn the_match_can_be_loosened() {
+    let project = Project::copy_of("cart-python");
+    for (loosening, statements) in [
+        (["--ignore", "message"], 2),
+        (["--match", r"assert \d+ == 13"], 2),
+    ] {
+        let result = project.reduce(
+            PYTHON,
+            &[&["--test", "test_total"], &loosening[..]].concat(),
+        );
+        assert_eq!(left(&result), statements, "{loosening:?}");
+    }
+    let result = project.reduce(PYTHON, &["--test", "test_frame", "--ignore", "frame"]);
+    assert_eq!(left(&result), 2);
+}
+
+#[test]
+fn the_classic_searches_need_more_runs() {
+    let project = Project::copy_of("cart-python");
+    let runs = ["guided", "hdd", "ddmin"].map(|search| {
+        let result = project.reduce(
+            PYTHON,
+            &["--test", "test_unreached_variable", "--search", search],
+        );
+        assert_eq!(left(&result), 4, "{search}");
+        result["evaluations"].as_u64().unwrap()
+    });
+    assert!(runs[0] < runs[1] && runs[0] < runs[2], "{runs:?}");
+}
+
+#[test]
+fn a_file_from_windows_is_overwritten_only_when_asked() {
+    let project = Project::copy_of("cart-python");
+    let from_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let clean = project.check(PYTHON, "test_blocks", &[]);
+    let file = "tests/test cart é.py";
+    project.write(file, from_windows(&project.read(PYTHON)));
+    let output = project
+        .command(file, &["--test", "test_blocks", "--apply"])
+        .output()
+        .unwrap();
+    assert_eq!(
+        project.read(file),
+        from_windows(clean["reduced"].as_str().unwrap())
+    );
+    assert_eq!(output.stdout, project.read(file).as_bytes());
+}
+
+#[test]
+fn junit_3_and_4_run_from_sources() {
+    let project = Project::copy_of("cart-java");
+    project.write(JAVA, project.read(JAVA).replace('\n', "\r\n"));
+    for test in [
+        "total",
+        "CartTest#frame",
+        "shop.CartTest.missingError",
+        "annotated",
+        "reflection",
+    ] {
+        assert_eq!(
+            project.check(JAVA, test, &[])["warnings"],
+            json!([]),
+            "{test}"
+        );
+    }
+    project.check("src/test/java/shop/OldTest.java", "testLoop", &[]);
+
+    let result = project.reduce(JAVA, &["--test", "oneLine", "--search", "hdd"]);
+    assert_has(
+        &result["reduced"],
+        "        assertTrue(cart.notes.remove(0).isEmpty()); // second",
+    );
+    assert_eq!(left(&result), 3);
+}
+
+#[test]
+fn junit_5_runs_through_maven_and_without() {
+    let project = Project::copy_of("cart-maven");
+    std::fs::create_dir_all(project.path("src/main/java/shop")).unwrap();
+    let cart = "src/main/java/shop/Cart.java";
+    project.write(cart, Project::copy_of("cart-java").read(cart));
+    for arguments in [&[][..], &["--classpath", ""]] {
+        let result = project.check("src/test/java/shop/NewTest.java", "cases", arguments);
+        assert_has(&result["failure"], "expected: <5> but was: <3>");
+        assert_eq!(result["warnings"], json!([]));
+    }
+}
+
+#[test]
+fn csharp_runs_with_mono() {
+    let project = Project::copy_of("cart-csharp");
+    project.write(
+        CSHARP,
+        format!("\u{feff}{}", project.read(CSHARP).replace('\n', "\r\n")),
+    );
+    for test in [
+        "Shop.Tests.CartTests.Total",
+        "Frame",
+        "MissingError",
+        "CartTests+Inner.Cases",
+    ] {
+        assert_eq!(
+            project.check(CSHARP, test, &[])["warnings"],
+            json!([]),
+            "{test}"
+        );
+    }
+    for test in ["Xunit", "MsTest"] {
+        let result = project.check("Shop.Tests/OtherFrameworks.cs", test, &[]);
+        assert_eq!(result["failure"], "System.Exception: the total is 7");
+    }
+}

@@ -1,0 +1,9 @@
+//! `reprise reduce`, through the real binary. In the projects, `stays` marks what must be left.
+
+mod bad_input;
+mod commands;
+mod languages;
+mod properties;
+mod runs;
+#[path = "../common/scratch.rs"]
+mod scratch;

@@ -1,0 +1,2 @@
+// No test needs this, and it does not compile.
+class Sample : Missing.Library.Base { }

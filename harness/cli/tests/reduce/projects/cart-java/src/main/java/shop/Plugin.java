@@ -1,0 +1,9 @@
+package shop;
+
+/** Only reflection leads here. */
+public class Plugin {
+    @Override
+    public String toString() {
+        return "plugin";
+    }
+}

@@ -1,0 +1,49 @@
+//! Writing a result into the user's project.
+
+use std::path::Path;
+
+use serde::Serializer;
+
+use crate::Error;
+
+/// A file, with its content before and after a search.
+#[derive(Debug, Clone)]
+pub(crate) struct Change {
+    pub path: String,
+    pub before: Vec<u8>,
+    pub after: Vec<u8>,
+}
+
+/// Changes the files, unless one was edited during the search.
+pub(crate) fn apply(changes: &[Change], project: &Path) -> Result<(), Error> {
+    let failed = |change: &Change, cause: &dyn std::fmt::Display| {
+        Error::Input(format!("{}: {cause}", change.path))
+    };
+    for change in changes {
+        if std::fs::read(project.join(&change.path)).map_err(|error| failed(change, &error))?
+            != change.before
+        {
+            return Err(failed(
+                change,
+                &"the file was edited during the search, so the patch was not applied",
+            ));
+        }
+    }
+    for change in changes {
+        replace(&project.join(&change.path), &change.after)
+            .map_err(|error| failed(change, &error))?;
+    }
+    Ok(())
+}
+
+/// A full disk or a second Ctrl-C must not leave half a file.
+fn replace(path: &Path, content: &[u8]) -> std::io::Result<()> {
+    let draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    std::fs::write(&draft, content)?;
+    std::fs::set_permissions(&draft, std::fs::metadata(path)?.permissions())?;
+    Ok(draft.persist(path).map(drop)?)
+}
+
+pub(crate) fn as_text<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&String::from_utf8_lossy(bytes))
+}

@@ -1,0 +1,172 @@
+//! The runs of the unchanged test: how it fails, or why it cannot be reduced.
+
+use std::time::{Duration, Instant};
+
+use reprise_syntax::Statements;
+use reprise_testbed::{Ending, Replayer, Way};
+
+use super::signature::{Location, Signature, in_words};
+use super::target::{Target, Text};
+use super::{Request, shortened};
+use crate::Error;
+
+const TEST_TIMEOUT: Duration = Duration::from_secs(30);
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(120);
+/// To find a flaky test, it runs this many times if the runs after the first took less than this.
+const REPEATS: [(usize, Duration); 3] = [
+    (2, Duration::MAX),
+    (3, Duration::from_secs(2)),
+    (12, Duration::from_millis(150)),
+];
+/// A candidate may take this many times as long as the slowest of these runs, and this much more.
+const CANDIDATE_LIMIT: (u32, Duration) = (3, Duration::from_secs(2));
+
+/// How the unchanged test fails in one way of running it.
+pub(crate) struct Baseline {
+    pub way: Way,
+    pub signature: Signature,
+    /// After this long, a candidate counts as hung.
+    pub limit: Duration,
+}
+
+/// Why the unchanged test is of no use.
+enum Refusal {
+    /// The fast way may be to blame.
+    Doubtful(String),
+    Final(String),
+}
+
+/// Runs variants of a target, and reads their failures.
+pub(crate) struct Runner<'a> {
+    pub target: &'a Target,
+    pub request: &'a Request,
+    pub replayer: Replayer,
+}
+
+impl<'a> Runner<'a> {
+    pub fn open(target: &'a Target, request: &'a Request) -> Result<Self, Error> {
+        let replayer = target.replayer()?;
+        Ok(Self {
+            target,
+            request,
+            replayer,
+        })
+    }
+
+    /// A command's `--match` may name a line, so a command gets the text as it will stand.
+    pub fn text(&self, way: Way, removed: &Statements) -> Text {
+        let spreads = way == Way::Fast && !self.target.has_command();
+        self.target.parts.render(removed, spreads)
+    }
+
+    pub fn timeout(&self) -> Duration {
+        let usual = if self.target.has_command() {
+            COMMAND_TIMEOUT
+        } else {
+            TEST_TIMEOUT
+        };
+        self.request.test_timeout.unwrap_or(usual)
+    }
+
+    /// Whether a variant fails as the signature says, in a fresh process.
+    pub fn confirms(
+        &mut self,
+        signature: &Signature,
+        removed: &Statements,
+    ) -> Result<bool, reprise_testbed::Error> {
+        let text = self.text(Way::Fresh, removed);
+        let ending = self
+            .replayer
+            .run(Way::Fresh, text.bytes(), self.timeout())?;
+        Ok(
+            matches!(ending, Ending::Failed(failure) if signature.says_the_same(&failure)
+            && signature.is_at(&Location::of(&failure, self.target, &text))),
+        )
+    }
+
+    /// The baseline of the fast way if that shows a steady failure, or else that of the fresh way.
+    pub fn baseline(&mut self, way: Way) -> Result<Baseline, Error> {
+        let problem = match self.observe(way)? {
+            Ok(baseline) => return Ok(baseline),
+            Err(Refusal::Doubtful(_)) if way == Way::Fast => return self.baseline(Way::Fresh),
+            Err(Refusal::Doubtful(problem) | Refusal::Final(problem)) => problem,
+        };
+        Err(Error::Input(format!("{} {problem}", self.target.name())))
+    }
+
+    fn observe(&mut self, way: Way) -> Result<Result<Baseline, Refusal>, Error> {
+        let (text, timeout) = (self.text(way, &Statements::default()), self.timeout());
+        let (mut times, mut passes) = (Vec::<Duration>::new(), 0);
+        let mut known: Option<Signature> = None;
+        while REPEATS.iter().any(|(runs, within)| {
+            times.len() < *runs && times.iter().skip(1).sum::<Duration>() < *within
+        }) {
+            if reprise_process::interrupted() {
+                return Err(reprise_testbed::Error::Interrupted.into());
+            }
+            let started = Instant::now();
+            let ending = self.replayer.run(way, text.bytes(), timeout)?;
+            times.push(started.elapsed());
+            let failure = match ending {
+                Ending::Failed(failure) => failure,
+                // The fast way has had its runs already.
+                Ending::Passed if way == Way::Fresh && known.is_none() && !self.request.plain => {
+                    break;
+                }
+                Ending::Passed => {
+                    passes += 1;
+                    continue;
+                }
+                Ending::Hung => {
+                    let timeout = humantime::format_duration(timeout);
+                    let problem = format!(
+                        "hangs: it did not end within {timeout}; if it is only slow, raise --test-timeout"
+                    );
+                    return Ok(Err(Refusal::Final(problem)));
+                }
+                Ending::NotRun(why) => {
+                    return Ok(Err(Refusal::Doubtful(format!("did not run: {why}"))));
+                }
+                Ending::Unbuildable(log) => {
+                    let problem =
+                        format!("does not build, or cannot be tested, before any change:\n{log}");
+                    return Ok(Err(Refusal::Doubtful(problem)));
+                }
+            };
+            let (location, pattern) = (
+                Location::of(&failure, self.target, &text),
+                self.target.pattern.as_ref(),
+            );
+            let is_first = known.is_none();
+            let signature = known.get_or_insert_with(|| {
+                Signature::new(&failure, location.clone(), pattern, &self.request.ignored)
+            });
+            if !signature.widen(&failure, &location) {
+                let (first, now) = (shortened(&signature.text), shortened(&in_words(&failure)));
+                return Ok(Err(Refusal::Doubtful(match is_first {
+                    true => format!(
+                        "fails, but --match does not find its pattern in the failure:\n{now}"
+                    ),
+                    false => format!(
+                        "is flaky: it fails in one way and then in another; loosen the match with --match or --ignore\n  {first}\n  {now}"
+                    ),
+                })));
+            }
+        }
+        let (runs, slowest) = (times.len(), times.into_iter().max().unwrap_or_default());
+        Ok(match known {
+            None => Err(Refusal::Doubtful(
+                "passes, so there is no failure to reduce".to_owned(),
+            )),
+            Some(Signature { text, .. }) if passes > 0 => Err(Refusal::Final(format!(
+                "is flaky: it passed in {passes} of {runs} runs, and otherwise failed with\n  {}",
+                shortened(&text)
+            ))),
+            Some(signature) => Ok(Baseline {
+                way,
+                signature,
+                limit: slowest * CANDIDATE_LIMIT.0 + CANDIDATE_LIMIT.1,
+            }),
+        })
+    }
+}

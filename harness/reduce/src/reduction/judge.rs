@@ -1,0 +1,107 @@
+//! The oracle of a reduction: a variant is acceptable if it keeps the rules and fails in the same way.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::time::Instant;
+
+use reprise_syntax::{StatementId, Statements, Tree};
+use reprise_testbed::{Ending, Failure};
+use reprise_trial::Stopped;
+
+use super::Algorithm;
+use super::baseline::{Baseline, Runner};
+use super::rules::Rules;
+use super::signature::Location;
+use crate::Progress;
+use crate::search::{Halt, Oracle};
+
+pub(crate) struct Judge<'a, 'r> {
+    /// The candidates that were run, or that a compiler refused.
+    pub evaluations: usize,
+    pub baseline: &'a Baseline,
+    pub rules: Option<&'a Rules<'a>>,
+    runner: &'a mut Runner<'r>,
+    /// For the hash of each text that has run, its frames if its type and message were the right ones.
+    /// Variants that drop different ones of several equal statements have one text.
+    seen: HashMap<u64, Option<Failure>>,
+    hasher: RandomState,
+    deadline: Option<Instant>,
+    progress: &'a dyn Fn(Progress),
+}
+
+impl<'a, 'r> Judge<'a, 'r> {
+    pub fn new(
+        runner: &'a mut Runner<'r>,
+        baseline: &'a Baseline,
+        rules: Option<&'a Rules<'a>>,
+        deadline: Option<Instant>,
+        progress: &'a dyn Fn(Progress),
+    ) -> Self {
+        Self {
+            evaluations: 0,
+            seen: HashMap::new(),
+            hasher: RandomState::new(),
+            baseline,
+            rules,
+            runner,
+            deadline,
+            progress,
+        }
+    }
+
+    pub fn accepts(&mut self, variant: &Statements) -> Result<bool, Halt> {
+        if reprise_process::interrupted() {
+            return Err(Halt::Stopped(Stopped::Interrupted));
+        }
+        if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() > deadline)
+        {
+            return Err(Halt::Stopped(Stopped::Time));
+        }
+        // The classic searches know nothing of a test but its outcome, so they run every candidate.
+        let is_allowed = self.rules.is_none_or(|rules| rules.allow(variant));
+        if !is_allowed && self.runner.request.search == Algorithm::Guided {
+            return Ok(false);
+        }
+        let Baseline {
+            way,
+            signature,
+            limit,
+        } = self.baseline;
+        let text = self.runner.text(*way, variant);
+        let key = self.hasher.hash_one(text.bytes());
+        if !self.seen.contains_key(&key) {
+            let failure = match self.runner.replayer.run(*way, text.bytes(), *limit)? {
+                Ending::Failed(mut failure) if signature.says_the_same(&failure) => {
+                    failure.message = String::new();
+                    Some(failure)
+                }
+                _ => None,
+            };
+            self.seen.insert(key, failure);
+            self.evaluations += 1;
+        }
+        let is_there = |failure| signature.is_at(&Location::of(failure, self.runner.target, &text));
+        Ok(is_allowed && self.seen[&key].as_ref().is_some_and(is_there))
+    }
+}
+
+impl Oracle for Judge<'_, '_> {
+    fn first_accepted(
+        &mut self,
+        base: &Statements,
+        candidates: &[&[StatementId]],
+    ) -> Result<Option<usize>, Halt> {
+        for (number, more) in candidates.iter().enumerate() {
+            (self.progress)(Progress::Searching {
+                evaluations: self.evaluations,
+                removed: base.len(),
+            });
+            if self.accepts(&self.runner.target.parts.removing(base, more))? {
+                return Ok(Some(number));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,209 @@
+//! Reduction of a failing test (Christi and Weber, "On Reducibility of Developer-Written Unit Tests
+//! in C#"), or of an input: observe the failure, search, confirm.
+
+mod baseline;
+mod guided;
+mod judge;
+mod message;
+mod request;
+mod rules;
+mod signature;
+mod slice;
+mod target;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use reprise_syntax::Statements;
+use reprise_testbed::Way;
+use reprise_trial::Stopped;
+use serde::Serialize;
+
+use baseline::{Baseline, Runner};
+use guided::Guided;
+use judge::Judge;
+pub use request::{Algorithm, Aspect, Request};
+use rules::Rules;
+use target::{Target, Text};
+
+use crate::adapt::despite_interrupt;
+use crate::change::{self, Change, as_text};
+use crate::search::{Halt, Search, levels};
+use crate::{Error, Progress, Removed};
+
+/// A reduced file, which a fresh process has seen fail in the same way as the original.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Reduction {
+    /// The statements of the test, or the parts of the input, before the reduction.
+    pub statements: usize,
+    /// Every statement that went, nested ones too. A block whose body took its place is one.
+    pub removed: Vec<Removed>,
+    /// The candidates that were run, or that a compiler refused.
+    pub evaluations: usize,
+    /// The failure's type and message.
+    pub failure: String,
+    /// The whole file, with the test reduced.
+    #[serde(serialize_with = "as_text")]
+    pub reduced: Vec<u8>,
+    /// The first and last line of the test in `reduced`; none for an input.
+    pub lines: Option<[usize; 2]>,
+    /// Why the search ended.
+    pub stopped: Stopped,
+    /// The time from reading the file to the confirmation.
+    pub seconds: f64,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    original: (PathBuf, Vec<u8>),
+}
+
+impl Reduction {
+    /// Overwrites the file, unless it was edited during the search.
+    pub fn apply(&self) -> Result<(), Error> {
+        let (path, before) = self.original.clone();
+        let change = Change {
+            path: path.display().to_string(),
+            before,
+            after: self.reduced.clone(),
+        };
+        change::apply(
+            &Vec::from_iter((change.before != change.after).then_some(change)),
+            Path::new(""),
+        )
+    }
+}
+
+/// Cuts a failing test down to the statements that show its failure, or an input to the parts that
+/// make a command fail. The project itself is only read.
+pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reduction, Error> {
+    let started = Instant::now();
+    let target = Target::read(request)?;
+    let mut warnings = Vec::new();
+    let mut warn = |warning: &str| {
+        progress(Progress::Warning(warning));
+        warnings.push(warning.to_owned());
+    };
+    target.warnings.iter().for_each(|warning| warn(warning));
+    progress(Progress::Preparing);
+    let mut runner = Runner::open(&target, request)?;
+    if !request.plain && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1) {
+        runner.replayer.anticipate()?;
+    }
+    let mut baseline = runner.baseline(if request.plain { Way::Fresh } else { Way::Fast })?;
+    let deadline = request
+        .time_limit
+        .and_then(|limit| Instant::now().checked_add(limit));
+
+    let mut evaluations = 0;
+    let (removed, stopped) = loop {
+        if baseline.way == Way::Fresh && !request.plain {
+            warn(
+                "the failure differs unless it has a fresh process and a new copy of the project, so every candidate gets these, which is slow",
+            );
+        }
+        let (removed, stopped) =
+            search(&mut runner, &baseline, deadline, &mut evaluations, progress)?;
+        progress(Progress::Confirming);
+        if despite_interrupt(|| runner.confirms(&baseline.signature, &removed))? {
+            break (removed, stopped);
+        }
+        if stopped == Stopped::Complete {
+            // A fresh process may word the failure in its own way.
+            let was_fast = baseline.way == Way::Fast;
+            baseline = runner.baseline(Way::Fresh)?;
+            if !was_fast {
+                return Err(Error::Input(format!(
+                    "{} is flaky: its reduced form failed once, and then not in the same way",
+                    target.name()
+                )));
+            } else if removed.is_empty() || !runner.confirms(&baseline.signature, &removed)? {
+                continue;
+            }
+            break (removed, stopped);
+        }
+        warn("a fresh process refused the best result so far, so nothing is removed");
+        break (Statements::default(), stopped);
+    };
+
+    let (signature, statements) = (&baseline.signature, target.parts.ids().len());
+    if let Some(token) = signature.unstable.first() {
+        warn(&format!(
+            "parts of the message change from run to run, such as `{}`, and are ignored",
+            shortened(token)
+        ));
+    }
+    if statements > 0 && removed.len() == statements {
+        warn(match target.has_command() {
+            true => {
+                "the command fails with everything removed; check that it reads the copy of the file, as {file} does"
+            }
+            false => {
+                "the test fails with every statement removed, so the failure comes from its set-up or its framework"
+            }
+        });
+    }
+    let text = target.parts.render(&removed, false);
+    Ok(Reduction {
+        statements,
+        removed: removed.iter().map(|id| target.describe(id)).collect(),
+        evaluations,
+        failure: signature.text.clone(),
+        reduced: text.bytes().to_vec(),
+        lines: match &text {
+            Text::Test(rendered) => Some(rendered.lines()),
+            Text::Input(_) => None,
+        },
+        stopped: if reprise_process::interrupted() {
+            Stopped::Interrupted
+        } else {
+            stopped
+        },
+        seconds: started.elapsed().as_secs_f64(),
+        warnings,
+        original: (target.path.clone(), target.original.clone()),
+    })
+}
+
+fn search(
+    runner: &mut Runner,
+    baseline: &Baseline,
+    deadline: Option<Instant>,
+    evaluations: &mut usize,
+    progress: &dyn Fn(Progress),
+) -> Result<(Statements, Stopped), Error> {
+    let (parts, algorithm) = (&runner.target.parts, runner.request.search);
+    let rules = parts
+        .test()
+        .map(|test| Rules::new(test, &baseline.signature));
+    let mut judge = Judge::new(runner, baseline, rules.as_ref(), deadline, progress);
+    let mut search = Search::new(parts, &mut judge);
+    let ended = match (algorithm, parts.test().zip(rules.as_ref())) {
+        (Algorithm::Guided, Some((test, rules))) => Guided {
+            search: &mut search,
+            test,
+            rules,
+        }
+        .run(),
+        (Algorithm::Ddmin, _) => search.hdd_star(&[parts.ids().into_iter().rev().collect()]),
+        _ => search.hdd_star(&Vec::from_iter(
+            levels(parts, parts.ids()).into_iter().rev(),
+        )),
+    };
+    let removed = search.removed;
+    *evaluations += judge.evaluations;
+    match ended {
+        Ok(()) => Ok((removed, Stopped::Complete)),
+        Err(Halt::Stopped(stopped)) => Ok((removed, stopped)),
+        Err(Halt::Failed(error)) => Err(error.into()),
+    }
+}
+
+/// The start of a text that may be very long, for a message.
+fn shortened(text: &str) -> String {
+    const LONGEST: usize = 2000;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

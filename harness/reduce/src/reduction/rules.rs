@@ -1,0 +1,139 @@
+//! What no reduced test may do, though it would fail in the same way. It would also fail once the
+//! fault is fixed.
+//!
+//! - It may not use a variable whose definition has gone. In Python the failure can come first.
+//! - It may not lose what gives its failure a meaning: `fail()` fails as well without the `if`
+//!   around it, or without the call before it that should have thrown.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use reprise_syntax::{Kind, StatementId, Statements, TestBody, Variable};
+
+use super::Aspect;
+use super::signature::Signature;
+use super::slice::{Reach, slice};
+
+/// How frameworks say that an expected error did not come.
+static NOTHING_THROWN: LazyLock<Regex> = LazyLock::new(|| {
+    let text = r"(?i)did not (raise|throw|warn|panic)|not (raised|thrown|triggered)|nothing was thrown|no exception|but was:\s+null|exception was expected|expected exception|expected test to throw|expecting code to raise|missing expected";
+    Regex::new(text).expect("the pattern is valid")
+});
+
+pub(crate) struct Rules<'a> {
+    test: &'a TestBody,
+    /// The statements of which one is the failing one, each with those that must stay with it.
+    failing: Vec<(StatementId, Statements)>,
+    /// What must stay in any case.
+    pinned: Statements,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(test: &'a TestBody, signature: &Signature) -> Self {
+        let mut rules = Self::of_variables(test);
+        if signature.ignores(Aspect::Statement) {
+            return rules;
+        }
+        let nothing_thrown = NOTHING_THROWN.is_match(&signature.text);
+        let statements = signature.location.statements.iter();
+        rules.failing = statements
+            .map(|&id| (id, meaning(test, id, nothing_thrown)))
+            .collect();
+        // An annotation expects the error, which the last statement should have thrown.
+        if let Some(last) = test
+            .children(None)
+            .last()
+            .filter(|_| nothing_thrown && rules.failing.is_empty())
+        {
+            rules.pinned = slice(
+                test,
+                &test.program().subtree(last).collect(),
+                Reach::Effects,
+            );
+        }
+        rules
+    }
+
+    /// Only the rule on variables.
+    pub fn of_variables(test: &'a TestBody) -> Self {
+        Self {
+            test,
+            failing: Vec::new(),
+            pinned: Statements::default(),
+        }
+    }
+
+    /// The statements that the failure may come from, and all that must stay with them.
+    pub fn core(&self) -> Statements {
+        let mut core = self.pinned.clone();
+        for (id, meaning) in &self.failing {
+            core.insert(*id);
+            core.add_all(meaning);
+        }
+        core
+    }
+
+    pub fn allow(&self, removed: &Statements) -> bool {
+        let mut left = self
+            .failing
+            .iter()
+            .filter(|(id, _)| !removed.contains(*id))
+            .peekable();
+        (self.failing.is_empty() || left.peek().is_some())
+            && left.all(|(_, meaning)| !removed.meets(meaning))
+            && !removed.meets(&self.pinned)
+            && self.orphans(removed).next().is_none()
+    }
+
+    /// The statements that use a variable which is no longer defined, once those before them have gone.
+    pub fn orphans(&self, removed: &Statements) -> impl Iterator<Item = StatementId> {
+        let mut bound = HashSet::<Variable>::new();
+        self.test.program().ids().filter(move |&id| {
+            if removed.contains(id) {
+                return false;
+            }
+            let variables = self.test.variables(id);
+            let is_orphan = !variables
+                .needs
+                .iter()
+                .all(|variable| bound.contains(variable));
+            bound.extend(variables.binds.iter().filter(|_| !is_orphan));
+            is_orphan
+        })
+    }
+}
+
+/// The statements without which the failure of `id` would say nothing about the project.
+fn meaning(test: &TestBody, id: StatementId, nothing_thrown: bool) -> Statements {
+    let program = test.program();
+    let mut kept: Statements = test
+        .ancestors(id)
+        .filter(|&around| test.expects_error(around))
+        .collect();
+    let (parent, mut thrower) = (program[id].parent, None);
+    if test.always_fails(id) {
+        let is_condition = |&around: &StatementId| {
+            matches!(program[around].kind, Kind::If | Kind::Switch | Kind::Try)
+        };
+        kept.extend(test.ancestors(id).take_while(is_condition));
+        let earlier = test.children(parent).take_while(|&other| other < id);
+        let previous = earlier.filter(|&other| !program[other].in_handler).last();
+        thrower = previous.filter(|&previous| {
+            !program[id].in_handler
+                && (program[previous].kind == Kind::Try
+                    || parent.is_some_and(|parent| test.expects_error(parent)))
+        });
+    } else if nothing_thrown && test.expects_error(id) {
+        thrower = test.children(Some(id)).last().or(Some(id));
+    }
+    // A missing error gives no sign of which set-up it needs, so all that bears on the call stays.
+    if let Some(thrower) = thrower {
+        kept.add_all(&slice(
+            test,
+            &program.subtree(thrower).collect(),
+            Reach::Effects,
+        ));
+    }
+    kept
+}

@@ -1,0 +1,246 @@
+//! The thing that is reduced, and the project in which it runs.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use regex::{Regex, RegexBuilder};
+use reprise_syntax::{Input, Rendered, StatementId, Statements, TestBody, Tree};
+use reprise_testbed::{Replay, Replayer, Setup, project_of};
+
+use super::Request;
+use crate::{Error, Removed};
+
+/// More than any file that is accepted, so that a device with no end is refused too.
+const READ_LIMIT: u64 = 17 << 20;
+
+/// A file that has been read and parsed.
+pub(crate) struct Target {
+    pub parts: Parts,
+    /// Its path in a copy of the project.
+    pub file: String,
+    /// Where it really lies.
+    pub path: PathBuf,
+    pub original: Vec<u8>,
+    pub pattern: Option<Regex>,
+    pub warnings: Vec<String>,
+    setup: Setup,
+    defines: Vec<String>,
+}
+
+pub(crate) enum Parts {
+    Test(Box<TestBody>),
+    Input(Input),
+}
+
+/// The text of a variant. Only that of a test can tell its statements from its lines.
+pub(crate) enum Text {
+    Test(Rendered),
+    Input(Vec<u8>),
+}
+
+impl Text {
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Test(rendered) => &rendered.text,
+            Self::Input(bytes) => bytes,
+        }
+    }
+}
+
+impl Target {
+    pub fn read(request: &Request) -> Result<Self, Error> {
+        let (path, original) = read_file(request)?;
+        let shown = request.file.display().to_string();
+        let pattern = request.pattern.as_ref().map(|pattern| {
+            let regex = RegexBuilder::new(pattern)
+                .multi_line(true)
+                .crlf(true)
+                .build();
+            regex.map_err(|error| {
+                Error::Input(format!("--match is not a regular expression: {error}"))
+            })
+        });
+        let mut warnings = Vec::new();
+        let mut parts = Parts::parse(
+            &shown,
+            original.clone(),
+            request.test.as_deref(),
+            &mut warnings,
+        )
+        .map_err(reprise_testbed::Error::from)?;
+        let project = match &request.project {
+            Some(project) => {
+                fs::canonicalize(project).map_err(|error| unreadable(project, &error))?
+            }
+            None => project_of(&path, parts.test(), request.test_command.is_some())?,
+        };
+        let file = match (path.strip_prefix(&project), &parts) {
+            (Ok(inside), _) => inside,
+            (Err(_), Parts::Input(_)) => Path::new(path.file_name().unwrap_or_default()),
+            (Err(_), Parts::Test(_)) => {
+                let project = project.display();
+                return Err(Error::Input(format!(
+                    "{shown} lies outside the project, {project}"
+                )));
+            }
+        };
+        let refusal = || Error::Input(format!("{shown} has a name that is not UTF-8"));
+        let file = file.to_str().ok_or_else(refusal)?.to_owned();
+        if let Parts::Test(test) = &mut parts {
+            test.set_path(&file);
+        }
+        let mut setup = Setup::new(project, [&file]);
+        (setup.class_path, setup.jvm_args) = (request.class_path.clone(), request.jvm_args.clone());
+        (setup.test_command, setup.tests) = (
+            request.test_command.clone(),
+            Vec::from_iter(request.test.clone()),
+        );
+        Ok(Self {
+            pattern: pattern.transpose()?,
+            defines: request.defines.clone(),
+            parts,
+            file,
+            path,
+            original,
+            warnings,
+            setup,
+        })
+    }
+
+    /// Copies and builds the project.
+    pub fn replayer(&self) -> Result<Replayer, reprise_testbed::Error> {
+        let replay = Replay {
+            setup: &self.setup,
+            file: &self.file,
+            test: self.parts.test(),
+            pattern: self.pattern.as_ref(),
+            defines: &self.defines,
+        };
+        Replayer::open(replay, &self.original)
+    }
+
+    pub fn has_command(&self) -> bool {
+        self.setup.test_command.is_some()
+    }
+
+    /// How messages speak of it.
+    pub fn name(&self) -> String {
+        match self.parts.test() {
+            Some(test) => format!("the test `{}`", test.name()),
+            None => "the command".to_owned(),
+        }
+    }
+
+    pub fn describe(&self, id: StatementId) -> Removed {
+        let (lines, text) = match &self.parts {
+            Parts::Test(test) => (test.program()[id].lines, test.program().text(id)),
+            Parts::Input(input) => (input.lines(id), input.text(id)),
+        };
+        Removed {
+            file: self.file.clone(),
+            lines,
+            text,
+            reason: None,
+            concern: None,
+        }
+    }
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> Error {
+    Error::Input(format!("{}: {error}", path.display()))
+}
+
+/// A path that does not start at the current folder may start at the project, as `adapt`'s do.
+fn read_file(request: &Request) -> Result<(PathBuf, Vec<u8>), Error> {
+    let in_project = request
+        .project
+        .iter()
+        .map(|project| project.join(&request.file));
+    let path = in_project
+        .filter(|_| !request.file.exists())
+        .find(|path| path.exists());
+    let read = |path: PathBuf| {
+        let mut text = Vec::new();
+        fs::File::open(&path)?
+            .take(READ_LIMIT)
+            .read_to_end(&mut text)?;
+        Ok((path, text))
+    };
+    fs::canonicalize(path.as_ref().unwrap_or(&request.file))
+        .and_then(read)
+        .map_err(|error| unreadable(&request.file, &error))
+}
+
+impl Parts {
+    fn parse(
+        path: &str,
+        text: Vec<u8>,
+        test: Option<&str>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, reprise_syntax::Error> {
+        if let Some(name) = test {
+            let test = TestBody::find(path, text, name)?;
+            warnings.extend(test.file().unparsed_line.map(|line| {
+                format!(
+                    "{path}:{line}: this does not parse, perhaps for a macro; such statements stay"
+                )
+            }));
+            return Ok(Self::Test(Box::new(test)));
+        }
+        if Path::new(path)
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        {
+            match Input::as_json(path, text.clone()) {
+                Err(reprise_syntax::Error::Syntax { line, .. }) => {
+                    warnings.push(format!(
+                        "{path}:{line}: this is not JSON, so the file is reduced by lines"
+                    ));
+                }
+                other => return other.map(Self::Input),
+            }
+        }
+        Input::by_lines(path, text).map(Self::Input)
+    }
+
+    pub fn test(&self) -> Option<&TestBody> {
+        match self {
+            Self::Test(test) => Some(test),
+            Self::Input(_) => None,
+        }
+    }
+
+    pub fn ids(&self) -> Vec<StatementId> {
+        match self {
+            Self::Test(test) => test.program().ids().collect(),
+            Self::Input(input) => input.ids().collect(),
+        }
+    }
+
+    /// With `spreads`, each statement of a test gets a line of its own.
+    pub fn render(&self, removed: &Statements, spreads: bool) -> Text {
+        match self {
+            Self::Test(test) if spreads => Text::Test(test.render_spread(removed)),
+            Self::Test(test) => Text::Test(test.render(removed)),
+            Self::Input(input) => Text::Input(input.render(removed)),
+        }
+    }
+
+    fn tree(&self) -> &dyn Tree {
+        match self {
+            Self::Test(test) => &**test,
+            Self::Input(input) => input,
+        }
+    }
+}
+
+impl Tree for Parts {
+    fn depth(&self, id: StatementId) -> usize {
+        self.tree().depth(id)
+    }
+
+    fn removing(&self, removed: &Statements, more: &[StatementId]) -> Statements {
+        self.tree().removing(removed, more)
+    }
+}

@@ -1,0 +1,100 @@
+//! One Python test, through pytest and the plugin `reprise_replay.py`.
+
+use std::fs;
+use std::process::Command;
+use std::time::Duration;
+
+use reprise_process::End;
+use reprise_syntax::TestBody;
+use reprise_workers::{Reply, Request, Worker};
+use serde_json::{Value, json};
+
+use super::{Ending, Player};
+use crate::runner::{execute, log};
+use crate::workspace::Workspace;
+use crate::{Error, Setup, python};
+
+/// For pytest's start and the imports, on top of a test's own limit.
+const START_LIMIT: Duration = Duration::from_secs(15);
+
+pub(super) struct Pytest {
+    pytest: python::Pytest,
+    test: Value,
+    worker: Option<Worker>,
+}
+
+impl Pytest {
+    pub fn new(setup: &Setup, test: &TestBody) -> Result<Self, Error> {
+        let (file, name) = (test.file().path.as_str(), test.name());
+        Ok(Self {
+            pytest: python::Pytest::new(setup, [file].into_iter(), vec![format!("./{file}")])?,
+            test: json!({
+                "file": file, "lines": test.lines(),
+                "classes": name.classes, "function": name.function, "case": name.case,
+            }),
+            worker: None,
+        })
+    }
+
+    fn command(&self, copy: &Workspace, report: Option<String>) -> Result<Command, Error> {
+        let mut test = self.test.clone();
+        (test["root"], test["report"]) = (copy.root().to_string_lossy().into(), report.into());
+        let mut command = self
+            .pytest
+            .command(copy, &["-m", "pytest", "-p", "reprise_replay"])?;
+        command.env("REPRISE_REPLAY", test.to_string());
+        Ok(command)
+    }
+
+    fn ask(
+        &mut self,
+        copy: &Workspace,
+        request: &Request,
+        limit: Duration,
+    ) -> Result<Vec<u8>, Error> {
+        let mut worker = match self.worker.take() {
+            Some(worker) => worker,
+            None => Worker::start(&mut self.command(copy, None)?)?,
+        };
+        worker.send(request.bytes())?;
+        let reply = worker.receive_unless_interrupted(limit + START_LIMIT)?;
+        self.worker = Some(worker);
+        Ok(reply)
+    }
+}
+
+impl Player for Pytest {
+    fn fast(&mut self, copy: &Workspace, text: &[u8], limit: Duration) -> Result<Ending, Error> {
+        let mut request = Request::default();
+        let text: String = text.iter().copied().map(char::from).collect();
+        request
+            .text(&text)
+            .wide(limit.as_millis().min(i32::MAX as u128) as i64);
+        match self.ask(copy, &request, limit) {
+            Ok(reply) => Ok(ending(Reply::from(reply).text().as_bytes())),
+            Err(Error::Worker(reprise_workers::Error::Interrupted)) => Err(Error::Interrupted),
+            Err(Error::Worker(reprise_workers::Error::TimedOut)) => Ok(Ending::Hung),
+            Err(Error::Worker(error)) => Ok(Ending::NotRun(error.to_string())),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn fresh(&mut self, copy: &Workspace, limit: Duration) -> Result<Ending, Error> {
+        let report = copy.beside("ending.json");
+        let mut command = self.command(copy, Some(report.display().to_string()))?;
+        let output = execute(&mut command, limit + START_LIMIT)?;
+        self.pytest.check_installed(&output)?;
+        Ok(match fs::read(report) {
+            _ if output.end == End::TimedOut => Ending::Hung,
+            Ok(report) => ending(&report),
+            Err(_) if crate::command::code(&output) == Some(5) => {
+                Ending::NotRun("pytest does not collect it as a test".to_owned())
+            }
+            Err(_) => Ending::Unbuildable(log(&output)),
+        })
+    }
+}
+
+fn ending(json: &[u8]) -> Ending {
+    serde_json::from_slice(json).unwrap_or_else(|error| Ending::NotRun(error.to_string()))
+}
