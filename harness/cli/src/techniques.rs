@@ -5,6 +5,7 @@ use reprise_trial::{AnyTechnique, erase};
 fn own() -> Vec<Box<dyn AnyTechnique>> {
     vec![
         erase(reprise_reduce::Adapt::default()),
+        erase(reprise_reduce::Reduce::default()),
         erase(reprise_allocate::AllocateTechnique::default()),
         erase(reprise_allocate::MeasureTechnique),
         erase(reprise_equiv::Equiv::default()),

@@ -20,6 +20,7 @@
 //!
 //! [`reduce`] cuts a failing test down to the statements that show its failure (Christi and Weber,
 //! "On Reducibility of Developer-Written Unit Tests in C#"), or an input to the parts that do.
+//! [`Reduce`] offers it to the harness.
 //!
 //! ```
 //! use reprise_reduce::{Request, reduce};
@@ -39,6 +40,7 @@
 mod adapt;
 mod change;
 mod error;
+mod reducibility;
 mod reduction;
 mod search;
 mod study;
@@ -49,6 +51,7 @@ pub use adapt::{
     Strategy, adapt,
 };
 pub use error::Error;
+pub use reducibility::Reduce;
 pub use reduction::{Algorithm, Aspect, Reduction, Request, reduce};
 pub use reprise_syntax::Concern;
 pub use reprise_testbed::Setup;

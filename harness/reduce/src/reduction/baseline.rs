@@ -74,10 +74,18 @@ impl<'a> Runner<'a> {
         signature: &Signature,
         removed: &Statements,
     ) -> Result<bool, reprise_testbed::Error> {
-        let text = self.text(Way::Fresh, removed);
-        let ending = self
-            .replayer
-            .run(Way::Fresh, text.bytes(), self.timeout())?;
+        self.fails_alike(Way::Fresh, signature, removed, self.timeout())
+    }
+
+    pub fn fails_alike(
+        &mut self,
+        way: Way,
+        signature: &Signature,
+        removed: &Statements,
+        limit: Duration,
+    ) -> Result<bool, reprise_testbed::Error> {
+        let text = self.text(way, removed);
+        let ending = self.replayer.run(way, text.bytes(), limit)?;
         Ok(
             matches!(ending, Ending::Failed(failure) if signature.says_the_same(&failure)
             && signature.is_at(&Location::of(&failure, self.target, &text))),

@@ -19,12 +19,14 @@ use reprise_testbed::Way;
 use reprise_trial::Stopped;
 use serde::Serialize;
 
-use baseline::{Baseline, Runner};
+use baseline::Baseline;
+pub(crate) use baseline::Runner;
 use guided::Guided;
 use judge::Judge;
 pub use request::{Algorithm, Aspect, Request};
-use rules::Rules;
-use target::{Target, Text};
+pub(crate) use rules::Rules;
+pub(crate) use signature::{Location, Signature};
+pub(crate) use target::{Target, Text};
 
 use crate::adapt::despite_interrupt;
 use crate::change::{self, Change, as_text};

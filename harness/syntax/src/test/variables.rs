@@ -189,7 +189,7 @@ fn resolve(
     statements: usize,
 ) -> Vec<Variables> {
     // Each variable, with the first statement that binds it; none for the test's parameters.
-    let mut known: HashMap<(Option<usize>, &str), (Variable, Option<usize>)> = HashMap::new();
+    let mut known: HashMap<_, (Variable, Option<usize>)> = HashMap::new();
     for mention in mentions
         .iter()
         .filter(|mention| mention.role == Role::Bind && mention.scope.is_some())

@@ -1,0 +1,195 @@
+//! `reduce` as a technique of the harness: the study of Christi and Weber, "On Reducibility of
+//! Developer-Written Unit Tests in C#", on their rows and on subjects' failing tests.
+
+mod case;
+mod measures;
+mod published;
+mod reference;
+mod score;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use reprise_subject::Subject;
+use reprise_syntax::{Language, TestBody};
+use reprise_trial::{Block, Context, Metric, Need, Observations, Outcome, Result, Row, Technique};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::reduction::Target;
+use crate::{Algorithm, reduce};
+use case::{Settings, Versions};
+use measures::Counts;
+
+const NAME: &str = "reduce";
+
+/// Reduction of failing tests, for `technique = "reduce"`.
+#[derive(Default)]
+pub struct Reduce {
+    /// How each reduced file ran, by its project and text. Only scoring reads it.
+    reruns: HashMap<(PathBuf, String), (bool, Option<bool>)>,
+}
+
+/// The parameters of `technique = "reduce"`.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Params {
+    /// The search.
+    search: Algorithm,
+    /// Reduce nothing, but search exhaustively for each case's references, with at most this many runs.
+    reference_budget: Option<usize>,
+}
+
+impl Technique for Reduce {
+    type Params = Params;
+    const NAME: &'static str = NAME;
+    const REVISION: u32 = 1;
+    const METRICS: &'static [Metric] = measures::METRICS;
+    const OBSERVATIONS: &'static [Observations] = measures::OBSERVATIONS;
+    const NEEDS: &'static [Need] = &[
+        Need::JDK.only_for("Java tests"),
+        Need::MAVEN.only_for("Maven projects"),
+        Need::PYTEST.only_for("Python tests"),
+        Need::new("Mono", &["mcs", "--version"], "mono-devel").only_for("C# tests"),
+        Need::new(
+            "NUnit",
+            &["nunit-console", "-help"],
+            "nunit-console libnunit-cil-dev",
+        )
+        .only_for("C# tests"),
+    ];
+    const TASK: &'static [&'static str] = &[
+        "project",
+        "file",
+        "test",
+        "class",
+        "function",
+        "first_line",
+        "last_line",
+    ];
+
+    fn cases(&self, subject: &Subject) -> Result<Vec<String>> {
+        let settings: Settings = subject.settings(NAME)?;
+        Ok(match &settings.published {
+            Some(path) => published::rows(subject, path)?
+                .into_iter()
+                .map(|[test, ..]| test)
+                .collect(),
+            None => settings.cases.into_keys().collect(),
+        })
+    }
+
+    fn run(&mut self, params: &Params, context: &Context) -> Result<Outcome> {
+        let (subject, name) = (context.subject()?, context.case()?);
+        let settings: Settings = subject.settings(NAME)?;
+        if let Some(path) = &settings.published {
+            return published::outcome(subject, path, name);
+        }
+        let mut versions = context.setup(|| versions(params, context))?;
+        if let Some(budget) = params.reference_budget {
+            return reference::find(settings.case(name)?, &versions, budget);
+        }
+        // Half of what is left, so that the best result so far can still be confirmed.
+        let left = context
+            .deadline()
+            .map(|deadline| deadline.saturating_duration_since(std::time::Instant::now()));
+        versions.faulty.time_limit = left.map(|left| left / 2);
+        let answer = serde_json::to_value(reduce(&versions.faulty, &|_| {})?)?;
+        context.setup(|| self.score(params, context, &answer))
+    }
+
+    fn task(&mut self, params: &Params, context: &Context, _scratch: &Path) -> Result<Row> {
+        let request = versions(params, context)?.faulty;
+        let target = Target::read(&request)?;
+        let test = test_of(&target)?;
+        let ([first, last], name) = (test.lines(), test.name());
+        let values = [
+            json!(request.project),
+            json!(request.file),
+            json!(request.test),
+            json!(name.class("$")),
+            json!(name.function),
+            json!(first),
+            json!(last),
+        ];
+        Ok(Self::TASK
+            .iter()
+            .map(|name| name.to_string())
+            .zip(values)
+            .collect())
+    }
+
+    fn score(&mut self, params: &Params, context: &Context, answer: &Value) -> Result<Outcome> {
+        let (subject, versions) = (context.subject()?, versions(params, context)?);
+        let settings: Settings = subject.settings(NAME)?;
+        let (case, target) = (
+            settings.case(context.case()?)?,
+            Target::read(&versions.faulty)?,
+        );
+        let (test, name) = (
+            test_of(&target)?,
+            versions.faulty.test.as_deref().unwrap_or_default(),
+        );
+        let text = answer["reduced"]
+            .as_str()
+            .ok_or("the answer has no `reduced` file")?;
+        let reduced = TestBody::find(&target.file, text.into(), name)?;
+        let removed = score::removed(test, &reduced, answer);
+
+        let mut outcome = Outcome::default();
+        let language = match test.file().language {
+            Language::CSharp => "C#".to_owned(),
+            other => format!("{other:?}"),
+        };
+        outcome
+            .metric("source", "ours")
+            .metric("language", language.as_str());
+        outcome.metric("project", subject.name());
+        outcome.metric("fault", if versions.is_seeded { "seeded" } else { "real" });
+        Counts::of(test, &removed).record(&mut outcome);
+        measures::observe_categories(&mut outcome, test, &removed);
+        outcome.metric("left", reduced.program().ids().len());
+        outcome.metric("evaluations", answer["evaluations"].as_u64());
+        let key = (versions.faulty.file.clone(), text.to_owned());
+        let (is_same, passes) = match self.reruns.get(&key) {
+            Some(known) => *known,
+            None => *self
+                .reruns
+                .entry(key)
+                .or_insert(score::rerun(&versions, &reduced)?),
+        };
+        outcome
+            .metric("same_failure", is_same)
+            .metric("passes_on_fixed", passes);
+        outcome.metric("labelled", json!(case.labelled));
+        score::against(&mut outcome, test, &removed, &case.references);
+
+        let [first, last] = reduced.lines();
+        let shown: String = text
+            .split_inclusive('\n')
+            .take(last)
+            .skip(first - 1)
+            .collect();
+        outcome.details.extend(
+            answer["failure"]
+                .as_str()
+                .map(|failure| Block::code("text", failure)),
+        );
+        outcome.detail(Block::code(&language.to_lowercase(), shown));
+        outcome.stopped = serde_json::from_value(answer["stopped"].clone()).ok();
+        outcome.warnings = serde_json::from_value(answer["warnings"].clone()).unwrap_or_default();
+        Ok(outcome)
+    }
+}
+
+fn versions(params: &Params, context: &Context) -> Result<Versions> {
+    let subject = context.subject()?;
+    subject
+        .settings::<Settings>(NAME)?
+        .versions(subject, context.case()?, params.search)
+}
+
+fn test_of(target: &Target) -> Result<&TestBody> {
+    Ok(target.parts.test().ok_or("the case names no test")?)
+}
