@@ -14,6 +14,7 @@ import json
 import os
 import re
 import signal
+import sys
 import traceback
 from collections.abc import Generator, Iterator
 from importlib.util import decode_source
@@ -31,6 +32,9 @@ from reprise_fork import limit_memory, skip_tracebacks
 # Taken out of the environment, so that a pytest which the test starts is left alone.
 _TEST: dict[str, Any] = json.loads(os.environ.pop("REPRISE_REPLAY"))
 _CHANNEL = None if _TEST["report"] else wire.Channel()
+if _CHANNEL is None:
+    # This process may have been started early. Its input ends when the test's file is ready.
+    sys.stdin.read()
 _EXITED = {"failed": {"kind": "exit", "message": "it ended its process", "frames": []}}
 # What pytest adds about the objects behind an operand.
 _BACKGROUND = re.compile(r"^ +\+ +(where|and) .*\n?", re.MULTILINE)

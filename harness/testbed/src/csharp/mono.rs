@@ -104,19 +104,34 @@ impl Mono {
             "[assembly: System.Runtime.CompilerServices.InternalsVisibleTo(\"{TESTS}\")]\n"
         );
         fs::write(&glue, friend + &namespaces.collect::<String>()).map_err(Error::at(&glue))?;
-        compile(
-            copy,
-            &options,
-            &[needed.library, vec![glue]].concat(),
-            &built.join(LIBRARY),
-        )?
-        .map_err(|log| Error::Build(advised(copy.without_place(&log))))?;
-        options.push(format!("-r:{}", built.join(LIBRARY).display()));
+        let (mut library, mut tests) = ([needed.library, vec![glue]].concat(), needed.tests);
+        let (file, mut first_log) = (Path::new(&test.file().path), None);
+        for (files, assembly) in [
+            (&mut library, built.join(LIBRARY)),
+            (&mut tests, copy.beside(&format!("{TESTS}.dll"))),
+        ] {
+            // A file that only seemed to be needed may not compile. If it was, the test will not.
+            while let Err(log) = compile(copy, &options, files, &assembly)? {
+                let (log, before) = (copy.without_place(&log), files.len());
+                files.retain(|other| {
+                    other == file || !log.contains(&format!("{}(", other.display()))
+                });
+                let first_log = first_log.get_or_insert(log);
+                if files.len() == before {
+                    return Err(Error::Build(advised(first_log.clone())));
+                }
+            }
+            options.extend(
+                assembly
+                    .ends_with(LIBRARY)
+                    .then(|| format!("-r:{}", assembly.display())),
+            );
+        }
         Ok(Self {
             file: test.file().path.clone(),
             class: test.name().class("+"),
             method: test.name().function.clone(),
-            sources: needed.tests,
+            sources: tests,
             options,
             folders,
             runner: runner(copy)?,

@@ -22,8 +22,9 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Default)]
 struct Source {
     path: PathBuf,
-    words: HashSet<String>,
-    /// Its outermost types and its extension methods, each with the last word of its namespace.
+    /// Each word, with those that stand just before it somewhere.
+    words: HashMap<String, HashSet<String>>,
+    /// Its outermost types and its extension methods, each with its namespace.
     declares: Vec<(String, String)>,
     namespaces: Vec<String>,
     usings: Vec<String>,
@@ -55,16 +56,12 @@ pub(super) fn needed(root: &Path, test: &Path) -> Result<Needed, Error> {
         }
     }
     let refers_to = |number: usize| -> BTreeSet<usize> {
-        let words = &sources[number].words;
-        let places = words
-            .iter()
-            .filter_map(|word| declared.get(word.as_str()))
-            .flatten();
-        let is_visible = |namespace: &String| namespace.is_empty() || words.contains(namespace);
-        places
-            .filter(|(_, namespace)| is_visible(namespace))
-            .map(|(other, _)| *other)
-            .collect()
+        let source = &sources[number];
+        let places = source.words.iter().flat_map(|(word, before)| {
+            let places = declared.get(word.as_str()).into_iter().flatten();
+            places.filter(|(_, namespace)| source.sees(namespace, before))
+        });
+        places.map(|(other, _)| *other).collect()
     };
     let first = sources.iter().position(|source| source.path == test);
     let (mut found, mut pending) = (HashMap::new(), Vec::from_iter(first));
@@ -100,6 +97,26 @@ pub(super) fn needed(root: &Path, test: &Path) -> Result<Needed, Error> {
         namespaces: own.filter(|namespace| usings.contains(namespace)).collect(),
         usings,
     })
+}
+
+impl Source {
+    /// Whether a word that follows one of those `before` it can be a name in this namespace.
+    fn sees(&self, namespace: &str, before: &HashSet<String>) -> bool {
+        let (inside, relative) = (format!("{namespace}."), format!(".{namespace}"));
+        namespace.is_empty()
+            || self
+                .namespaces
+                .iter()
+                .any(|own| format!("{own}.").starts_with(&inside))
+            || self
+                .usings
+                .iter()
+                .any(|using| relative.ends_with(&format!(".{using}")))
+            || namespace
+                .rsplit('.')
+                .next()
+                .is_some_and(|last| before.contains(last))
+    }
 }
 
 fn scan(path: &Path, text: &str) -> Source {
@@ -160,22 +177,18 @@ fn scan(path: &Path, text: &str) -> Source {
             _ => None,
         };
         if let Some(name) = declared {
-            let namespace = source
-                .namespaces
-                .last()
-                .and_then(|name| name.rsplit('.').next());
+            let namespace = source.namespaces.last().cloned().unwrap_or_default();
             let names = [name, name.trim_end_matches("Attribute")];
-            source.declares.extend(
-                names.map(|name| (name.to_owned(), namespace.unwrap_or_default().to_owned())),
-            );
+            source
+                .declares
+                .extend(names.map(|name| (name.to_owned(), namespace.clone())));
         }
     }
-    source.words = tokens
-        .into_iter()
-        .collect::<HashSet<_>>()
-        .into_iter()
-        .map(str::to_owned)
-        .collect();
+    let pairs: HashSet<_> = tokens.windows(2).collect();
+    for pair in pairs {
+        let before = source.words.entry(pair[1].to_owned()).or_default();
+        before.insert(pair[0].to_owned());
+    }
     source
 }
 

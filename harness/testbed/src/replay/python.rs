@@ -1,10 +1,10 @@
 //! One Python test, through pytest and the plugin `reprise_replay.py`.
 
 use std::fs;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use reprise_process::End;
+use reprise_process::{Child, End};
 use reprise_syntax::TestBody;
 use reprise_workers::{Reply, Request, Worker};
 use serde_json::{Value, json};
@@ -14,6 +14,7 @@ use crate::runner::{execute, log};
 use crate::workspace::Workspace;
 use crate::{Error, Setup, python};
 
+const REPORT: &str = "ending.json";
 /// For pytest's start and the imports, on top of a test's own limit.
 const START_LIMIT: Duration = Duration::from_secs(15);
 
@@ -21,6 +22,8 @@ pub(super) struct Pytest {
     pytest: python::Pytest,
     test: Value,
     worker: Option<Worker>,
+    /// A pytest for the next fresh run. It reads nothing of the project until its input ends.
+    spare: Option<Child>,
 }
 
 impl Pytest {
@@ -33,6 +36,7 @@ impl Pytest {
                 "classes": name.classes, "function": name.function, "case": name.case,
             }),
             worker: None,
+            spare: None,
         })
     }
 
@@ -80,7 +84,17 @@ impl Player for Pytest {
     }
 
     fn fresh(&mut self, copy: &Workspace, limit: Duration) -> Result<Ending, Error> {
-        let report = copy.beside("ending.json");
+        let report = copy.beside(REPORT);
+        if let Some(mut spare) = self.spare.take() {
+            drop(spare.stdin.take());
+            if spare.wait_timeout(limit + START_LIMIT).is_none() {
+                return Ok(Ending::Hung);
+            }
+            // With no report, the run below tells why.
+            if let Ok(report) = fs::read(&report) {
+                return Ok(ending(&report));
+            }
+        }
         let mut command = self.command(copy, Some(report.display().to_string()))?;
         let output = execute(&mut command, limit + START_LIMIT)?;
         self.pytest.check_installed(&output)?;
@@ -92,6 +106,16 @@ impl Player for Pytest {
             }
             Err(_) => Ending::Unbuildable(log(&output)),
         })
+    }
+
+    fn anticipate(&mut self, copy: &Workspace) -> Result<(), Error> {
+        let mut command = self.command(copy, Some(copy.beside(REPORT).display().to_string()))?;
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        self.spare = Child::spawn(&mut command).ok();
+        Ok(())
     }
 }
 
