@@ -16,6 +16,9 @@ fn python_tests_keep_their_failure_and_its_meaning() {
         "test_blocks",
         "test_unreached_variable",
         "test_missing_error",
+        "test_missing_warning",
+        "test_condition_in_loop",
+        "test_act_without_effect",
         "test_frame",
         "test_cases",
         "test_helper_below",
@@ -49,8 +52,8 @@ fn a_file_that_an_earlier_run_left_does_not_mislead() {
 fn the_match_can_be_loosened() {
     let project = Project::copy_of("cart-python");
     for (loosening, statements) in [
-        (["--ignore", "message"], 2),
-        (["--match", r"assert \d+ == 13"], 2),
+        (["--ignore", "message"], 3),
+        (["--match", r"assert \d+ == 13"], 3),
     ] {
         let result = project.reduce(
             PYTHON,

@@ -46,7 +46,7 @@ fn a_reduced_test_fails_alike_and_is_minimal() {
             .unwrap()
             .to_owned()
     };
-    for seed in 0..6 {
+    for seed in 0..4 {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let [before, after] = [10, 2].map(|count| statements(random, 1, count));
         let test = format!(

@@ -139,7 +139,14 @@ impl Guided<'_, '_, '_, '_> {
                 |id: &StatementId| program[*id].in_handler && !program[block].in_handler;
             let handlers: Vec<_> = program.subtree(block).filter(is_handler).collect();
             let is_empty = program.subtree(block).all(|id| variant.contains(id));
-            let variant = self.test.removing(&variant, &handlers);
+            let mut variant = self.test.removing(&variant, &handlers);
+            // Perhaps it can go with the blocks in it, as a loop with the `if` on its variable.
+            if !self.rules.allow(&variant) {
+                let is_block = |id: &StatementId| {
+                    matches!(program[*id].kind, Kind::If | Kind::Switch | Kind::Loop)
+                };
+                variant.extend(program.subtree(block).filter(is_block));
+            }
             if !is_empty && self.search.oracle.accepts(&variant)? {
                 (self.search.removed, changed) = (variant, true);
             }

@@ -4,6 +4,7 @@
 mod baseline;
 mod guided;
 mod judge;
+mod meaning;
 mod message;
 mod request;
 mod rules;

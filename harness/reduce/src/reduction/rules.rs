@@ -4,6 +4,8 @@
 //! - It may not use a variable whose definition has gone. In Python the failure can come first.
 //! - It may not lose what gives its failure a meaning: `fail()` fails as well without the `if`
 //!   around it, or without the call before it that should have thrown.
+//! - It may not lose the act between two checks of one value, though the fault is that it does nothing.
+//! - It may not lose a condition in a loop. The failure has kept the later rounds from running.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -12,6 +14,7 @@ use regex::Regex;
 use reprise_syntax::{Kind, StatementId, Statements, TestBody, Variable};
 
 use super::Aspect;
+use super::meaning::{acts, meaning};
 use super::signature::Signature;
 use super::slice::{Reach, slice};
 
@@ -27,6 +30,10 @@ pub(crate) struct Rules<'a> {
     failing: Vec<(StatementId, Statements)>,
     /// What must stay in any case.
     pinned: Statements,
+    /// Each loop around the failing statement, with a branch between the two that stays if it does.
+    guards: Vec<[StatementId; 2]>,
+    /// One of these must stay, if there are any.
+    acts: Statements,
 }
 
 impl<'a> Rules<'a> {
@@ -40,6 +47,17 @@ impl<'a> Rules<'a> {
         rules.failing = statements
             .map(|&id| (id, meaning(test, id, nothing_thrown)))
             .collect();
+        if let [id] = signature.location.statements[..] {
+            rules.acts = acts(test, id);
+            let kind = |id: StatementId| test.program()[id].kind;
+            for branch in test
+                .ancestors(id)
+                .filter(|&id| matches!(kind(id), Kind::If | Kind::Switch))
+            {
+                let loops = test.ancestors(branch).filter(|&id| kind(id) == Kind::Loop);
+                rules.guards.extend(loops.map(|around| [around, branch]));
+            }
+        }
         // An annotation expects the error, which the last statement should have thrown.
         if let Some(last) = test
             .children(None)
@@ -61,12 +79,15 @@ impl<'a> Rules<'a> {
             test,
             failing: Vec::new(),
             pinned: Statements::default(),
+            guards: Vec::new(),
+            acts: Statements::default(),
         }
     }
 
     /// The statements that the failure may come from, and all that must stay with them.
     pub fn core(&self) -> Statements {
         let mut core = self.pinned.clone();
+        core.extend(self.acts.iter().filter(|_| self.acts.len() == 1));
         for (id, meaning) in &self.failing {
             core.insert(*id);
             core.add_all(meaning);
@@ -83,6 +104,11 @@ impl<'a> Rules<'a> {
         (self.failing.is_empty() || left.peek().is_some())
             && left.all(|(_, meaning)| !removed.meets(meaning))
             && !removed.meets(&self.pinned)
+            && (self.acts.is_empty() || !self.acts.without(removed).is_empty())
+            && self
+                .guards
+                .iter()
+                .all(|&[around, branch]| removed.contains(around) || !removed.contains(branch))
             && self.orphans(removed).next().is_none()
     }
 
@@ -102,38 +128,4 @@ impl<'a> Rules<'a> {
             is_orphan
         })
     }
-}
-
-/// The statements without which the failure of `id` would say nothing about the project.
-fn meaning(test: &TestBody, id: StatementId, nothing_thrown: bool) -> Statements {
-    let program = test.program();
-    let mut kept: Statements = test
-        .ancestors(id)
-        .filter(|&around| test.expects_error(around))
-        .collect();
-    let (parent, mut thrower) = (program[id].parent, None);
-    if test.always_fails(id) {
-        let is_condition = |&around: &StatementId| {
-            matches!(program[around].kind, Kind::If | Kind::Switch | Kind::Try)
-        };
-        kept.extend(test.ancestors(id).take_while(is_condition));
-        let earlier = test.children(parent).take_while(|&other| other < id);
-        let previous = earlier.filter(|&other| !program[other].in_handler).last();
-        thrower = previous.filter(|&previous| {
-            !program[id].in_handler
-                && (program[previous].kind == Kind::Try
-                    || parent.is_some_and(|parent| test.expects_error(parent)))
-        });
-    } else if nothing_thrown && test.expects_error(id) {
-        thrower = test.children(Some(id)).last().or(Some(id));
-    }
-    // A missing error gives no sign of which set-up it needs, so all that bears on the call stays.
-    if let Some(thrower) = thrower {
-        kept.add_all(&slice(
-            test,
-            &program.subtree(thrower).collect(),
-            Reach::Effects,
-        ));
-    }
-    kept
 }

@@ -1,6 +1,7 @@
 //! C# sources with Mono: `mcs` builds them, our own small runner is the fast way, and NUnit's
 //! console is the fresh one.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -86,9 +87,13 @@ impl Mono {
                 .chain(defines.iter().map(String::as_str))
                 .map(|name| format!("-d:{name}")),
         );
-        let framework = needed
-            .usings
-            .iter()
+        // `System.Web.UI` is in `System.Web.dll`.
+        let names = needed.usings.iter().flat_map(|name| {
+            let ends = name.match_indices('.').map(|(at, _)| at);
+            ends.chain([name.len()]).map(|end| &name[..end])
+        });
+        let framework = BTreeSet::from_iter(names)
+            .into_iter()
             .map(|name| lib.join(format!("mono/4.5/{name}.dll")));
         let references = references
             .into_iter()

@@ -29,7 +29,8 @@ pub(crate) struct JUnit {
     jvm: Jvm,
     session: Session,
     has_run: bool,
-    is_loaded: bool,
+    /// The text that the worker has compiled last.
+    loaded: Option<Vec<u8>>,
     /// A JVM that has run no test, for the next fresh run.
     spare: Option<Session>,
 }
@@ -90,7 +91,7 @@ impl JUnit {
             jvm,
             session,
             has_run: false,
-            is_loaded: false,
+            loaded: None,
             spare: None,
         })
     }
@@ -133,14 +134,19 @@ impl Player for JUnit {
         // The first run has the classes of the build, so a second shows if the warm compiler differs.
         if std::mem::replace(&mut self.has_run, true) || text != self.original {
             let file = &self.test.file;
-            if !self.is_loaded
-                && let Err(log) = self.session.load_text(file, &self.original)?
-            {
-                return Ok(Ending::NotRun(log));
+            if self.loaded.is_none() {
+                if let Err(log) = self.session.load_text(file, &self.original)? {
+                    return Ok(Ending::NotRun(log));
+                }
+                self.loaded = Some(self.original.clone());
             }
-            let is_current = !std::mem::replace(&mut self.is_loaded, true) && text == self.original;
-            if !is_current && let Err(log) = self.session.swap_text(file, text)? {
-                return Ok(Ending::Unbuildable(log));
+            if self.loaded.as_deref() != Some(text) {
+                // Whatever comes of it, the text before is no longer sure to be there.
+                self.loaded = Some(Vec::new());
+                if let Err(log) = self.session.swap_text(file, text)? {
+                    return Ok(Ending::Unbuildable(log));
+                }
+                self.loaded = Some(text.to_vec());
             }
         }
         self.test.run(&mut self.session, limit)

@@ -4,6 +4,7 @@ import os
 import random
 import time
 import unittest
+import warnings
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,30 @@ def test_missing_error():
     cart.close()  # stays
     with pytest.raises(RuntimeError):  # stays
         cart.add(1)  # stays
+
+
+def test_missing_warning():
+    with warnings.catch_warnings(record=True) as caught:  # stays
+        Cart().notes.clear()
+        Cart().close()  # stays
+    assert len(caught) == 1  # stays
+
+
+def test_condition_in_loop():
+    for count, is_checked in [(4, True), (-1, False)]:  # stays
+        cart = Cart()  # stays
+        cart.close()
+        if is_checked:  # stays
+            cart.add(1, count)  # stays
+            assert cart.total() == count  # stays
+
+
+def test_act_without_effect():
+    cart = Cart()  # stays
+    cart.add(1, 3)  # stays
+    assert cart.total() == 3
+    cart.add(0)  # stays
+    assert cart.total() == 4  # stays
 
 
 def test_frame():
