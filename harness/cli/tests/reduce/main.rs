@@ -7,3 +7,4 @@ mod properties;
 mod runs;
 #[path = "../common/scratch.rs"]
 mod scratch;
+mod study;

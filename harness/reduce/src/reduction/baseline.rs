@@ -41,6 +41,8 @@ pub(crate) struct Runner<'a> {
     pub target: &'a Target,
     pub request: &'a Request,
     pub replayer: Replayer,
+    /// Whether the unchanged test has failed in any run so far.
+    has_failed: bool,
 }
 
 impl<'a> Runner<'a> {
@@ -50,6 +52,7 @@ impl<'a> Runner<'a> {
             target,
             request,
             replayer,
+            has_failed: false,
         })
     }
 
@@ -118,7 +121,7 @@ impl<'a> Runner<'a> {
             let failure = match ending {
                 Ending::Failed(failure) => failure,
                 // The fast way has had its runs already.
-                Ending::Passed if way == Way::Fresh && known.is_none() && !self.request.plain => {
+                Ending::Passed if way == Way::Fresh && !self.has_failed && !self.request.plain => {
                     break;
                 }
                 Ending::Passed => {
@@ -146,6 +149,7 @@ impl<'a> Runner<'a> {
                 self.target.pattern.as_ref(),
             );
             let is_first = known.is_none();
+            self.has_failed = true;
             let signature = known.get_or_insert_with(|| {
                 Signature::new(&failure, location.clone(), pattern, &self.request.ignored)
             });
@@ -163,6 +167,9 @@ impl<'a> Runner<'a> {
         }
         let (runs, slowest) = (times.len(), times.into_iter().max().unwrap_or_default());
         Ok(match known {
+            None if self.has_failed => Err(Refusal::Final(
+                "is flaky: it has failed, but passes in a new copy of the project".to_owned(),
+            )),
             None => Err(Refusal::Doubtful(
                 "passes, so there is no failure to reduce".to_owned(),
             )),

@@ -1,0 +1,102 @@
+//! The study, on a subject with a seeded fault and on the talk's rows.
+
+use std::collections::HashMap;
+
+use crate::runs::{Project, assert_has};
+
+const SUBJECT: &str = r#"name = "sum"
+origin = { kind = "local", path = "code" }
+[technique.reduce.cases.test_sum]
+file = "test_sum.py"
+fault = { file = "adder.py", line = 2, from = "+", to = "-" }
+references = [[1, 2], [3, 4]]
+"#;
+
+/// The rival keeps the first statement too, and lists nothing that it removed.
+const CONFIG: &str = r#"name = "sum"
+technique = "reduce"
+subjects = ["sum.toml"]
+[[variant]]
+name = "ours"
+[[variant]]
+name = "exhaustive"
+params.reference_budget = 20
+[[variant]]
+name = "rival"
+technique = "command"
+params.score_as = "reduce"
+params.run = ["cat", "answer.json"]
+"#;
+
+fn run(project: &Project, config: &str, arguments: &[&str]) {
+    let mut reprise = project.tool(env!("CARGO_BIN_EXE_reprise"));
+    reprise
+        .args(["run", config, "--out", "out"])
+        .args(arguments);
+    let output = reprise
+        .env("REPRISE_CACHE", project.path("cache"))
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
+}
+
+#[test]
+fn results_are_scored_against_the_nearest_reference() {
+    let project = Project::empty();
+    let test = |middle| {
+        format!(
+            "from adder import add\ndef test_sum():\n    a = 0\n{middle}    b = 2\n    assert add(1, b) == 3\n"
+        )
+    };
+    std::fs::create_dir(project.path("code")).unwrap();
+    project.write("code/adder.py", "def add(a, b):\n    return a + b\n");
+    project.write("code/test_sum.py", test("    assert add(1, a) == 1\n"));
+    project.write(
+        "answer.json",
+        serde_json::json!({"reduced": test("")}).to_string(),
+    );
+    project.write("sum.toml", SUBJECT);
+    project.write("config.toml", CONFIG);
+    run(&project, "config.toml", &[]);
+
+    let mut trials = csv::Reader::from_path(project.path("out/trials.csv")).unwrap();
+    let rows: Vec<HashMap<String, String>> = trials.deserialize().map(Result::unwrap).collect();
+    let number = |variant: &str, column: &str| {
+        let row = rows.iter().find(|row| row["variant"] == variant).unwrap();
+        row[column].replace("true", "1").parse::<f64>().unwrap()
+    };
+    let columns = [
+        "left",
+        "precision",
+        "recall",
+        "same_failure",
+        "passes_on_fixed",
+    ];
+    assert_eq!(
+        columns.map(|column| number("ours", column)),
+        [2.0, 1.0, 1.0, 1.0, 1.0]
+    );
+    assert_eq!(
+        columns.map(|column| number("rival", column)),
+        [3.0, 1.0, 0.5, 1.0, 1.0]
+    );
+    assert_eq!(number("exhaustive", "reference_left"), 2.0);
+}
+
+#[test]
+fn the_talks_rows_give_its_two_statistics() {
+    let project = Project::empty();
+    run(
+        &project,
+        "redusharptor",
+        &["--set", "subjects=['redusharptor-talk']"],
+    );
+    let claims = project.read("out/claims.csv");
+    assert_has(&claims, "shares-v-printed,465,465.0,reproduced");
+    assert_has(&claims, "probabilities-v-printed,99,99.0,reproduced");
+    assert_has(&claims, "probabilities-v-counted,99,92.0,differs");
+    assert_has(
+        project.read("out/tables/talk-contradictions.md"),
+        "| prntrs | 19.41 | 29.41 |",
+    );
+}
