@@ -11,6 +11,7 @@ static NOISE: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?x)
         \bat\ 0x[0-9a-fA-F]+ | \bid='\d+' | [\w;$]@[0-9a-f]{5,8}\b | \$TMPDIR[^\s'"<>)\]]*
         | \$\$Lambda\S* | [A-Za-z]\$\d+ | <local\d+> | __(DisplayClass|AnonStorey)\w+
+        | >[a-z]__[0-9A-F_]+ | \[0x[0-9a-f]{5}\]\ in
         | \.(java|py|cs|[cm]?js|go|rs|c|cc|cpp|cxx)(:|:line\ |",\ line\ )\d+(:\d+)?"#,
     )
 });
@@ -89,6 +90,10 @@ mod tests {
         for (first, second) in [
             ("<Cart object at 0x7f01>", "<Cart object at 0x7e99a>"),
             ("was shop.Cart@1b6d3586", "was shop.Cart@4554617"),
+            (
+                "at T.<Cast>m__19 () [0x00006] in T.cs:80",
+                "at T.<Cast>m__0 () [0x00001] in T.cs:9",
+            ),
             ("no '$TMPDIR/pytest-0/a'", "no '$TMPDIR/pytest-12/a'"),
             (&format!("late at {now}"), "late at 2099-01-01T00:00:00Z"),
         ] {
