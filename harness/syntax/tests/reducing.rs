@@ -110,7 +110,7 @@ fn a_test_is_found_as_its_framework_names_it() {
 
 #[test]
 fn only_a_variable_is_needed() {
-    let text = "def test_a(given):\n    x = y = 1\n    a.x(y=given)\n    [x for x in a]\n    f'{x}'\n    y += 1\n";
+    let text = "def test_a(given):\n    x = y = 1\n    a.x(y=given)\n    [x for x in a]\n    print(f'{x}')\n    y += 1\n";
     let test = TestBody::find("a.py", text.into(), "test_a").unwrap();
     let needs = test
         .program()

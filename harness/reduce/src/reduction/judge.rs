@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::Instant;
 
 use reprise_syntax::{StatementId, Statements, Tree};
-use reprise_testbed::{Ending, Failure};
+use reprise_testbed::{Ending, Failure, Way};
 use reprise_trial::Stopped;
 
 use super::Algorithm;
@@ -72,7 +72,15 @@ impl<'a, 'r> Judge<'a, 'r> {
         let text = self.runner.text(*way, variant);
         let key = self.hasher.hash_one(text.bytes());
         if !self.seen.contains_key(&key) {
-            let failure = match self.runner.replayer.run(*way, text.bytes(), *limit)? {
+            let mut ending = self.runner.replayer.run(*way, text.bytes(), *limit)?;
+            if *way == Way::Fast && matches!(ending, Ending::NotRun(_)) {
+                let timeout = self.runner.timeout();
+                ending = self
+                    .runner
+                    .replayer
+                    .run(Way::Fresh, text.bytes(), timeout)?;
+            }
+            let failure = match ending {
                 Ending::Failed(mut failure) if signature.says_the_same(&failure) => {
                     failure.message = String::new();
                     Some(failure)

@@ -20,7 +20,7 @@ use crate::workspace::Workspace;
 use crate::{Error, Setup, Until, Verdict, junit_xml};
 
 /// A trace that is cut short would lose the test's own frame.
-const OPTIONS: [&str; 2] = ["-Dreprise.traces=true", "-XX:MaxJavaStackTraceDepth=0"];
+const OPTIONS: [&str; 2] = ["-Dreprise.replays=true", "-XX:MaxJavaStackTraceDepth=0"];
 
 pub(crate) struct JUnit {
     test: Chosen,
@@ -28,8 +28,9 @@ pub(crate) struct JUnit {
     build: Build,
     jvm: Jvm,
     session: Session,
-    has_run: bool,
-    /// The text that the worker has compiled last.
+    /// Whether the worker is known to compile the unchanged file.
+    compiles: bool,
+    /// The text whose classes the worker has.
     loaded: Option<Vec<u8>>,
     /// A JVM that has run no test, for the next fresh run.
     spare: Option<Session>,
@@ -90,7 +91,7 @@ impl JUnit {
             build,
             jvm,
             session,
-            has_run: false,
+            compiles: false,
             loaded: None,
             spare: None,
         })
@@ -131,23 +132,26 @@ impl JUnit {
 
 impl Player for JUnit {
     fn fast(&mut self, _: &Workspace, text: &[u8], limit: Duration) -> Result<Ending, Error> {
-        // The first run has the classes of the build, so a second shows if the warm compiler differs.
-        if std::mem::replace(&mut self.has_run, true) || text != self.original {
-            let file = &self.test.file;
-            if self.loaded.is_none() {
-                if let Err(log) = self.session.load_text(file, &self.original)? {
-                    return Ok(Ending::NotRun(log));
-                }
-                self.loaded = Some(self.original.clone());
+        let file = &self.test.file;
+        if self.loaded.is_none() {
+            self.session
+                .load_text(file, &self.original)?
+                .map_err(Error::Build)?;
+        }
+        let loaded = self.loaded.get_or_insert_with(|| self.original.clone());
+        if loaded != text {
+            loaded.clear();
+            if let Err(log) = self.session.swap_text(file, text)? {
+                // If the unchanged file does not compile here either, the error says nothing.
+                self.compiles =
+                    self.compiles || self.session.swap_text(file, &self.original)?.is_ok();
+                return Ok(if self.compiles {
+                    Ending::Unbuildable(log)
+                } else {
+                    Ending::NotRun(log)
+                });
             }
-            if self.loaded.as_deref() != Some(text) {
-                // Whatever comes of it, the text before is no longer sure to be there.
-                self.loaded = Some(Vec::new());
-                if let Err(log) = self.session.swap_text(file, text)? {
-                    return Ok(Ending::Unbuildable(log));
-                }
-                self.loaded = Some(text.to_vec());
-            }
+            loaded.extend(text);
         }
         self.test.run(&mut self.session, limit)
     }

@@ -19,7 +19,6 @@ public final class Recorder {
     private static final int SKIPPED = 3;
     private static final int DONE = 4;
     private static final int LONGEST_MESSAGE = 2000;
-    private static final boolean WANTS_TRACES = Boolean.getBoolean("reprise.traces");
 
     private final Channel channel;
     private final String group;
@@ -106,7 +105,7 @@ public final class Recorder {
 
     private static String describe(Throwable failure) {
         try {
-            if (failure != null && WANTS_TRACES) {
+            if (failure != null && TestWorker.REPLAYS) {
                 StringWriter trace = new StringWriter();
                 failure.printStackTrace(new PrintWriter(trace));
                 return trace.toString();

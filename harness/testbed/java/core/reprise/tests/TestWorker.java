@@ -14,6 +14,9 @@ import reprise.wire.Request;
 
 /** Compiles variants of source files and runs test classes on them. See {@code session.rs}. */
 public final class TestWorker {
+    /** Whether it runs one test on texts of its file, whose unchanged classes are on the class path. */
+    static final boolean REPLAYS = Boolean.getBoolean("reprise.replays");
+
     private static final int RUN = 2;
     private static final int LOAD = 1;
     private static final int BUILD = 3;
@@ -64,6 +67,9 @@ public final class TestWorker {
         String name = request.text();
         String text = new String(request.text().getBytes(StandardCharsets.ISO_8859_1), encoding);
         boolean isOriginal = originals.putIfAbsent(name, text) == null;
+        if (isOriginal && REPLAYS) {
+            return new Reply().flag(true);
+        }
         Map<String, byte[]> saved = isOriginal ? SavedClasses.read(name) : null;
         if (saved != null) {
             classesByFile.put(name, saved);

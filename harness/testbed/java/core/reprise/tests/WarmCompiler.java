@@ -34,9 +34,17 @@ final class WarmCompiler {
     private final Output files = new Output(javac.getStandardFileManager(null, null, null));
     private final Map<String, Way> ways = new HashMap<>();
     private final ReusedContext context = new ReusedContext();
+    /** Finding the fastest way pays only after this many texts, and most reductions need fewer. */
+    private int plainTries = TestWorker.REPLAYS ? 4 : 0;
 
     /** Compiles a variant of a file whose unchanged text is {@code original}. */
     Result compile(String name, String text, String original) {
+        if (!ways.containsKey(name) && plainTries-- > 0) {
+            Result result = compile(name, text, Way.PLAIN);
+            if (result.error() == null) {
+                return result;
+            }
+        }
         if (!ways.containsKey(name)) {
             Result result = findWay(name, original);
             if (result.error() != null || text.equals(original)) {
