@@ -1,0 +1,170 @@
+//! Headless Chromium, driven through its DevTools protocol on a pipe.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --remote-debugging-pipe";
+
+pub struct Browser {
+    process: Child,
+    replies: BufReader<ChildStdout>,
+    session: Option<String>,
+    _profile: tempfile::TempDir,
+}
+
+impl Browser {
+    /// Starts `$CHROMIUM`, or else the `chromium` on the PATH. Files are saved in `downloads`.
+    pub fn start(downloads: &Path) -> Self {
+        let profile = tempfile::tempdir().unwrap();
+        let is_root = Command::new("id").arg("-u").output().unwrap().stdout == b"0\n";
+        let mut command = Command::new("sh");
+        // Chromium reads descriptor 3 and writes 4, and ends when they close.
+        command.args([
+            "-c",
+            r#"exec "${CHROMIUM:-chromium}" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#,
+            "sh",
+        ]);
+        command
+            .args(FLAGS.split(' '))
+            .args(is_root.then_some("--no-sandbox"));
+        command.arg(format!("--user-data-dir={}", profile.path().display()));
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let replies = BufReader::new(process.stdout.take().unwrap());
+        let mut browser = Self {
+            process,
+            replies,
+            session: None,
+            _profile: profile,
+        };
+        browser.call(
+            "Browser.setDownloadBehavior",
+            json!({"behavior": "allow", "downloadPath": downloads}),
+        );
+        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}));
+        let session = browser.call(
+            "Target.attachToTarget",
+            json!({"targetId": target["targetId"], "flatten": true}),
+        );
+        browser.session = session["sessionId"].as_str().map(str::to_owned);
+        browser.call("Runtime.enable", json!({}));
+        browser.call(
+            "Emulation.setDeviceMetricsOverride",
+            json!({"width": 1400, "height": 900, "deviceScaleFactor": 1, "mobile": false}),
+        );
+        browser
+    }
+
+    /// Fails if the page throws meanwhile.
+    fn call(&mut self, method: &str, params: Value) -> Value {
+        let mut request = json!({"id": 1, "method": method, "params": params});
+        if let Some(session) = &self.session {
+            request["sessionId"] = json!(session);
+        }
+        let _ = write!(self.process.stdin.as_ref().unwrap(), "{request}\0");
+        loop {
+            let mut bytes = Vec::new();
+            self.replies.read_until(0, &mut bytes).unwrap();
+            assert!(
+                bytes.pop().is_some(),
+                "Chromium has ended, or is missing; run `make setup`, or set CHROMIUM"
+            );
+            let mut reply: Value = serde_json::from_slice(&bytes).unwrap();
+            assert!(
+                reply["method"] != "Runtime.exceptionThrown" && reply["error"].is_null(),
+                "{reply}"
+            );
+            if reply["id"] == 1 {
+                return reply["result"].take();
+            }
+        }
+    }
+
+    pub fn open(&mut self, page: &Path) {
+        self.value("window.isOld = true");
+        self.call(
+            "Page.navigate",
+            json!({"url": format!("file://{}", page.display())}),
+        );
+        until(|| self.value("!window.isOld && document.readyState") == "complete");
+    }
+
+    pub fn value(&mut self, expression: &str) -> Value {
+        let mut reply = self.call(
+            "Runtime.evaluate",
+            json!({"expression": expression, "returnByValue": true}),
+        );
+        assert!(reply["exceptionDetails"].is_null(), "{reply}");
+        reply["result"]["value"].take()
+    }
+
+    /// The text of each element that a selector finds.
+    pub fn texts(&mut self, selector: &str) -> Vec<String> {
+        let texts = self.value(&format!(
+            "[...document.querySelectorAll({})].map(e => e.textContent)",
+            json!(selector)
+        ));
+        serde_json::from_value(texts).unwrap()
+    }
+
+    pub fn click(&mut self, selector: &str) {
+        let corner = self.value(&format!(
+            "document.querySelector({}).getBoundingClientRect().toJSON()",
+            json!(selector)
+        ));
+        let [x, y] = ["x", "y"].map(|axis| corner[axis].as_f64().unwrap() + 5.0);
+        for kind in ["mousePressed", "mouseReleased"] {
+            self.call(
+                "Input.dispatchMouseEvent",
+                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
+            );
+        }
+    }
+
+    /// Presses keys, given by their names with spaces between.
+    pub fn press(&mut self, keys: &str) {
+        for key in keys.split(' ') {
+            self.call("Input.dispatchKeyEvent", json!({"type": "keyDown", "key": key, "text": if key.len() == 1 { key } else { "" }}));
+            self.call(
+                "Input.dispatchKeyEvent",
+                json!({"type": "keyUp", "key": key}),
+            );
+        }
+    }
+
+    pub fn choose_file(&mut self, selector: &str, file: &Path) {
+        let input = self.call(
+            "Runtime.evaluate",
+            json!({"expression": format!("document.querySelector({})", json!(selector))}),
+        );
+        self.call(
+            "DOM.setFileInputFiles",
+            json!({"objectId": input["result"]["objectId"], "files": [file]}),
+        );
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        drop(self.process.stdin.take());
+        let _ = self.process.wait();
+    }
+}
+
+pub fn until(mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(
+            start.elapsed() < Duration::from_secs(60),
+            "the page never got there"
+        );
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}

@@ -1,0 +1,10 @@
+//! `reprise explain` and `reprise events`, through the real binary.
+
+mod bad_input;
+mod browser;
+mod desk;
+mod models;
+mod page;
+mod patterns;
+mod reading;
+mod study;

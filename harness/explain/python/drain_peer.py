@@ -1,0 +1,24 @@
+"""Times Drain3 on a log, for the benchmark. Prints its seconds without start-up, and its templates."""
+
+import sys
+import time
+
+from drain3 import TemplateMiner  # type: ignore[import-not-found]
+from drain3.masking import MaskingInstruction  # type: ignore[import-not-found]
+from drain3.template_miner_config import TemplateMinerConfig  # type: ignore[import-not-found]
+
+
+def main(path: str, mode: str) -> None:
+    config = TemplateMinerConfig()
+    if mode == "masked":
+        config.masking_instructions = [MaskingInstruction(r"\d+", "NUM")]
+    miner = TemplateMiner(config=config)
+    start = time.perf_counter()
+    with open(path, errors="replace") as log:
+        for line in log:
+            miner.add_log_message(line.rstrip())
+    print(time.perf_counter() - start, len(miner.drain.clusters))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
