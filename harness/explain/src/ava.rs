@@ -118,5 +118,7 @@ pub(crate) fn interpret(
             }
         }
     }
+    // In a tie, a pattern that joins two anomalies says more than either of its halves.
+    all.sort_by_key(|reading| !reading.is_move() && reading.pattern != Pattern::Swap);
     all
 }

@@ -29,6 +29,8 @@ mod log;
 mod model;
 mod options;
 mod page;
+#[cfg(test)]
+mod properties;
 mod recurrence;
 mod study;
 mod template;

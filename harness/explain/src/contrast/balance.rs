@@ -11,6 +11,7 @@ use crate::model::Alphabet;
 
 /// Equal counts below this total may be chance.
 const FEWEST: usize = 8;
+const NEARBY: u32 = 20;
 
 /// Chains of symbols. Every passing run has those of a chain equally often, and at no time has one
 /// of them been ahead of the one before it.
@@ -83,11 +84,26 @@ impl Balance {
         }
     }
 
+    /// Whether a deletion or insertion of these symbols would upset a chain that is in balance.
+    pub fn contradicts(&self, symbols: &[Symbol], counts: &HashMap<Symbol, usize>) -> bool {
+        self.chains.iter().any(|chain| {
+            let touched = chain
+                .iter()
+                .filter(|symbol| symbols.contains(symbol))
+                .count();
+            (1..chain.len()).contains(&touched)
+                && chain
+                    .iter()
+                    .all(|symbol| counts.get(symbol) == counts.get(&chain[0]))
+        })
+    }
+
     /// What is wrong with the chains, except those of which `is_explained` holds for a symbol.
     pub fn check(
         &self,
         events: &[Event],
         alphabet: &Alphabet,
+        census: &Census,
         score: f64,
         is_explained: impl Fn(Symbol) -> bool,
     ) -> Vec<Finding> {
@@ -119,6 +135,18 @@ impl Balance {
                     let gap = overtaken.or(before
                         .and_then(|before| unanswered(before, block[0]))
                         .map(|at| at + 1));
+                    // A new event nearby may have taken its place.
+                    let is_new = |at: &u32| {
+                        events
+                            .get(*at as usize)
+                            .is_some_and(|event| !census.knows(alphabet.symbol(event)))
+                    };
+                    let gap = gap.map(|gap| {
+                        (gap.saturating_sub(NEARBY)..gap + NEARBY)
+                            .filter(is_new)
+                            .min_by_key(|at| at.abs_diff(gap))
+                            .unwrap_or(gap)
+                    });
                     findings.extend(gap.map(|gap| {
                         Finding::deletion(
                             Evidence::Balance,

@@ -49,6 +49,7 @@ impl Cause {
             _ if finding.pattern == Pattern::EarlyTermination && !self.is_plain_news => {
                 AFTER_ERROR / 3
             }
+            _ if self.is_plain_news => 1,
             _ => NEAR,
         };
         alarm <= self.alarm

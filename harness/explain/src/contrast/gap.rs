@@ -17,6 +17,7 @@ pub(super) struct Lost {
     /// Its place in each sample.
     pub places: Vec<usize>,
     pub score: f64,
+    pub is_mobile: bool,
 }
 
 /// A deletion for each stretch of lost events. One at the end of the run is an early termination.
@@ -50,7 +51,7 @@ pub(super) fn deletions(
             .iter()
             .find(|lost| lost.score > 0.8 * firmest.score)
             .unwrap_or(firmest);
-        let gap = place(&first.places, found, events, skeleton, census);
+        let gap = place(first, found, events, skeleton, census);
         Finding::deletion(
             Evidence::Count,
             firmest.score,
@@ -66,13 +67,22 @@ pub(super) fn deletions(
 
 /// The place with most of what usually precedes the event before it, and most of what follows after.
 fn place(
-    places: &[usize],
+    lost: &Lost,
     found: &[Found],
     events: &[Event],
     skeleton: &Skeleton,
     census: &Census,
 ) -> usize {
     let (samples, alphabet) = (&skeleton.samples, skeleton.alphabet);
+    let places = &lost.places;
+    let writer = |event: &Event| (event.thread, alphabet.component(event));
+    let own = writer(&samples[0].events[places[0]]);
+    // A step of another thread may have been on one side in every passing run by chance.
+    let is_bound = |found: &Found| {
+        !lost.is_mobile
+            || !skeleton.is_mobile(found.step)
+            || writer(&samples[0].events[samples[0].places[found.step]]) == own
+    };
     let precedes = |found: &Found| {
         samples
             .iter()
@@ -84,12 +94,12 @@ fn place(
     let before = leads
         .iter()
         .rev()
-        .find(|(_, lead)| *lead == samples.len())
+        .find(|(found, lead)| *lead == samples.len() && is_bound(found))
         .map(|(found, _)| *found);
     let from = before.map_or(0, |found| found.at + 1);
     let after = leads
         .iter()
-        .find(|(found, lead)| *lead == 0 && found.at >= from)
+        .find(|(found, lead)| *lead == 0 && found.at >= from && is_bound(found))
         .map(|(found, _)| *found);
     let to = after.map_or(events.len(), |found| found.at);
 
@@ -134,10 +144,12 @@ fn place(
             .is_some_and(|event| !census.knows(alphabet.symbol(event)))
     };
     let usual = room[0] as f64 / (room[0] + room[1]).max(1) as f64;
+    // A new event may have taken its place.
+    let pull = if lost.is_mobile { 3.0 } else { 0.75 };
     let (mut best, mut sum) = ((f64::MIN, from), 0.0);
     for at in from..=to {
         let tie_break = -((at - from) as f64 / (to - from).max(1) as f64 - usual).abs();
-        let merit = sum + 1e-3 * tie_break + if is_new(at) { 0.75 } else { 0.0 };
+        let merit = sum + 1e-3 * tie_break + if is_new(at) { pull } else { 0.0 };
         if merit > best.0 {
             best = (merit, at);
         }

@@ -59,7 +59,7 @@ impl<'a> Habits<'a> {
     ) -> Self {
         let census = Census::take(runs, alphabet);
         Self {
-            skeleton: Skeleton::learn(runs, &census, alphabet),
+            skeleton: Skeleton::learn(runs, false, &census, alphabet),
             grammar: Grammar::learn(runs, alphabet, options),
             balance: Balance::learn(runs, &census, alphabet),
             recurrence: values.then(|| Recurrence::learn(runs)),
@@ -110,10 +110,16 @@ impl<'a> Habits<'a> {
             keyed: &keyed,
             ends_early,
         };
-        findings.extend(
-            self.grammar
-                .check(events, &known, self.alphabet, self.options),
-        );
+        let counts = census::counts(events.iter().map(|event| self.alphabet.symbol(event)));
+        for mut finding in self
+            .grammar
+            .check(events, &known, self.alphabet, self.options)
+        {
+            let symbols: Vec<_> = finding.symbols(events, self.alphabet).collect();
+            finding.is_tentative |=
+                !finding.is_move() && self.balance.contradicts(&symbols, &counts);
+            findings.push(finding);
+        }
         if !ends_early {
             let firm = findings
                 .iter()
@@ -124,6 +130,7 @@ impl<'a> Habits<'a> {
             findings.extend(self.balance.check(
                 events,
                 self.alphabet,
+                &self.census,
                 0.9 * self.trust,
                 |symbol| explained.contains(&symbol),
             ));
@@ -188,6 +195,8 @@ pub(crate) struct Contrast<'a> {
     habits: Habits<'a>,
     /// For some passing runs, what the others would have found in each.
     noise: Vec<Vec<Strength>>,
+    /// Of one or two runs, all that they share, although much of it may be chance.
+    literal: Option<Skeleton<'a>>,
 }
 
 impl<'a> Contrast<'a> {
@@ -220,9 +229,13 @@ impl<'a> Contrast<'a> {
         } else {
             Vec::new()
         };
+        let habits = Habits::learn(runs, trust, values, alphabet, options);
+        let literal =
+            (runs.len() < 3).then(|| Skeleton::learn(runs, true, &habits.census, alphabet));
         Self {
-            habits: Habits::learn(runs, trust, values, alphabet, options),
+            habits,
             noise,
+            literal,
         }
     }
 
@@ -238,7 +251,35 @@ impl<'a> Contrast<'a> {
                 .count();
             finding.score /= 1.0 + 4.0 * noisy as f64 / self.noise.len().max(5) as f64;
         }
-        rank(findings, events, alphabet)
+        let ranked = rank(findings, events, alphabet);
+        if ranked.iter().any(|finding| finding.score > 0.5) {
+            return ranked;
+        }
+        self.only_difference(events).unwrap_or(ranked)
+    }
+
+    /// With few passing runs little is certain. But if the run is just like them except in one
+    /// place, that place is the best guess.
+    fn only_difference(&self, events: &[Event]) -> Option<Vec<Finding>> {
+        let Habits {
+            census,
+            alphabet,
+            trust,
+            ..
+        } = &self.habits;
+        let (mut findings, _) = self.literal.as_ref()?.check(events, census, *trust);
+        findings.retain(|finding| finding.evidence != Evidence::Value);
+        findings
+            .iter_mut()
+            .for_each(|finding| finding.score = finding.score.clamp(0.3, 0.45));
+        let ranked = rank(findings, events, alphabet);
+        let is_one = ranked
+            .iter()
+            .all(|finding| finding.anomaly == 0 && finding.repeats == 0);
+        let is_known = events
+            .iter()
+            .all(|event| census.knows(alphabet.symbol(event)));
+        (is_one && is_known && !ranked.is_empty()).then_some(ranked)
     }
 }
 

@@ -90,7 +90,8 @@ impl<'a> Rules<'a> {
         ]
     }
 
-    fn strength(&self, before: usize, after: usize) -> f64 {
+    /// From 0 to 1, and whether the steps may be racing.
+    fn strength(&self, before: usize, after: usize) -> (f64, bool) {
         let samples = &self.skeleton.samples;
         let shares = |kind: usize| {
             samples.iter().all(|sample| {
@@ -110,12 +111,12 @@ impl<'a> Rules<'a> {
         // Which occurrence of a repeated event is which step is a guess.
         let certainty =
             if mobility > 0.0 && (self.skeleton.repeats(before) || self.skeleton.repeats(after)) {
-                0.7
+                0.52
             } else {
                 1.0
             };
         if is_sequential(0) || is_sequential(1) {
-            return certainty;
+            return (certainty, false);
         }
         let (mean, spread) = moments(
             samples
@@ -124,7 +125,10 @@ impl<'a> Rules<'a> {
         );
         // A few runs may agree by chance, the more easily the closer and the more mobile the steps are.
         let doubt = (if shares(0) { 0.5 } else { 1.5 } + 5.0 * mobility) / samples.len() as f64;
-        0.97 * certainty * mean / (mean + 2.5 * spread + doubt)
+        (
+            0.97 * certainty * mean / (mean + 2.5 * spread + doubt),
+            self.mobility[before].min(self.mobility[after]) > 0.0,
+        )
     }
 }
 
@@ -148,14 +152,14 @@ pub(super) fn moves(
     let mut weighed: Vec<_> = inversions.iter().map(weigh).collect();
     let mut findings = Vec::new();
     // The strongest inversion is explained first, so that races nearby do not blur it.
-    while let Some(&(seed, strength)) = weighed
+    while let Some(&(seed, (strength, is_race))) = weighed
         .iter()
-        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .max_by(|a, b| a.1.0.total_cmp(&b.1.0))
         .filter(|_| findings.len() < MOST_MOVES)
     {
         let strong = weighed
             .iter()
-            .filter(|(_, other)| *other >= 0.7 * strength)
+            .filter(|(_, other)| other.0 >= 0.7 * strength && (is_race || !other.1))
             .map(|&(pair, _)| pair);
         let finding = finding(
             &tangle(seed, strong.collect()),

@@ -72,20 +72,26 @@ fn keys(event: &Event, alphabet: &Alphabet) -> [Key; 3] {
     ]
 }
 
-/// The keys of the skeleton. With few runs, equal counts can be chance, so fewer are believed.
-fn choose_keys(runs: &[&Run], census: &Census, alphabet: &Alphabet) -> HashMap<Key, usize> {
+/// The keys of the skeleton. With few runs, equal counts can be chance, so fewer are believed,
+/// unless the runs are taken literally.
+fn choose_keys(
+    runs: &[&Run],
+    is_literal: bool,
+    census: &Census,
+    alphabet: &Alphabet,
+) -> HashMap<Key, usize> {
     let is_candidate = |event: &Event| {
         let tally = census.symbols[alphabet.symbol(event) as usize];
         tally.runs == runs.len() && tally.most <= MOST_OCCURRENCES
     };
     let is_constant = |event: &Event| census.is_constant(alphabet.symbol(event));
     let shapes = constant(runs, |event| {
-        (is_candidate(event) && (runs.len() >= 4 || is_constant(event) && runs.len() >= 2))
+        (is_candidate(event)
+            && (is_literal || runs.len() >= 4 || is_constant(event) && runs.len() >= 2))
             .then_some(Key::Shape(event.shape))
     });
     let messages = constant(runs, |event| {
-        shapes
-            .contains_key(&Key::Shape(event.shape))
+        (runs.len() > 1 && shapes.contains_key(&Key::Shape(event.shape)))
             .then_some(Key::Message(event.shape, event.message))
     });
     let mut chosen = constant(runs, |event| {
@@ -95,7 +101,7 @@ fn choose_keys(runs: &[&Run], census: &Census, alphabet: &Alphabet) -> HashMap<K
             .find(|key| messages.contains_key(key) || shapes.contains_key(key));
         finest.or((is_candidate(event) && is_constant(event)).then_some(symbol))
     });
-    let mut most = if runs.len() < 3 {
+    let mut most = if runs.len() < 3 && !is_literal {
         runs.len()
     } else {
         MOST_OCCURRENCES
@@ -110,8 +116,13 @@ fn choose_keys(runs: &[&Run], census: &Census, alphabet: &Alphabet) -> HashMap<K
 }
 
 impl<'a> Skeleton<'a> {
-    pub fn learn(runs: &[&'a Run], census: &Census, alphabet: &'a Alphabet) -> Self {
-        let steps = choose_keys(runs, census, alphabet)
+    pub fn learn(
+        runs: &[&'a Run],
+        is_literal: bool,
+        census: &Census,
+        alphabet: &'a Alphabet,
+    ) -> Self {
+        let steps = choose_keys(runs, is_literal, census, alphabet)
             .into_keys()
             .map(|key| (key, Vec::new()))
             .collect();
@@ -285,6 +296,13 @@ impl<'a> Skeleton<'a> {
         findings
     }
 
+    /// Whether the step's place among the others varies, as it does where threads race.
+    pub fn is_mobile(&self, step: usize) -> bool {
+        self.samples
+            .iter()
+            .any(|sample| sample.ranks[step] != self.samples[0].ranks[step])
+    }
+
     pub fn repeats(&self, step: usize) -> bool {
         self.steps[&self.keys[step]].len() > 1
     }
@@ -394,6 +412,7 @@ impl<'a> Skeleton<'a> {
                     .map(|sample| sample.places[step])
                     .collect(),
                 score: trust * self.firmness(step, census),
+                is_mobile: self.is_mobile(step),
             }
         });
         let present: HashSet<_> = events
@@ -418,19 +437,21 @@ impl<'a> Skeleton<'a> {
                     expected: symbol.into(),
                     places: self.samples.iter().map(place).collect(),
                     score: trust * steadiness / (steadiness + 12.0),
+                    is_mobile: false,
                 }
             });
         steps.chain(required).collect()
     }
 
-    /// Less than 1 for a step that may only be a rare branch of a loop, for all that few runs tell.
+    /// Less than 1 for a step whose count may be chance: a rare branch of a loop, for all that few
+    /// runs tell, or an event that repeats in a race.
     pub fn firmness(&self, step: usize, census: &Census) -> f64 {
         let sample = &self.samples[0];
         let at = sample.places[step];
         let repeats = |event: &Event| census.symbols[self.alphabet.symbol(event) as usize].most > 2;
         let is_in_loop = sample.events[at.saturating_sub(2)..at].iter().any(repeats)
             && sample.events[at + 1..].iter().take(2).any(repeats);
-        if is_in_loop && census.runs <= 3 {
+        if is_in_loop && census.runs <= 3 || self.repeats(step) && self.is_mobile(step) {
             0.55
         } else {
             1.0

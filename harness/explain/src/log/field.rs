@@ -122,6 +122,7 @@ fn is_time(text: &str) -> bool {
 pub(super) fn field(line: &str, from: usize) -> Option<Field<'_>> {
     let bytes = line.as_bytes();
     let is_gap = |b: &u8| matches!(b, b' ' | b'\t' | b'|');
+    let from = from + usize::from(from > 0 && is_joint(&bytes[from..]));
     let start = from + bytes[from..].iter().position(|b| !is_gap(b))?;
     if let Some(close) = closing(&bytes[start..]) {
         let text = line[start + 1..start + close].trim();
@@ -145,12 +146,18 @@ pub(super) fn field(line: &str, from: usize) -> Option<Field<'_>> {
     // A level may touch what follows, as in `INFO:root:text` and `INFO[0000]`.
     let letters = text.bytes().take_while(u8::is_ascii_alphabetic).count();
     let after = text.as_bytes().get(letters);
-    let kind = if matches!(after, None | Some(b':' | b'[')) && severity(&text[..letters]).is_some()
+    let kind = if (matches!(after, None | Some(b':' | b'['))
+        || start == from && is_joint(&bytes[start + letters..]))
+        && severity(&text[..letters]).is_some()
     {
         end = start + letters + usize::from(after == Some(&b':'));
         text = &text[..letters];
         Kind::Level
     } else if is_time(text) {
+        end = (start..end)
+            .find(|&at| is_joint(&bytes[at..]))
+            .unwrap_or(end);
+        text = &line[start..end];
         Kind::Time
     } else if text.bytes().any(|b| b.is_ascii_digit()) {
         Kind::Number
@@ -167,6 +174,11 @@ pub(super) fn field(line: &str, from: usize) -> Option<Field<'_>> {
         end,
         fenced,
     })
+}
+
+/// Whether this starts with punctuation that stands for a space, as in `10:00:00,INFO,text`.
+fn is_joint(bytes: &[u8]) -> bool {
+    matches!(bytes, [b',' | b';' | b':', next, ..] if next.is_ascii_alphabetic())
 }
 
 /// Where the bracket that opens `bytes` closes.

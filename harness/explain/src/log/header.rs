@@ -19,7 +19,7 @@ pub(super) fn parse(line: &str) -> Parts<'_> {
     let mut header = Header::default();
     header.find_time_and_level(line);
     header.find_names(line);
-    header.parts.message = line[header.end..].trim_start_matches([' ', '\t', '|']);
+    header.parts.message = line[header.end..].trim_start_matches([' ', '\t', '|', ',', ';']);
     if header.parts.component.is_empty() {
         header.parts.component = header.tag;
     }
@@ -59,6 +59,16 @@ impl<'a> Header<'a> {
                         || next.fenced
                     {
                         trial.parts.level = next.text;
+                        // In "Error reading the file", the level is also the message's first word.
+                        let rest = line[next.end..].strip_prefix(' ');
+                        let starts_sentence = !stands_out
+                            && next.text.starts_with(char::is_uppercase)
+                            && line[..next.end].ends_with(next.text);
+                        if starts_sentence
+                            && rest.is_some_and(|rest| rest.starts_with(char::is_lowercase))
+                        {
+                            trial.end = next.start;
+                        }
                         *self = trial;
                     }
                     break;
@@ -86,6 +96,8 @@ impl<'a> Header<'a> {
                 Kind::Number if next.text.len() <= 2 && time_start.is_none() => {
                     numbers_start = Some(next.start)
                 }
+                // The day after a month.
+                Kind::Number if next.text.len() <= 3 && is_calendar_word(trial.parts.time) => {}
                 Kind::Word => {
                     let is_name = next.text.contains('.') || next.fenced;
                     words += if is_upper(next.text) || is_name { 1 } else { 3 };
@@ -292,6 +304,14 @@ mod tests {
             (
                 "10:00:00 Task state is ERROR now",
                 "|||Task state is ERROR now",
+            ),
+            (
+                "10:00:00 Error reading the file",
+                "Error|||Error reading the file",
+            ),
+            (
+                "2024-05-01 10:00:00,WARN,disk is full",
+                "WARN|||disk is full",
             ),
             ("Started at 10:00:00 sharp", "|||Started at 10:00:00 sharp"),
             (

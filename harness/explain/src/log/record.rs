@@ -83,7 +83,7 @@ impl Record {
         self.lines[0] == self.lines[1]
             && !self.time.is_empty()
             && self.level.is_empty()
-            && !self.message.contains(' ')
+            && self.message.matches(' ').count() <= usize::from(self.time.ends_with('M'))
             && parts.time.is_empty()
             && !parts.level.is_empty()
     }

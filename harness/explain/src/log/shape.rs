@@ -1,7 +1,7 @@
 //! A shape is a message with its numbers masked. A large log has few, so all later work on text is
 //! done once for each shape and not for each line.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::field::Severity;
@@ -60,6 +60,8 @@ pub(crate) struct Shapes {
     pub all: Vec<Shape>,
     ids: HashMap<Box<str>, u32>,
     key: String,
+    /// The words of many shapes, known once there are too many shapes.
+    common: Option<HashSet<String>>,
 }
 
 impl Shapes {
@@ -74,7 +76,7 @@ impl Shapes {
         Self {
             ids: all.iter().map(key).zip(0..).collect(),
             all,
-            key: String::new(),
+            ..Self::default()
         }
     }
 
@@ -91,12 +93,20 @@ impl Shapes {
             return Ok(id);
         }
         if self.all.len() >= CROWDED[0] {
-            let most = if self.all.len() >= CROWDED[1] {
+            let common = self
+                .common
+                .get_or_insert_with(|| common_words(&self.all[..CROWDED[0]]));
+            let text = &self.key[start..];
+            let words = || token::spans(text).map(|span| &text[span]);
+            let is_familiar =
+                words().filter(|&word| common.contains(word)).count() * 2 >= words().count();
+            let most = if !is_familiar && self.all.len() >= CROWDED[1] {
                 3
             } else {
                 usize::MAX
             };
-            let plain = token::without_names(&self.key[start..], most);
+            let plain =
+                token::without_names(text, most, |word| is_familiar && !common.contains(word));
             self.key.replace_range(start.., &plain);
             if let Some(&id) = self.ids.get(self.key.as_str()) {
                 return Ok(id);
@@ -115,6 +125,18 @@ impl Shapes {
         });
         Ok(id)
     }
+}
+
+/// The words that one shape in a hundred has.
+fn common_words(shapes: &[Shape]) -> HashSet<String> {
+    let mut counts: HashMap<&str, usize> = HashMap::default();
+    for text in shapes.iter().map(|shape| &shape.text) {
+        token::spans(text).for_each(|span| *counts.entry(&text[span]).or_default() += 1);
+    }
+    let common = counts
+        .into_iter()
+        .filter(|(_, count)| count * 100 >= shapes.len());
+    common.map(|(word, _)| word.to_owned()).collect()
 }
 
 pub(crate) fn head(text: &str) -> &str {

@@ -56,6 +56,7 @@ impl Technique for ExplainTechnique {
         .lower(),
         Metric::new("first", "Whether the cause ranks first").higher(),
         Metric::new("top_three", "Whether the cause is among the first three").higher(),
+        Metric::new("top_five", "Whether the cause is among the first five").higher(),
         Metric::new("found", "Whether any interpretation hits the cause").higher(),
         Metric::new("quiet", "Held out: whether nothing scores above 0.5").higher(),
         Metric::new(

@@ -94,7 +94,12 @@ pub(super) fn interpretations(
                 "false_positives",
                 alarms().filter(|claim| !is_related(claim)).count(),
             );
-            for (name, most) in [("first", 1), ("top_three", 3), ("found", usize::MAX)] {
+            for (name, most) in [
+                ("first", 1),
+                ("top_three", 3),
+                ("top_five", 5),
+                ("found", usize::MAX),
+            ] {
                 outcome.metric(name, rank.is_some_and(|rank| rank <= most));
             }
         }

@@ -1,6 +1,6 @@
 //! Finds the words that are parameters: those in whose place other messages have many others.
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 /// The words of a message as numbers, with `ANY` for each stretch of parameters.
 pub(super) type Pattern = Vec<u32>;
@@ -51,8 +51,37 @@ pub(super) fn generalise(mut patterns: Vec<Pattern>) -> Vec<Pattern> {
                 });
             }
         }
+        merge_by_frequency(&mut patterns, &members);
     }
     patterns
+}
+
+/// Where several words vary at once, no two messages differ in only one. Their fixed words still
+/// stand out, by being far more frequent.
+fn merge_by_frequency(patterns: &mut [Pattern], members: &[usize]) {
+    let mut frequency: HashMap<(usize, u32), usize> = HashMap::new();
+    let distinct: HashSet<_> = members.iter().map(|&i| &patterns[i]).collect();
+    for place in distinct
+        .into_iter()
+        .flat_map(|pattern| pattern.iter().copied().enumerate())
+    {
+        *frequency.entry(place).or_default() += usize::from(place.1 != ANY);
+    }
+    let key = |pattern: &Pattern| {
+        let places = || pattern.iter().copied().enumerate();
+        let most = places().map(|place| frequency[&place]).max()?;
+        let key: Pattern = places()
+            .map(|place| {
+                if frequency[&place] * MANY >= most {
+                    place.1
+                } else {
+                    ANY
+                }
+            })
+            .collect();
+        (key[0] != ANY && words(&key) >= 2 && words(&key) * 2 >= words(pattern)).then_some(key)
+    };
+    merge(patterns, members, key, |group| group.len() >= 3 * MANY);
 }
 
 fn is_parameter(group: &[&Pattern], at: usize) -> bool {
@@ -102,4 +131,25 @@ fn merge(
         }
     }
     changed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_words_make_a_parameter_and_two_do_not() {
+        let general = |patterns: Vec<Pattern>| {
+            generalise(patterns)
+                .into_iter()
+                .collect::<HashSet<_>>()
+                .len()
+        };
+        assert_eq!(general((10..12).map(|word| vec![1, 2, word]).collect()), 2);
+        assert_eq!(general((10..14).map(|word| vec![1, 2, word]).collect()), 1);
+        assert_eq!(
+            general((10..30).map(|word| vec![1, word, 2, word + 100]).collect()),
+            1
+        );
+    }
 }

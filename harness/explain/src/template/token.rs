@@ -117,11 +117,11 @@ fn is_unit(word: &str) -> bool {
     UNITS.iter().any(|unit| unit.eq_ignore_ascii_case(word))
 }
 
-/// The first `most` tokens of a shape, with a mask for each value.
-pub(crate) fn without_names(text: &str, most: usize) -> String {
+/// The first `most` tokens of a shape, with a mask for each value and each name.
+pub(crate) fn without_names(text: &str, most: usize, is_name: impl Fn(&str) -> bool) -> String {
     let (mut plain, mut copied) = (String::new(), 0);
     for (span, class) in tokens(text).take(most) {
-        if matches!(class, Class::Value | Class::Setting) {
+        if matches!(class, Class::Value | Class::Setting) || is_name(&text[span.clone()]) {
             plain.push_str(&text[copied..span.start]);
             plain.push(MASK);
         } else {
