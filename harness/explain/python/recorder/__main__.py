@@ -8,10 +8,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from . import glassfish, nginx, redis, tomcat
+from . import glassfish, nginx, postgres, redis, tomcat
 from .run import Run
 
-SERVERS = {"tomcat": tomcat, "glassfish": glassfish, "redis": redis, "nginx": nginx}
+SERVERS = {"tomcat": tomcat, "glassfish": glassfish, "redis": redis, "nginx": nginx, "postgres": postgres}
 PASSING_RUNS = 12
 
 

@@ -19,7 +19,9 @@ def exercise(run: Run) -> bool:
     # The message broker would listen on every address, whatever its host.
     domain = re.sub(r"<jms-service .*?</jms-service>", '<jms-service type="DISABLED"/>', domain, flags=re.DOTALL)
     (run.folder / "domain.xml").write_text(domain)
-    wars = [run.folder / f"{name}.war" for name in run.chance.sample(["blog", "help", "wiki"], run.chance.randint(1, 2))]
+    wars = [
+        run.folder / f"{name}.war" for name in run.chance.sample(["blog", "help", "wiki"], run.chance.randint(1, 2))
+    ]
     for war in wars:
         shop.build_static(war)
     shop.build(run, run.folder / "shop.war")
