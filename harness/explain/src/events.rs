@@ -2,9 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::log::memo::Memo;
 use crate::log::record::records;
 use crate::log::shape::head;
 use crate::log::{Format, Shapes, Source};
@@ -39,17 +41,16 @@ pub struct LogEvent<'a> {
     /// The logger or program that wrote it.
     pub component: &'a str,
     message: &'a str,
-    is_parameter: &'a [bool],
+    parameters: &'a [Range<usize>],
 }
 
 impl<'a> LogEvent<'a> {
     /// The values of its parameters.
     pub fn parameters(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let message = self.message;
-        let tokens = self.is_parameter.iter().zip(token::spans(message));
-        tokens
-            .filter(|(is, _)| **is)
-            .map(move |(_, span)| &message[span])
+        self.parameters
+            .iter()
+            .map(move |span| &message[span.clone()])
     }
 }
 
@@ -136,6 +137,7 @@ impl Events {
         self.spool.rewind()?;
         let mut spool = BufReader::with_capacity(1 << 16, &self.spool);
         let (mut numbers, mut bytes) = ([[0; 4]; NUMBERS], Vec::new());
+        let (mut memo, mut parameters) = (Memo::<Vec<_>>::default(), Vec::new());
         while !spool.fill_buf()?.is_empty() {
             if reprise_process::interrupted() {
                 return Err(io::Error::other("interrupted"));
@@ -151,6 +153,14 @@ impl Events {
                 text
             });
             let (template, is_parameter) = &self.shapes[shape as usize];
+            parameters.clear();
+            if let Some(known) = memo.get(shape, &[message]) {
+                parameters.extend_from_slice(known);
+            } else {
+                let tokens = is_parameter.iter().zip(token::spans(message));
+                parameters.extend(tokens.filter(|(is, _)| **is).map(|(_, span)| span));
+                memo.set(|| parameters.clone());
+            }
             visit(LogEvent {
                 lines: [first, last],
                 event: *template as usize + 1,
@@ -160,7 +170,7 @@ impl Events {
                 thread,
                 component,
                 message,
-                is_parameter,
+                parameters: &parameters,
             })?;
         }
         Ok(())

@@ -4,7 +4,6 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 
 use reprise_explain::Events;
-use serde::{Serialize, Serializer};
 
 use super::explain::{printable, warn};
 use crate::Exit;
@@ -92,7 +91,7 @@ fn text(events: &mut Events, out: &mut impl Write) -> io::Result<()> {
 fn json(events: &mut Events, out: &mut impl Write) -> io::Result<()> {
     let start = |((template, _), event): ((&str, _), usize)| {
         format!(
-            r#","event":{event},"template":{},"parameters":"#,
+            r#","event":{event},"template":{},"parameters":["#,
             serde_json::Value::from(template)
         )
     };
@@ -104,17 +103,22 @@ fn json(events: &mut Events, out: &mut impl Write) -> io::Result<()> {
         out.write_all(b"{\"lines\":")?;
         serde_json::to_writer(&mut *out, &event.lines)?;
         out.write_all(starts[event.event - 1].as_bytes())?;
-        serde_json::Serializer::new(&mut *out).collect_seq(event.parameters())?;
+        for (i, parameter) in event.parameters().enumerate() {
+            out.write_all(&b","[..i.min(1)])?;
+            string(parameter, out)?;
+        }
         for (name, part) in [
-            (",\"time\":", event.time),
+            ("],\"time\":", event.time),
             (",\"level\":", event.level),
             (",\"thread\":", event.thread),
             (",\"component\":", event.component),
         ] {
             out.write_all(name.as_bytes())?;
-            Some(part)
-                .filter(|part| !part.is_empty())
-                .serialize(&mut serde_json::Serializer::new(&mut *out))?;
+            if part.is_empty() {
+                out.write_all(b"null")?;
+            } else {
+                string(part, out)?;
+            }
         }
         out.write_all(b"}")
     })?;
@@ -123,4 +127,8 @@ fn json(events: &mut Events, out: &mut impl Write) -> io::Result<()> {
         "\n],\"warnings\":{}}}",
         serde_json::Value::from(events.warnings())
     )
+}
+
+fn string(text: &str, out: &mut impl Write) -> io::Result<()> {
+    Ok(serde_json::to_writer(out, text)?)
 }

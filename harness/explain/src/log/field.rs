@@ -1,4 +1,4 @@
-//! The fields at the start of a line, each told by its look alone.
+//! The fields at the start of a line, each told by its look alone. The value of a digit never matters.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -68,26 +68,26 @@ pub(super) fn severity(level: &str) -> Option<Severity> {
 /// Whether this is the short name of a month or a day.
 pub(crate) fn is_calendar_word(word: &str) -> bool {
     matches!(
-        word,
-        "Jan"
-            | "Feb"
-            | "Mar"
-            | "Apr"
-            | "May"
-            | "Jun"
-            | "Jul"
-            | "Aug"
-            | "Sep"
-            | "Oct"
-            | "Nov"
-            | "Dec"
-            | "Mon"
-            | "Tue"
-            | "Wed"
-            | "Thu"
-            | "Fri"
-            | "Sat"
-            | "Sun"
+        word.as_bytes(),
+        b"Jan"
+            | b"Feb"
+            | b"Mar"
+            | b"Apr"
+            | b"May"
+            | b"Jun"
+            | b"Jul"
+            | b"Aug"
+            | b"Sep"
+            | b"Oct"
+            | b"Nov"
+            | b"Dec"
+            | b"Mon"
+            | b"Tue"
+            | b"Wed"
+            | b"Thu"
+            | b"Fri"
+            | b"Sat"
+            | b"Sun"
     )
 }
 
@@ -99,9 +99,7 @@ fn is_time(text: &str) -> bool {
         return text.get(..3).is_some_and(is_calendar_word)
             && matches!(bytes.get(3), None | Some(b' ' | b','));
     }
-    let is_epoch = matches!(digits, 10 | 13)
-        && bytes[0] == b'1'
-        && matches!(rest.first(), None | Some(b'.' | b':'));
+    let is_epoch = matches!(digits, 10 | 13) && matches!(rest.first(), None | Some(b'.' | b':'));
     let is_date = match rest {
         [a @ (b'-' | b'/' | b'.'), _, _, b, c, ..] if a == b && c.is_ascii_digit() => {
             digits == 4 || (digits == 2 && *a != b'.')
@@ -111,11 +109,11 @@ fn is_time(text: &str) -> bool {
     let is_clock = |w: &[u8]| {
         matches!(
             w,
-            [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9', b':']
+            [b'0'..=b'9', b':', b'0'..=b'9', b'0'..=b'9', b':']
                 | [b'0'..=b'9', b':', b'0'..=b'9', b':', b'0'..=b'9']
         )
     };
-    is_epoch || is_date || bytes.windows(5).any(is_clock)
+    is_epoch || is_date || bytes.contains(&b':') && bytes.windows(5).any(is_clock)
 }
 
 /// The field that starts at or after `from`.

@@ -2,6 +2,7 @@
 //! log is read just as the long passing ones are.
 
 use super::field::{Field, Kind, field, is_calendar_word};
+use super::memo::Memo;
 
 /// The parts of a line. A missing one is empty.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -15,7 +16,47 @@ pub(crate) struct Parts<'a> {
 
 const MOST_FIELDS: usize = 14;
 
-pub(super) fn parse(line: &str) -> Parts<'_> {
+/// Parses lines, and remembers where their parts stand.
+#[derive(Default)]
+pub(super) struct Headers(Memo<[(usize, usize); 5]>);
+
+impl Headers {
+    pub fn parse<'a>(&mut self, line: &'a str) -> Parts<'a> {
+        if let Some(places) = self.0.get(0, &[line]) {
+            let [time, level, thread, component, message] =
+                places.map(|(start, length)| &line[start..start + length]);
+            return Parts {
+                time,
+                level,
+                thread,
+                component,
+                message,
+            };
+        }
+        let parts @ Parts {
+            time,
+            level,
+            thread,
+            component,
+            message,
+        } = parse(line);
+        let place = |part: &str| {
+            (
+                if part.is_empty() {
+                    0
+                } else {
+                    part.as_ptr().addr() - line.as_ptr().addr()
+                },
+                part.len(),
+            )
+        };
+        self.0
+            .set(|| [time, level, thread, component, message].map(place));
+        parts
+    }
+}
+
+fn parse(line: &str) -> Parts<'_> {
     let mut header = Header::default();
     header.find_time_and_level(line);
     header.find_names(line);
@@ -120,8 +161,12 @@ impl<'a> Header<'a> {
     /// Takes threads, components and separators, for as long as they cannot be the message.
     fn find_names(&mut self, line: &'a str) {
         let is_bare = self.end == 0;
-        let is_syslog =
-            self.parts.level.is_empty() && self.parts.time.split(' ').any(is_calendar_word);
+        let is_syslog = self.parts.level.is_empty()
+            && self
+                .parts
+                .time
+                .split_ascii_whitespace()
+                .any(is_calendar_word);
         let mut trial = *self;
         let mut word = None;
         for _ in 0..MOST_FIELDS {
@@ -259,6 +304,19 @@ fn component(text: &str, is_certain: bool, follows_word: bool) -> Option<(&str, 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_is_remembered_holds_for_other_digits() {
+        let mut headers = Headers::default();
+        for line in [
+            "10:00:00 INFO [t-1] a.B: Got 12",
+            "23:59:61 INFO [t-7] a.B: Got 98",
+            "1714557600 up",
+            "9914557600 up",
+        ] {
+            assert_eq!(headers.parse(line), parse(line));
+        }
+    }
 
     #[test]
     fn common_headers_are_taken_apart() {

@@ -2,6 +2,7 @@
 
 pub(crate) mod field;
 mod header;
+pub(crate) mod memo;
 pub(crate) mod record;
 pub(crate) mod shape;
 pub(crate) mod source;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::field::{Severity, severity};
-use super::header::{self, Parts};
+use super::header::{Headers, Parts};
 use super::source::Source;
 use super::structured::{self, Format};
 use crate::error::{Error, Result};
@@ -83,9 +83,9 @@ impl Record {
         self.lines[0] == self.lines[1]
             && !self.time.is_empty()
             && self.level.is_empty()
-            && self.message.matches(' ').count() <= usize::from(self.time.ends_with('M'))
             && parts.time.is_empty()
             && !parts.level.is_empty()
+            && self.message.matches(' ').count() <= usize::from(self.time.ends_with('M'))
     }
 
     fn continue_with(&mut self, number: u32, line: &str) {
@@ -130,6 +130,7 @@ pub(crate) fn records(
 ) -> Result<Vec<String>> {
     let (mut open, mut next) = (Record::default(), Record::default());
     let (mut failure, mut matched, mut unmatched) = (None, 0, 0);
+    let mut headers = Headers::default();
     let mut warnings = source.lines(|number, line| {
         if line.is_empty() {
             return ControlFlow::Continue(());
@@ -147,7 +148,7 @@ pub(crate) fn records(
             }
             None if structured::parse(line, &mut next) => false,
             None => {
-                let parts = header::parse(line);
+                let parts = headers.parse(line);
                 next.set(parts);
                 if is_open && open.is_completed_by(parts) {
                     open.level.push_str(parts.level);

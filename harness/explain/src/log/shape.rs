@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::field::Severity;
+use super::memo::Memo;
 use super::record::Record;
 use crate::error::{Error, Result};
 use crate::template::token::{self, MASK};
@@ -60,6 +61,8 @@ pub(crate) struct Shapes {
     pub all: Vec<Shape>,
     ids: HashMap<Box<str>, u32>,
     key: String,
+    /// A shape, and where its masked values start.
+    memo: Memo<(u32, Vec<usize>)>,
     /// The words of many shapes, known once there are too many shapes.
     common: Option<HashSet<String>>,
 }
@@ -81,8 +84,37 @@ impl Shapes {
     }
 
     /// The shape of a record. `parameter` is called with the rest of the message at each masked value.
-    pub fn of(&mut self, record: &Record, parameter: impl FnMut(&str)) -> Result<u32> {
-        let severity = record.severity();
+    pub fn of(&mut self, record: &Record, mut parameter: impl FnMut(&str)) -> Result<u32> {
+        let (severity, message) = (record.severity(), head(&record.message));
+        if let Some((id, starts)) = self
+            .memo
+            .get(severity as u32, &[head(&record.component), message])
+        {
+            starts
+                .iter()
+                .for_each(|&start| parameter(&message[start..]));
+            return Ok(*id);
+        }
+        let mut starts = Vec::new();
+        let id = self.find_or_add(record, severity, |rest| {
+            starts.push(message.len() - rest.len())
+        })?;
+        starts
+            .iter()
+            .for_each(|&start| parameter(&message[start..]));
+        // The digits of a status code do matter.
+        if self.all.len() < CROWDED[0] && !self.key[1..].bytes().any(|byte| byte.is_ascii_digit()) {
+            self.memo.set(|| (id, starts));
+        }
+        Ok(id)
+    }
+
+    fn find_or_add(
+        &mut self,
+        record: &Record,
+        severity: Severity,
+        parameter: impl FnMut(&str),
+    ) -> Result<u32> {
         self.key.clear();
         self.key.push(char::from(b'0' + severity as u8));
         mask(head(&record.component), &mut self.key, |_| {});
