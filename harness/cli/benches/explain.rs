@@ -193,6 +193,7 @@ fn explain(folder: &Path, random: &mut ChaCha8Rng) -> Result<()> {
             .arg(&good))?;
         let best = &serde_json::from_str::<serde_json::Value>(&output.stdout_text())?["interpretations"]
             [0];
+        assert_eq!(best["type"], "deletion", "the skipped step was not found");
         println!(
             "{megabytes:>7} {lines:>9} {:>8.1} {:>12.1} {:>8}  {} at line {}, injected at {gap}",
             output.elapsed.as_secs_f64(),

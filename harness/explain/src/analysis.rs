@@ -64,11 +64,7 @@ impl Model {
             ));
         }
         let passing = self.passing_runs(path, &mut warnings);
-        let alphabet = Alphabet::new(
-            &shapes.all,
-            self.shapes.all.len(),
-            self.specification.as_ref(),
-        );
+        let alphabet = Alphabet::new(&shapes.all, self);
         let mut findings: Vec<(usize, Finding)> = Vec::new();
         let mut omitted = 0;
         let judge = Judge::learn(self, &passing, &alphabet, options)?;

@@ -213,3 +213,24 @@ fn the_only_difference_from_a_single_run_is_the_best_guess() {
         "deletion 4-4"
     );
 }
+
+#[test]
+fn steps_that_differ_in_one_word_are_different_events() {
+    let desk = Desk::new();
+    let verbs = [
+        "Accepted", "Checked", "Loaded", "Priced", "Stored", "Answered",
+    ];
+    let requests = |count: usize| {
+        (0..count)
+            .flat_map(|id| verbs.map(|verb| format!("{verb} the request {id}")))
+            .collect::<Vec<_>>()
+    };
+    (3..7).for_each(|count| desk.write(&format!("busy/{count}.log"), log(&requests(count))));
+    let mut bad = requests(5);
+    bad.remove(15);
+    desk.write("bad.log", log(&bad));
+    assert_eq!(
+        alarms(&desk.explain("bad.log --passing busy")),
+        ["deletion 16-16"]
+    );
+}

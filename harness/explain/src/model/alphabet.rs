@@ -2,7 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::specification::Specification;
+use super::Model;
+use super::steps::templates_of_steps;
 use crate::automaton::Symbol;
 use crate::finding::Expected;
 use crate::log::{Event, Severity, Shape};
@@ -26,13 +27,15 @@ pub(crate) struct Alphabet<'a> {
 }
 
 impl<'a> Alphabet<'a> {
-    /// The first `learnt` shapes are those of the passing logs.
-    pub fn new(shapes: &'a [Shape], learnt: usize, specification: Option<&Specification>) -> Self {
+    /// `shapes` are the model's, and then those of the failing log.
+    pub fn new(shapes: &'a [Shape], model: &Model) -> Self {
+        let (learnt, specification) = (model.shapes.all.len(), model.specification.as_ref());
         let mut templates = Templates::default();
         templates.extend(&shapes[..learnt]);
         let known = templates.len();
         templates.extend(shapes);
         let siblings = templates.siblings(known);
+        let steps = templates_of_steps(&model.runs, shapes, &templates);
         let mut writers: HashMap<u32, HashSet<&str>> = HashMap::default();
         for (shape, &template) in shapes[..learnt].iter().zip(&templates.of_shape) {
             writers
@@ -60,6 +63,14 @@ impl<'a> Alphabet<'a> {
         for (i, shape) in shapes.iter().enumerate() {
             let (template, alarm) = (templates.of_shape[i], alphabet.alarms[i]);
             let key = |template: u32, is_new: bool| {
+                if steps.contains(&template) {
+                    return (
+                        template,
+                        shape.component.as_str(),
+                        is_new,
+                        Some(templates.wording[i]),
+                    );
+                }
                 let is_crowded = writers
                     .get(&template)
                     .is_some_and(|all| all.len() > MOST_COMPONENTS);
@@ -71,6 +82,7 @@ impl<'a> Alphabet<'a> {
                         shape.component.as_str()
                     },
                     is_new,
+                    None,
                 )
             };
             let nearest = siblings.get(&template).copied().unwrap_or(template);
@@ -86,7 +98,10 @@ impl<'a> Alphabet<'a> {
                     let key = key(template, i >= learnt);
                     *ids.entry(key).or_insert_with(|| {
                         alphabet.kinds.push(Kind {
-                            name: templates.text(template),
+                            name: key.3.map_or_else(
+                                || templates.text(template),
+                                |_| token::display(&shape.text),
+                            ),
                             component: token::display(key.1),
                             alarm,
                         });

@@ -2,6 +2,7 @@
 
 mod alphabet;
 mod specification;
+mod steps;
 mod store;
 
 use std::collections::{BTreeMap, HashSet};
@@ -154,11 +155,7 @@ impl Model {
     /// The automaton, or that of each component, in Graphviz's DOT language.
     pub fn dot(&self, options: &Options) -> Result<String, Error> {
         options.check()?;
-        let alphabet = Alphabet::new(
-            &self.shapes.all,
-            self.shapes.all.len(),
-            self.specification.as_ref(),
-        );
+        let alphabet = Alphabet::new(&self.shapes.all, self);
         let runs: Vec<_> = self.runs.iter().collect();
         let mut dot = "digraph model {\n".to_owned();
         for (lane, automaton) in self.automata(&runs, &alphabet, options)? {

@@ -24,6 +24,8 @@ struct Template {
 pub(crate) struct Templates {
     all: Vec<Template>,
     pub of_shape: Vec<u32>,
+    /// For each shape, a checksum of its words.
+    pub wording: Vec<u32>,
     words: HashMap<String, u32>,
     of_pattern: HashMap<Pattern, u32>,
     /// For each length, the sets of places at which some template takes any word.
@@ -69,6 +71,12 @@ impl Templates {
                 *text = shared(text, &shape.text);
             }
             self.of_shape.push(template);
+            self.wording.push(crc32fast::hash(
+                &pattern
+                    .iter()
+                    .flat_map(|word| word.to_le_bytes())
+                    .collect::<Vec<_>>(),
+            ));
         }
         for (&pattern, general) in &general {
             self.of_pattern.insert(pattern.clone(), added[general]);
