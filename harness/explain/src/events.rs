@@ -76,14 +76,11 @@ impl Events {
                 &record.message,
             ]
             .map(|text| head(text));
-            let numbers = record
-                .lines
-                .into_iter()
-                .chain([shape])
-                .chain(texts.map(|text| text.len() as u32));
-            numbers
-                .into_iter()
-                .try_for_each(|number| spool.write_all(&number.to_le_bytes()))
+            let ([first, last], [a, b, c, d, e]) =
+                (record.lines, texts.map(|text| text.len() as u32));
+            let numbers: [u32; NUMBERS] = [first, last, shape, a, b, c, d, e];
+            spool
+                .write_all(numbers.map(u32::to_le_bytes).as_flattened())
                 .map_err(fail)?;
             texts
                 .iter()

@@ -130,5 +130,13 @@ fn json(events: &mut Events, out: &mut impl Write) -> io::Result<()> {
 }
 
 fn string(text: &str, out: &mut impl Write) -> io::Result<()> {
-    Ok(serde_json::to_writer(out, text)?)
+    // Few texts need escaping, and looking at all bytes at once is quicker.
+    if text.bytes().fold(false, |any, byte| {
+        any | (byte < b' ') | (byte == b'"') | (byte == b'\\')
+    }) {
+        return Ok(serde_json::to_writer(out, text)?);
+    }
+    out.write_all(b"\"")?;
+    out.write_all(text.as_bytes())?;
+    out.write_all(b"\"")
 }

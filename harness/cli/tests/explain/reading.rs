@@ -26,7 +26,7 @@ fn every_format_gives_the_same_events() {
         "{\"ts\":\"2024-05-01T10:00:00Z\",\"level\":\"info\",\"logger\":\"shop\",\"msg\":\"MESSAGE\"}\n",
         "time=2024-05-01T10:00:00Z level=info component=shop msg=\"MESSAGE\"\n",
         "\x1b[2m10:00:00\x1b[0m \x1b[32mINFO\x1b[0m shop: MESSAGE\n\n",
-        "May 01, 2024 10:00:00 AM shop run\nINFO: MESSAGE\n",
+        "May 01, 2024 10:00:00\u{202f}AM shop run\nINFO: MESSAGE\n",
     ];
     for format in formats {
         let messages = ["Took 1,200 ms for /a/b", "Idle again", "Took 7 ms for /c/d"];

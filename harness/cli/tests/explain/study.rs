@@ -75,3 +75,19 @@ fn templates_are_scored_when_their_folder_is_given() {
         ["0.5"]
     );
 }
+
+#[test]
+fn an_outside_tool_is_scored_like_the_technique() {
+    let run = [
+        env!("CARGO_BIN_EXE_reprise"),
+        "explain",
+        "{log}",
+        "--passing",
+        "{passing}",
+        "--json",
+    ];
+    let config = format!(
+        "technique = 'command'\nsubjects = ['s.toml']\ncases = ['passing/*']\nparams = {{ score_as = 'explain', inject = 'swap', run = {run:?} }}"
+    );
+    assert_eq!(column(&own_subject(), &config, "right"), ["true"; 3]);
+}

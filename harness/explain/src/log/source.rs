@@ -133,8 +133,12 @@ impl Source {
             } else if matches!(line, Cow::Owned(_)) {
                 invalid.get_or_insert(number);
             }
-            if memchr::memchr(0x1b, &bytes).is_some() {
-                line = COLOUR.replace_all(&line, "").into_owned().into();
+            // These bytes start a colour code and the no-break spaces.
+            if memchr::memchr3(0x1b, 0xc2, 0xe2, &bytes).is_some() {
+                line = COLOUR
+                    .replace_all(&line, "")
+                    .replace(['\u{a0}', '\u{202f}'], " ")
+                    .into();
             }
             // A file that was truncated while open starts with zeros.
             if visit(number, line.trim_end().trim_start_matches('\0')).is_break() {
