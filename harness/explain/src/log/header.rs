@@ -124,14 +124,11 @@ impl<'a> Header<'a> {
                     } else {
                         &line[start..next.end]
                     };
-                    (words, trial.number) = (
-                        0,
-                        if numbers_start.is_some() {
-                            self.number
-                        } else {
-                            trial.number
-                        },
-                    );
+                    // A number between two parts of a time is its year.
+                    if self.end > 0 {
+                        trial.number = self.number;
+                    }
+                    words = 0;
                     *self = trial;
                 }
                 Kind::Number if next.text.len() <= 2 && time_start.is_none() => {
