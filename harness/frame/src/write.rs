@@ -2,12 +2,16 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::ops::Range;
 
 use polars_core::prelude::{CompatLevel, DataFrame, IntoColumn, NamedFrom, SchemaExt, Series};
 use polars_io::parquet::write::{KeyValueMetadata, ParquetCompression, ParquetWriter};
 use polars_parquet::write::schema_to_metadata_key;
 
-use crate::{Cell, Column, Frame, Kind};
+use crate::{Cell, Frame, Kind};
+
+/// Only so many rows are held twice while a table is written.
+const ROW_GROUP: usize = 1 << 18;
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula.
 pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
@@ -42,36 +46,45 @@ impl Frame {
     }
 
     /// Writes the table with its types.
-    pub fn write_parquet(&self, to: impl Write) -> io::Result<()> {
-        let columns = self
-            .columns()
-            .map(|(name, column)| series(name, column).into_column());
-        let mut table =
-            DataFrame::new(self.height(), columns.collect()).map_err(io::Error::other)?;
+    pub fn write_parquet(&self, mut to: impl Write) -> io::Result<()> {
+        let part = |rows: Range<usize>| {
+            let columns = self.columns().map(|(name, column)| {
+                series(name, column.kind(), &column.cells()[rows.clone()]).into_column()
+            });
+            DataFrame::new(rows.len(), columns.collect()).map_err(io::Error::other)
+        };
+        let table = part(0..0)?;
         // Polars would declare text as Arrow's string views, which pyarrow cannot sort.
         let schema = schema_to_metadata_key(&table.schema().to_arrow(CompatLevel::oldest()));
         let metadata = vec![(schema.key, schema.value.unwrap_or_default())];
-        let writer = ParquetWriter::new(to)
+        // In memory first, since Polars would report a full disk as a malformed file.
+        let mut bytes = Vec::new();
+        let writer = ParquetWriter::new(&mut bytes)
             .with_compression(ParquetCompression::Snappy)
             .with_key_value_metadata(Some(KeyValueMetadata::from_static(metadata)));
-        writer
-            .finish(&mut table)
-            .map(drop)
-            .map_err(io::Error::other)
+        let mut writer = writer.batched(table.schema()).map_err(io::Error::other)?;
+        for first in (0..self.height()).step_by(ROW_GROUP) {
+            writer
+                .write_batch(&part(first..self.height().min(first + ROW_GROUP))?)
+                .map_err(io::Error::other)?;
+        }
+        writer.finish().map_err(io::Error::other)?;
+        drop(writer);
+        to.write_all(&bytes)
     }
 }
 
-fn series(name: &str, column: &Column) -> Series {
+fn series(name: &str, kind: Kind, cells: &[Cell]) -> Series {
     macro_rules! series_of {
         ($pattern:pat => $value:expr) => {{
-            let values = column.cells().iter().map(|cell| match cell {
+            let values = cells.iter().map(|cell| match cell {
                 $pattern => Some($value),
                 _ => None,
             });
             Series::new(name.into(), values.collect::<Vec<_>>())
         }};
     }
-    match column.kind() {
+    match kind {
         Kind::Bool => series_of!(Cell::Bool(flag) => *flag),
         Kind::Int => series_of!(Cell::Int(n) => *n),
         Kind::Float => series_of!(Cell::Float(x) => *x),

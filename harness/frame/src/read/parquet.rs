@@ -1,10 +1,11 @@
 //! Parquet, in slices.
 
 use std::fs::File;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, mpsc};
 
-use polars_core::prelude::{Column, DataType, PolarsResult};
+use polars_core::prelude::{Column, DataType, PolarsError, PolarsResult};
 use polars_io::SerReader;
 use polars_io::parquet::metadata::FileMetadataRef;
 use polars_io::parquet::read::ParquetReader;
@@ -21,7 +22,7 @@ pub(super) fn read<const N: usize>(
     let damaged =
         |error| ReadError::of_file(path, format!("this cannot be read as Parquet: {error}"));
     let file = File::open(path).map_err(|error| ReadError::of_file(path, error))?;
-    let table = Table::open(file).map_err(damaged)?;
+    let table = unless_panicking(|| Table::open(file)).map_err(damaged)?;
     let header: Vec<_> = table
         .metadata
         .schema()
@@ -36,9 +37,11 @@ pub(super) fn read<const N: usize>(
         // The next slice is decoded while the rows of this one are handed out.
         let (sender, slices) = mpsc::sync_channel(0);
         scope.spawn(move || {
-            firsts
-                .into_iter()
-                .try_for_each(|first| sender.send(table.slice(first, names)).ok())
+            firsts.into_iter().try_for_each(|first| {
+                sender
+                    .send(unless_panicking(|| table.slice(first, names)))
+                    .ok()
+            })
         });
         let mut number = 0;
         for slice in slices {
@@ -59,6 +62,12 @@ pub(super) fn read<const N: usize>(
         }
         Ok(())
     })
+}
+
+/// Polars panics on some damaged files.
+fn unless_panicking<T>(read: impl FnOnce() -> PolarsResult<T>) -> PolarsResult<T> {
+    catch_unwind(AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(PolarsError::ComputeError("the file is damaged".into())))
 }
 
 struct Table {
