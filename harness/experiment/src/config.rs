@@ -7,7 +7,7 @@ use reprise_document::{Document, unknown};
 use reprise_trial::Row;
 
 use crate::Error;
-use crate::keys::{Keys, names};
+use crate::keys::{Keys, keys_of};
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../configs");
 const FORMAT: u64 = 1;
@@ -58,8 +58,9 @@ impl Config {
     pub fn partial(reference: &Path) -> Result<Document, Error> {
         let (document, _) = Self::read(reference)?;
         let mut keys = document.root().as_object().into_iter().flat_map(Row::keys);
-        match keys.find(|key| !names().contains(key)) {
-            Some(key) => Err(document.error(&[key], unknown("key", key, names())).into()),
+        let names = keys_of::<Keys>();
+        match keys.find(|key| !names.contains(key)) {
+            Some(key) => Err(document.error(&[key], unknown("key", key, names)).into()),
             None => Ok(document),
         }
     }

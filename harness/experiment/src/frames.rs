@@ -3,12 +3,12 @@
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use reprise_frame::{Cell, Column, Frame, FrameBuilder, Kind};
-use reprise_trial::Row;
 use serde_json::Value;
 
-use crate::{Record, Results, Trial};
+use crate::ended::Cells;
+use crate::{Ended, Results, Trial};
 
-type Extract = for<'a> fn(&'a Trial, &'a Record) -> Part<'a>;
+type Extract = for<'a> fn(&'a Trial, &'a Ended) -> Part<'a>;
 
 /// A cell, or text that many rows repeat and share.
 enum Part<'a> {
@@ -76,9 +76,8 @@ pub struct ObservationFrame {
     pub trial_rows: Vec<usize>,
 }
 
-fn cells(row: &Row) -> impl Iterator<Item = (&str, Cell)> {
-    row.iter()
-        .map(|(name, value)| (name.as_str(), value.into()))
+fn cells(row: &Cells) -> impl Iterator<Item = (&str, Cell)> {
+    row.iter().map(|(name, cell)| (&**name, cell.clone()))
 }
 
 /// Adds measured columns. A name that is `reserved` or taken gets the prefix `metric_`.
@@ -130,7 +129,7 @@ impl Results<'_> {
     fn column(
         &self,
         kind: Kind,
-        extract: impl for<'a> Fn(&'a Trial, &'a Record) -> Part<'a>,
+        extract: impl for<'a> Fn(&'a Trial, &'a Ended) -> Part<'a>,
     ) -> Column {
         let mut texts = HashMap::<_, Cell>::default();
         let mut cells = Vec::with_capacity(self.trials.len());
@@ -159,7 +158,7 @@ impl Results<'_> {
         {
             rows.declare("stopped");
         }
-        for (_, Record { outcome, .. }) in self.ended() {
+        for (_, outcome) in self.ended() {
             let stopped = outcome
                 .stopped
                 .map(|stopped| ("stopped", stopped.to_string().as_str().into()));
@@ -169,7 +168,7 @@ impl Results<'_> {
     }
 
     fn observation_frames(&self, trials: &Frame) -> IndexMap<String, ObservationFrame> {
-        let mut tables = IndexMap::<&String, (FrameBuilder, Vec<usize>)>::new();
+        let mut tables = IndexMap::<&str, (FrameBuilder, Vec<usize>)>::new();
         for (name, columns) in self.plan.techniques.values().flat_map(|t| &t.observations) {
             let (rows, _) = tables.entry(name).or_default();
             for column in columns {
@@ -177,7 +176,7 @@ impl Results<'_> {
             }
         }
         for (trial_row, (_, record)) in self.ended().enumerate() {
-            for (name, observed) in &record.outcome.observations {
+            for (name, observed) in &record.observations {
                 let (rows, trial_rows) = tables.entry(name).or_default();
                 for row in observed {
                     rows.push(cells(row));
@@ -186,12 +185,12 @@ impl Results<'_> {
             }
         }
         let ids = trials.column("trial").map_or(&[][..], Column::cells);
-        let finish = |(name, (rows, trial_rows)): (&String, (FrameBuilder, Vec<usize>))| {
+        let finish = |(name, (rows, trial_rows)): (&str, (FrameBuilder, Vec<usize>))| {
             let mut frame = Frame::default();
             let keys = trial_rows.iter().map(|&row| ids[row].clone()).collect();
             frame.insert("trial", Column::with_default_kind(Kind::Text, keys));
             add_measured(&mut frame, rows, |_| false);
-            (name.clone(), ObservationFrame { frame, trial_rows })
+            (name.to_owned(), ObservationFrame { frame, trial_rows })
         };
         tables.into_iter().map(finish).collect()
     }

@@ -1,7 +1,6 @@
 //! The keys of a config. Their comments are what an editor shows.
 
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use indexmap::IndexMap;
@@ -130,18 +129,15 @@ pub(crate) fn size<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u64>, D:
     bytes.map(Some).ok_or_else(|| Error::custom(wrong()))
 }
 
-/// The top-level keys.
-pub(crate) fn names() -> &'static [String] {
-    static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
-        let schema = schemars::schema_for!(Keys).to_value();
-        schema["properties"]
-            .as_object()
-            .into_iter()
-            .flat_map(Row::keys)
-            .cloned()
-            .collect()
-    });
-    &NAMES
+/// The keys that a table of a config may have.
+pub fn keys_of<T: JsonSchema>() -> Vec<String> {
+    let schema = schemars::schema_for!(T).to_value();
+    schema["properties"]
+        .as_object()
+        .into_iter()
+        .flat_map(Row::keys)
+        .cloned()
+        .collect()
 }
 
 /// The JSON Schema of a config. `report` is that of the keys which describe the report.

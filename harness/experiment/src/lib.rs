@@ -24,6 +24,7 @@
 pub mod bundle;
 mod command;
 mod config;
+mod ended;
 mod environment;
 mod error;
 mod folder;
@@ -44,11 +45,12 @@ mod sweep;
 
 pub use command::CommandTechnique;
 pub use config::Config;
+pub use ended::Ended;
 pub use error::Error;
 pub use folder::{Manifest, write_atomically};
 pub use frames::{Frames, ObservationFrame};
 pub use journal::{Record, Status};
-pub use keys::schema;
+pub use keys::{keys_of, schema};
 pub use plan::{Plan, Trial};
 pub use results::{Counts, Results};
 pub use run::Run;

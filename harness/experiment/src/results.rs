@@ -7,14 +7,16 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::{Error, Plan, Record, Status, Trial, folder, journal};
+use crate::ended::{Ended, Words};
+use crate::{Error, Plan, Status, Trial, folder, journal};
 
 /// What a folder knows of a plan. Records of trials outside the plan are left out.
 #[derive(Debug)]
 pub struct Results<'a> {
     pub(crate) plan: &'a Plan,
     pub(crate) trials: Vec<Trial<'a>>,
-    pub(crate) records: Vec<Option<Record>>,
+    pub(crate) records: Vec<Option<Ended>>,
+    pub(crate) words: Words,
     damaged: Vec<String>,
     running: bool,
 }
@@ -56,6 +58,7 @@ impl<'a> Results<'a> {
             plan,
             trials: Vec::new(),
             records: Vec::new(),
+            words: Words::default(),
             damaged: Vec::new(),
             running: false,
         }
@@ -81,7 +84,7 @@ impl<'a> Results<'a> {
                     || record
                         .memory_limit_bytes
                         .is_some_and(|passed| passed < memory);
-                results.records[position] = (!outdated).then_some(record);
+                results.records[position] = (!outdated).then(|| results.words.compact(record));
             }
         })?;
         Ok(results)
@@ -93,7 +96,7 @@ impl<'a> Results<'a> {
     }
 
     /// The trials that have ended, in the plan's order.
-    pub fn ended(&self) -> impl Iterator<Item = (&Trial<'a>, &Record)> {
+    pub fn ended(&self) -> impl Iterator<Item = (&Trial<'a>, &Ended)> {
         let pairs = self.trials.iter().zip(&self.records);
         pairs.filter_map(|(trial, record)| Some((trial, record.as_ref()?)))
     }
@@ -138,17 +141,11 @@ impl<'a> Results<'a> {
             .ended()
             .filter(|(_, record)| record.status == Status::Ok)
         {
-            let cut_short = record.outcome.stopped == Some(reprise_trial::Stopped::Time);
+            let cut_short = record.stopped == Some(reprise_trial::Stopped::Time);
             let own = cut_short.then_some(
                 "a time limit cut the search short, so another machine may give other results",
             );
-            for warning in record
-                .outcome
-                .warnings
-                .iter()
-                .map(String::as_str)
-                .chain(own)
-            {
+            for warning in record.warnings.iter().map(|warning| &**warning).chain(own) {
                 *counts.entry(warning).or_default() += 1;
             }
         }

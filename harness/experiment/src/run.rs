@@ -15,7 +15,8 @@ use crate::environment::Environment;
 use crate::folder::{self, FORMAT};
 use crate::protocol::Request;
 use crate::{
-    Config, Error, Manifest, Plan, Record, Results, Status, journal, local, slurm, write_atomically,
+    Config, Ended, Error, Manifest, Plan, Record, Results, Status, journal, local, slurm,
+    write_atomically,
 };
 
 /// A results folder, taken for a plan. No other run can use it while this lives.
@@ -121,6 +122,7 @@ impl<'a> Run<'a> {
             plan,
             trials,
             records,
+            words,
             ..
         } = &mut self.results;
         let runners = if plan.fair_timing {
@@ -138,7 +140,7 @@ impl<'a> Run<'a> {
             |position, record| {
                 journal.append(&record)?;
                 progress(&record);
-                records[pending[position]] = Some(record);
+                records[pending[position]] = Some(words.compact(record));
                 Ok(())
             },
         )?;
@@ -177,7 +179,7 @@ impl<'a> Run<'a> {
 impl Results<'_> {
     /// The positions of the trials that a run would start.
     pub fn pending(&self, retry_failed: bool) -> Vec<usize> {
-        let is_due = |record: &Record| retry_failed && record.status != Status::Ok;
+        let is_due = |record: &Ended| retry_failed && record.status != Status::Ok;
         (0..self.records.len())
             .filter(|&i| self.records[i].as_ref().is_none_or(is_due))
             .collect()

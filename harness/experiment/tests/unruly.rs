@@ -92,11 +92,10 @@ fn records(keys: &str) -> Vec<Record> {
         command.arg("as-runner").stderr(Stdio::null());
         command
     };
-    run.execute(1, &runner, |_| {}).unwrap();
-    run.results()
-        .ended()
-        .map(|(_, record)| record.clone())
-        .collect()
+    let mut records = Vec::new();
+    run.execute(1, &runner, |record| records.push(record.clone()))
+        .unwrap();
+    records
 }
 
 fn a_bad_end_is_a_row_with_the_best_result_so_far() {

@@ -1,11 +1,11 @@
 //! What a trial found, as Markdown.
 
-use reprise_experiment::{Record, Trial};
+use reprise_experiment::{Ended, Trial};
 use reprise_trial::Block;
 
 use crate::table::{escape_markdown, markdown_grid};
 
-pub(crate) fn markdown(trial: &Trial, record: &Record) -> String {
+pub(crate) fn markdown(trial: &Trial, record: &Ended) -> String {
     let reason = record
         .reason
         .as_ref()
@@ -19,7 +19,7 @@ pub(crate) fn markdown(trial: &Trial, record: &Record) -> String {
             reason.unwrap_or_default()
         ),
     ];
-    parts.extend(record.outcome.details.iter().filter_map(|block| {
+    parts.extend(record.details.iter().filter_map(|block| {
         match block {
             Block::Text { text } => Some(
                 text.lines()

@@ -274,7 +274,7 @@ fn write_data(
     }
     for (trial, record) in results
         .ended()
-        .filter(|(_, record)| !record.outcome.details.is_empty())
+        .filter(|(_, record)| !record.details.is_empty())
     {
         outputs.write_bytes(
             &format!("details/{}.md", trial.id),

@@ -185,7 +185,13 @@ pub(super) fn copy(from: &Path, to: &Path) -> Result<(), Error> {
         .into_iter()
         .filter_entry(is_kept)
     {
-        let entry = entry.map_err(|error| Error::at(from)(error.into()))?;
+        let entry = match entry {
+            // A link that leads nowhere, or in a circle.
+            Err(error) if error.depth() > 0 && error.path().is_some_and(Path::is_symlink) => {
+                continue;
+            }
+            entry => entry.map_err(|error| Error::at(from)(error.into()))?,
+        };
         let target: PathBuf = to
             .components()
             .chain(

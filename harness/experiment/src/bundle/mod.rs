@@ -3,6 +3,7 @@
 mod files;
 mod scrub;
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
@@ -16,7 +17,7 @@ use serde_json::Value;
 
 use self::files::{Files, copy};
 use self::scrub::{Scrubber, map_text};
-use crate::{Error, Manifest, Record, Results, folder, journal, write_atomically};
+use crate::{Error, Manifest, Record, folder, journal, write_atomically};
 
 /// What goes into a bundle besides the experiment.
 pub struct Options<'a> {
@@ -133,12 +134,7 @@ pub fn write(
         ])
     });
     let config_path = files.write(&to.join("experiment"), config, scrubber.as_ref())?;
-    write_journal(
-        &manifest,
-        &Results::read(plan, from)?,
-        &to.join("results"),
-        scrubber.as_ref(),
-    )?;
+    write_journal(&manifest, from, &to.join("results"), scrubber.as_ref())?;
     let mut binary = fs::read(options.binary).map_err(Error::at(options.binary))?;
     scrubber
         .iter()
@@ -221,11 +217,12 @@ fn test_frameworks(cache: &Path) -> impl Iterator<Item = PathBuf> {
 /// changes a trial's identity, so the records get the new ones.
 fn write_journal(
     manifest: &Manifest,
-    results: &Results,
+    from: &Path,
     to: &Path,
     scrubber: Option<&Scrubber>,
 ) -> Result<(), Error> {
     let damaged = |error: serde_json::Error| Error::at(to)(error.into());
+    let plan = &manifest.plan;
     let mut value = serde_json::to_value(manifest).map_err(damaged)?;
     if let Some(scrubber) = scrubber {
         map_text(&mut value, &|text| scrubber.paths(text));
@@ -236,11 +233,17 @@ fn write_journal(
         manifest.write(file)
     })?;
     let mut journal = journal::Writer::create(journal::path(to, 1, ""), &manifest.environment)?;
-    for (trial, record) in manifest.plan.trials().into_iter().zip(&results.records) {
-        let Some(record) = record else { continue };
+    let mut latest = HashMap::new();
+    journal::read(from, |record| {
+        drop(latest.insert(record.trial.clone(), record))
+    })?;
+    for (new, old) in manifest.plan.trials().into_iter().zip(plan.trials()) {
+        let Some(record) = latest.remove(&old.id) else {
+            continue;
+        };
         let mut value = serde_json::to_value(Record {
-            trial: trial.id,
-            ..record.clone()
+            trial: new.id,
+            ..record
         })
         .map_err(damaged)?;
         if let Some(scrubber) = scrubber {

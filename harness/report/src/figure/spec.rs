@@ -1,6 +1,7 @@
 //! What a config writes for a figure.
 
 use reprise_document::{Problem, deserialize, unknown};
+use reprise_experiment::keys_of;
 use reprise_trial::{Better, Row};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -83,16 +84,6 @@ pub(crate) enum FigureKind {
     Ecdf,
     Cactus,
     CriticalDifference,
-}
-
-fn keys_of<T: JsonSchema>() -> Vec<String> {
-    let schema = schemars::schema_for!(T).to_value();
-    schema["properties"]
-        .as_object()
-        .into_iter()
-        .flat_map(Row::keys)
-        .cloned()
-        .collect()
 }
 
 impl FigureSpec {

@@ -77,7 +77,7 @@ impl Listing {
         let (mut trials, mut details, mut bytes, mut more_details) =
             (BTreeMap::new(), Vec::new(), 0, 0);
         for (row, (trial, record)) in results.ended().enumerate() {
-            let blocks = &record.outcome.details;
+            let blocks = &record.details;
             if self.trials.contains(&row) {
                 let values: BTreeMap<_, _> = columns
                     .iter()
