@@ -130,7 +130,12 @@ fn a_config_scores_against_a_ground_truth() {
     );
     lab.write(
         "run.toml",
-        "name = 'run'\ntechnique = 'adapt'\nsubjects = ['editor.toml']",
+        format!(
+            "name = 'run'\nsubjects = ['editor.toml']\n[[variant]]\nname = 'inside'\ntechnique = 'adapt'\n\
+             [[variant]]\nname = 'outside'\ntechnique = 'command'\nparams.score_as = 'adapt'\n\
+             params.run = ['{}', 'adapt', '{{project}}', '--json', '--target', '{{targets}}', '--sacrifice', '{{sacrificed}}']",
+            env!("CARGO_BIN_EXE_reprise")
+        ),
     );
     let output = lab
         .tool(env!("CARGO_BIN_EXE_reprise"))
@@ -139,8 +144,8 @@ fn a_config_scores_against_a_ground_truth() {
         .unwrap();
     assert!(output.status.success(), "{output:?}");
     let mut trials = csv::Reader::from_path(lab.path("out/trials.csv")).unwrap();
-    let row: std::collections::HashMap<String, String> =
-        trials.deserialize().next().unwrap().unwrap();
+    let rows: Vec<std::collections::HashMap<String, String>> =
+        trials.deserialize().map(Result::unwrap).collect();
     let scores = [
         "removed",
         "missed_removals",
@@ -149,7 +154,7 @@ fn a_config_scores_against_a_ground_truth() {
         "labelled_disabled",
     ];
     assert_eq!(
-        scores.map(|name| row[name].as_str()),
-        ["2", "1", "1", "1", "1"]
+        Vec::from_iter(rows.iter().map(|row| scores.map(|name| row[name].as_str()))),
+        [["2", "1", "1", "1", "1"]; 2]
     );
 }

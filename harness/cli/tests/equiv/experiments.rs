@@ -125,3 +125,19 @@ fn seeded_faults_are_caught_and_worked_round() {
         assert_eq!(row[metric], "2", "{metric}");
     }
 }
+
+#[test]
+fn an_outside_tools_bodies_are_scored_as_ours_are() {
+    let shell = cart(
+        "[[variant]]\nname = 'rival'\ntechnique = 'command'\nparams = { score_as = 'equiv', run = ['cat', 'answer.json'] }",
+    );
+    let bodies = ["return self.view().size();", "return 0;", "not Java"]
+        .map(|body| serde_json::json!({"body": body}));
+    let answer = serde_json::json!({"methods": [{"method": "count()", "equivalences": bodies}]});
+    fs::write(shell.path("answer.json"), format!("{answer:#}")).unwrap();
+    shell.expect(0, &["run", "a.toml", "--out", "out"]);
+    let row = &rows(&shell, "out")[0];
+    let scores =
+        ["reported", "correct", "found", "known", "evaluations"].map(|name| row[name].as_str());
+    assert_eq!(scores, ["3", "1", "1", "2", ""]);
+}

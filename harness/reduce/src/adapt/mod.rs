@@ -167,33 +167,22 @@ pub(crate) fn minimise(
     if !testbed.is_warm() && !removed.is_empty() && removed.len() == program.ids().len() {
         warn("the tests pass with every statement removed; check that they build and run the copy of the targets".to_owned());
     }
-    let disabled = despite_interrupt(|| broken(testbed, &removed, &roles.sacrificed))?;
+    let patched = despite_interrupt(|| patched(testbed, roles, &removed))?;
     let stopped = if reprise_process::interrupted() {
         Stopped::Interrupted
     } else {
         stopped
     };
-    let name = |test: &TestId| suite[*test].name.clone();
     let is_exhaustive =
         removes_all && options.search == Strategy::HddStar && tried == program.ids().len();
     let adaptation = Adaptation {
-        statements: program.ids().len(),
         evaluations: judge.evaluations,
         minimal: is_exhaustive && is_whole && stopped == Stopped::Complete,
         stopped,
         seconds: started.elapsed().as_secs_f64(),
-        patch: program.patch(&removed),
-        removed: adaptation::describe(program, spectrum.as_ref(), &removed),
         retained: judge.retained.len(),
-        sacrificed: roles.sacrificed.iter().map(name).collect(),
-        still_passing: roles
-            .sacrificed
-            .iter()
-            .filter(|test| !disabled.contains(test))
-            .map(name)
-            .collect(),
         warnings,
-        changes: adaptation::changes(program, &removed),
+        ..patched
     };
     let curve = steps
         .iter()
@@ -206,6 +195,58 @@ pub(crate) fn minimise(
         executions: judge.executions,
         search_time,
         curve,
+    })
+}
+
+/// What can be said of some removals without knowing how they were found.
+fn patched(
+    testbed: &Testbed,
+    roles: &Roles,
+    removed: &Statements,
+) -> Result<Adaptation, reprise_testbed::Error> {
+    let (program, suite) = (testbed.program(), testbed.suite());
+    let disabled = broken(testbed, removed, &roles.sacrificed)?;
+    let name = |test: &TestId| suite[*test].name.clone();
+    Ok(Adaptation {
+        statements: program.ids().len(),
+        evaluations: 0,
+        minimal: false,
+        stopped: Stopped::Complete,
+        seconds: 0.0,
+        patch: program.patch(removed),
+        removed: adaptation::describe(program, Spectrum::of(testbed, roles).as_ref(), removed),
+        retained: roles.retained.len(),
+        sacrificed: roles.sacrificed.iter().map(name).collect(),
+        still_passing: roles
+            .sacrificed
+            .iter()
+            .filter(|test| !disabled.contains(test))
+            .map(name)
+            .collect(),
+        warnings: Vec::new(),
+        changes: adaptation::changes(program, removed),
+    })
+}
+
+/// Another tool's removals as a result, if they build and the retained tests pass.
+pub(crate) fn given(
+    testbed: &Testbed,
+    roles: &Roles,
+    removed: Statements,
+) -> Result<Minimised, Error> {
+    if !testbed.run_plain(0, &removed, &roles.retained)?.passed() {
+        return Err(Error::Input(
+            "with its removals, the build or a retained test fails".to_owned(),
+        ));
+    }
+    let adaptation = patched(testbed, roles, &removed)?;
+    Ok(Minimised {
+        adaptation,
+        removed,
+        tried: 0,
+        executions: 0,
+        search_time: Duration::ZERO,
+        curve: Vec::new(),
     })
 }
 

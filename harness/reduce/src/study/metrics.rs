@@ -90,6 +90,7 @@ pub(super) const METRICS: &[Metric] = &[
 
 pub(super) const OBSERVATIONS: &[Observations] = &[
     Observations::new("steps", &["elapsed", "step_size"]),
+    Observations::new("labels", &["test", "is_disabled"]),
     Observations::new("removals", &["file", "line", "why", "concern", "role"]),
     Observations::new("rankings", &["ranked_by", "exam_score"]),
 ];

@@ -1,27 +1,27 @@
 //! `adapt` as a technique of the harness: subjects' cases, synthetic labels, and scores.
 
+mod bench;
 mod draw;
 mod metrics;
+mod outside;
 mod params;
 mod score;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use reprise_subject::Subject;
 use reprise_syntax::Statements;
-use reprise_testbed::{Setup, Standing, TestId, Testbed};
+use reprise_testbed::Setup;
 use reprise_trial::{
-    Block, Context, Metric, Observations, Outcome, Problem, Result, Seed, Technique,
+    Context, Metric, Need, Observations, Outcome, Problem, Result, Row, Seed, Technique,
 };
-use serde_json::json;
+use serde_json::Value;
 
-use crate::adapt::{Minimised, Spectrum, broken, minimise};
-use crate::{Formula, Heuristic, Options, Remove};
+use crate::adapt::{given, minimise};
+use bench::{Bench, describe};
 use draw::Draw;
 use params::{Case, Params, Settings};
-use score::ratio;
 
 /// Trials come a subject at a time, so this many cases of one subject are kept.
 const KEPT_BENCHES: usize = 6;
@@ -34,21 +34,18 @@ pub struct Adapt {
     benches: Vec<Bench>,
 }
 
-struct Bench {
-    setup: Setup,
-    testbed: Testbed,
-    opening_time: Duration,
-    /// What the full search removed and how many candidates it judged, by the tests that it retained.
-    /// Only scoring reads it.
-    full_searches: HashMap<Vec<TestId>, (Statements, usize)>,
-}
-
 impl Technique for Adapt {
     type Params = Params;
     const NAME: &'static str = "adapt";
     const REVISION: u32 = 1;
     const METRICS: &'static [Metric] = metrics::METRICS;
     const OBSERVATIONS: &'static [Observations] = metrics::OBSERVATIONS;
+    const NEEDS: &'static [Need] = &[
+        Need::JDK.only_for("Java projects"),
+        Need::MAVEN.only_for("Maven projects"),
+        Need::PYTEST.only_for("Python projects"),
+    ];
+    const TASK: &'static [&'static str] = outside::TASK;
 
     fn check(&self, params: &Params, folder: &Path) -> Result<(), Problem> {
         params.options(Seed::new(0))?;
@@ -93,12 +90,8 @@ impl Technique for Adapt {
 
     fn run(&mut self, params: &Params, context: &Context) -> Result<Outcome> {
         let (subject, name) = (context.subject()?, context.case()?);
-        let settings: Settings = subject.settings(Self::NAME)?;
-        let case = settings
-            .cases
-            .get(name)
-            .ok_or("the manifest has no such case")?;
-        let bench = context.setup(|| self.prepare(&settings, case, params, context))?;
+        let (settings, case) = &settings(context)?;
+        let bench = context.setup(|| self.prepare(settings, case, params, context))?;
         let mut outcome = Outcome::default();
         let Some(draw) = Draw::make(
             bench.testbed.suite(),
@@ -135,9 +128,65 @@ impl Technique for Adapt {
         })?;
         Ok(outcome)
     }
+
+    fn task(&mut self, params: &Params, context: &Context, _: &Path) -> Result<Row> {
+        let (bench, draw) = self.posed(params, context)?;
+        outside::task(&bench.setup, bench.testbed.suite(), &draw.roles)
+    }
+
+    fn score(&mut self, params: &Params, context: &Context, answer: &Value) -> Result<Outcome> {
+        let (bench, draw) = self.posed(params, context)?;
+        let result = given(
+            &bench.testbed,
+            &draw.roles,
+            outside::removed(answer, bench.testbed.program())?,
+        )?;
+        let options = params
+            .options(context.seed())
+            .map_err(|problem| problem.message)?;
+        let mut outcome = Outcome::default();
+        describe(&mut outcome, bench, &draw, &result);
+        bench.score(
+            &mut outcome,
+            (context.subject()?, &settings(context)?.1),
+            params,
+            &options,
+            &draw,
+            &result,
+        )?;
+        outside::forget_the_search(&mut outcome);
+        Ok(outcome)
+    }
+}
+
+/// The subject's settings, and the trial's case out of them.
+fn settings(context: &Context) -> Result<(Settings, Case)> {
+    let mut settings: Settings = context.subject()?.settings(Adapt::NAME)?;
+    let case = settings
+        .cases
+        .swap_remove(context.case()?)
+        .ok_or("the manifest has no such case")?;
+    Ok((settings, case))
 }
 
 impl Adapt {
+    /// The project and the labels that an outside tool works on.
+    fn posed(&mut self, params: &Params, context: &Context) -> Result<(&mut Bench, Draw)> {
+        let (settings, case) = &settings(context)?;
+        let bench = self.prepare(settings, case, params, context)?;
+        let draw = Draw::make(
+            bench.testbed.suite(),
+            (context.case()?, case),
+            params,
+            context.folder(),
+            context.seed(),
+        )?;
+        Ok((
+            bench,
+            draw.ok_or("the table of draws has no test for this case and draw")?,
+        ))
+    }
+
     fn prepare(
         &mut self,
         settings: &Settings,
@@ -197,179 +246,7 @@ impl Adapt {
         self.benches
             .retain(|bench| bench.setup.project == setup.project);
         self.benches.truncate(KEPT_BENCHES - 1);
-        let started = Instant::now();
-        let testbed = Testbed::open(setup)?;
-        let bench = Bench {
-            setup: setup.clone(),
-            testbed,
-            opening_time: started.elapsed(),
-            full_searches: HashMap::new(),
-        };
-        self.benches.insert(0, bench);
+        self.benches.insert(0, Bench::open(setup)?);
         Ok(&mut self.benches[0])
-    }
-}
-
-/// What can be said of a result with no ground truth and no further run.
-fn describe(outcome: &mut Outcome, bench: &Bench, draw: &Draw, result: &Minimised) {
-    let (suite, adaptation) = (bench.testbed.suite(), &result.adaptation);
-    let is_set_aside =
-        |id: &TestId| matches!(suite[*id].standing, Standing::Fails(_) | Standing::Flaky);
-    outcome
-        .metric("statements", adaptation.statements)
-        .metric("tried", result.tried)
-        .metric(
-            "space_reduction",
-            1.0 - ratio(result.tried, adaptation.statements),
-        )
-        .metric("removed", adaptation.removed.len())
-        .metric("minimal", adaptation.minimal)
-        .metric(
-            "patch_checksum",
-            &reprise_subject::checksum(&adaptation.patch)[..12],
-        )
-        .metric("evaluations", adaptation.evaluations)
-        .metric("executions", result.executions)
-        .metric("search_seconds", result.search_time.as_secs_f64())
-        .metric("first_run_seconds", bench.opening_time.as_secs_f64())
-        .metric(
-            "tests",
-            suite.ids().filter(|&id| suite[id].passes()).count(),
-        )
-        .metric("tests_set_aside", suite.ids().filter(is_set_aside).count())
-        .metric("labelled", adaptation.sacrificed.len())
-        .metric(
-            "labelled_disabled",
-            adaptation.sacrificed.len() - adaptation.still_passing.len(),
-        )
-        .metric("labelled_passing", adaptation.still_passing.len());
-    if bench.testbed.is_warm() {
-        let seen: Vec<_> = draw
-            .roles
-            .sacrificed
-            .iter()
-            .chain(&draw.roles.retained)
-            .map(|&id| &suite[id].reach)
-            .collect();
-        outcome.metric("ddu", score::ddu(adaptation.statements, &seen));
-    }
-    for (elapsed, size) in &result.curve {
-        outcome.observe(
-            "steps",
-            json!({"elapsed": elapsed.as_secs_f64(), "step_size": size}),
-        );
-    }
-    outcome.stopped = Some(adaptation.stopped);
-    outcome.detail(Block::text(format!(
-        "Sacrificed: {}",
-        adaptation.sacrificed.join(", ")
-    )));
-    outcome
-        .details
-        .extend(adaptation.warnings.iter().map(Block::text));
-    outcome.detail(Block::Diff {
-        diff: String::from_utf8_lossy(&adaptation.patch).into_owned(),
-    });
-}
-
-impl Bench {
-    fn score(
-        &mut self,
-        outcome: &mut Outcome,
-        (subject, case): (&Subject, &Case),
-        params: &Params,
-        options: &Options,
-        draw: &Draw,
-        result: &Minimised,
-    ) -> Result<()> {
-        let broken = broken(&self.testbed, &result.removed, &draw.held_out)?.len();
-        outcome
-            .metric("held_out", draw.held_out.len())
-            .metric("held_out_broken", broken);
-        outcome.metric("held_out_broken_share", ratio(broken, draw.held_out.len()));
-
-        let mut roles = HashMap::new();
-        let mut truth = None;
-        if params.against_full_search {
-            let (removed, evaluations) = self.full_search(draw, options, result)?;
-            outcome.metric(
-                "efficiency",
-                1.0 - ratio(result.adaptation.evaluations, evaluations),
-            );
-            truth = Some(removed);
-        } else if let Some(path) = case
-            .truth
-            .as_ref()
-            .filter(|_| params.labelled_percent.is_none())
-        {
-            roles.extend(score::read_truth(
-                self.testbed.program(),
-                path,
-                &subject.data_path(path)?,
-            )?);
-            let consuming = roles
-                .iter()
-                .filter(|(_, role)| Some(*role) == case.consuming_role.as_ref());
-            let consuming: Statements = consuming.map(|(id, _)| *id).collect();
-            outcome.metric("consuming", consuming.len());
-            outcome.metric(
-                "consuming_removed",
-                consuming.len() - consuming.without(&result.removed).len(),
-            );
-            truth = Some(roles.keys().copied().collect());
-        }
-        if let Some(truth) = &truth {
-            score::against(outcome, &result.removed, truth);
-        }
-        if let Some((truth, spectrum)) = truth.zip(Spectrum::of(&self.testbed, &draw.roles)) {
-            let exam = |formula| score::exam(&spectrum.ranking(formula, options.seed), &truth);
-            outcome.metric("exam", exam(options.formula));
-            for formula in Formula::ALL {
-                outcome.observe(
-                    "rankings",
-                    json!({"ranked_by": formula, "exam_score": exam(formula)}),
-                );
-            }
-        }
-        for (id, removed) in result.removed.iter().zip(&result.adaptation.removed) {
-            let (line, why, role) = (removed.lines[0], removed.reason, roles.get(&id));
-            outcome.observe("removals", json!({"file": removed.file, "line": line, "why": why, "concern": removed.concern, "role": role}));
-        }
-        if let Some(workload) = &case.workload {
-            for (metric, variant) in [
-                ("heap_before", &Statements::default()),
-                ("heap_after", &result.removed),
-            ] {
-                let printed = self
-                    .testbed
-                    .run_java(variant, &subject.data_path(workload)?, &[])?;
-                outcome.metric(metric, printed.trim().parse::<i64>()?);
-            }
-        }
-        Ok(())
-    }
-
-    fn full_search(
-        &mut self,
-        draw: &Draw,
-        options: &Options,
-        result: &Minimised,
-    ) -> Result<(Statements, usize)> {
-        let summary = |result: &Minimised| (result.removed.clone(), result.adaptation.evaluations);
-        let retained = &draw.roles.retained;
-        if !self.full_searches.contains_key(retained) {
-            let full = Options {
-                remove: Remove::All,
-                ..Options::default()
-            };
-            let is_full = result.adaptation.minimal && options.heuristic == Heuristic::None;
-            let found = if is_full {
-                summary(result)
-            } else {
-                summary(&minimise(&self.testbed, &draw.roles, &full, &|_| {})?)
-            };
-            self.full_searches.insert(retained.clone(), found);
-        }
-        Ok(self.full_searches[retained].clone())
     }
 }
