@@ -12,7 +12,8 @@ test: setup-tests
 	cargo test --release --locked --workspace
 
 # All five papers, into results/. DATA is the folder of the data that may not be bundled.
-reproduce: setup-tests build
+reproduce: build
+	@scripts/setup.sh papers
 	$(REPRISE) reproduce --scale $(SCALE) --results results $(if $(DATA),--data "$(DATA)")
 	scripts/readme-summary.sh
 

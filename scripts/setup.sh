@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs what building and running Reprise need and this machine lacks; with `test`, what its tests need too.
+# Installs what building and running Reprise need and this machine lacks. With `papers` it adds what
+# the papers' experiments need, and with `test` also what the tests do.
 set -eu
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -23,8 +24,10 @@ python3 -c 'import ensurepip, pip' 2>/dev/null || missing="$missing python3-pip 
 python3 -c 'import pytest' 2>/dev/null || python3 -m pip install --quiet pytest 2>/dev/null ||
     missing="$missing python3-pytest"
 has mvn || missing="$missing maven"
-has mcs || missing="$missing mono-devel"
-has nunit-console || missing="$missing nunit-console libnunit-cil-dev"
+if [ -n "${1-}" ]; then
+    has mcs || missing="$missing mono-devel"
+    has nunit-console || missing="$missing nunit-console libnunit-cil-dev"
+fi
 if [ "${1-}" = test ]; then
     has slurmctld || [ -x /usr/sbin/slurmctld ] || missing="$missing slurmctld slurmd slurm-client munge"
     kpsewhich booktabs.sty >/dev/null 2>&1 || missing="$missing texlive-latex-base texlive-latex-recommended"

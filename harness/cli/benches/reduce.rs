@@ -32,14 +32,14 @@ fn install_peers() -> PathBuf {
         succeed(Command::new("python3").args(pip).arg(&home));
     }
     let python = format!("--path={PEERS}/treereduce-python");
-    for (program, source) in [
-        ("treereduce-java", "treereduce-java@0.4.1"),
-        ("treereduce-python", &python),
+    for (program, source, targets) in [
+        ("treereduce-java", "treereduce-java@0.4.1", "--bins"),
+        ("treereduce-python", &python, "--examples"),
     ] {
         if !home.join("bin").join(program).exists() {
             let mut cargo = Command::new(env!("CARGO"));
             cargo
-                .args(["install", "--locked", source, "--root"])
+                .args(["install", "--locked", source, targets, "--root"])
                 .arg(&home);
             succeed(cargo.arg("--target-dir").arg(home.join("build")));
         }

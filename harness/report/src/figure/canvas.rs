@@ -6,7 +6,7 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::text::Label;
+use super::text::{Label, text_width};
 
 pub(super) const TEXT_SIZE: f64 = 24.0;
 pub(super) const LINE_HEIGHT: f64 = 30.0;
@@ -38,7 +38,8 @@ pub(super) enum Anchor {
 
 #[derive(Clone)]
 enum Shape {
-    Text(String, Anchor, Colour),
+    /// With its size, as a share of the usual one.
+    Text(String, Anchor, Colour, f64),
     Line(Colour, u32, Option<(u32, u32)>),
     /// With its opacity.
     Fill(Colour, f64),
@@ -85,17 +86,7 @@ impl Canvas {
     }
 
     /// Writes a label, with the middle of its lines at the point.
-    pub(super) fn text(&mut self, label: &Label, at: Point, anchor: Anchor) {
-        self.coloured_text(label, at, anchor, INK);
-    }
-
-    pub(super) fn coloured_text(
-        &mut self,
-        label: &Label,
-        (x, y): Point,
-        anchor: Anchor,
-        colour: Colour,
-    ) {
+    pub(super) fn text(&mut self, label: &Label, (x, y): Point, anchor: Anchor) {
         for (i, line) in label.0.iter().enumerate() {
             let shift = (i as f64 + 0.5) * LINE_HEIGHT - label.height() / 2.0;
             let at = if matches!(anchor, Anchor::Upright) {
@@ -104,7 +95,16 @@ impl Canvas {
                 (x, y + shift)
             };
             self.shapes
-                .push((Shape::Text(line.clone(), anchor, colour), vec![at]));
+                .push((Shape::Text(line.clone(), anchor, INK, 1.0), vec![at]));
+        }
+    }
+
+    /// Writes a value in the middle of a cell, smaller if it must be, and not at all if too small to read.
+    pub(super) fn value(&mut self, text: String, at: Point, room: f64, colour: Colour) {
+        let size = (room / text_width(&text)).min(1.0);
+        if size >= 0.65 {
+            self.shapes
+                .push((Shape::Text(text, Anchor::Middle, colour, size), vec![at]));
         }
     }
 
@@ -137,10 +137,10 @@ impl Canvas {
     #[cfg(test)]
     pub(super) fn text_boxes(&self) -> Vec<(&str, Point, Point)> {
         let texts = self.shapes.iter().filter_map(|(shape, points)| {
-            let Shape::Text(text, anchor, _) = shape else {
+            let Shape::Text(text, anchor, _, size) = shape else {
                 return None;
             };
-            let ((x, y), width, half) = (points[0], super::text::text_width(text), TEXT_SIZE / 2.0);
+            let ((x, y), width, half) = (points[0], size * text_width(text), TEXT_SIZE / 2.0);
             let (left, top, right, bottom) = match anchor {
                 Anchor::Start => (0.0, -half, width, half),
                 Anchor::Middle => (-width / 2.0, -half, width / 2.0, half),
@@ -170,7 +170,7 @@ impl Canvas {
                 .map(|(x, y)| (x.round() as i32, y.round() as i32))
                 .collect();
             match shape {
-                Shape::Text(text, anchor, colour) => {
+                Shape::Text(text, anchor, colour, size) => {
                     let (side, turn) = match anchor {
                         Anchor::Start => (HPos::Left, FontTransform::None),
                         Anchor::Middle => (HPos::Center, FontTransform::None),
@@ -178,7 +178,9 @@ impl Canvas {
                         Anchor::Upright => (HPos::Center, FontTransform::Rotate270),
                     };
                     // The SVG backend divides font sizes by 1.24.
-                    let font = (FONT_FAMILY, TEXT_SIZE * 1.24).into_font().transform(turn);
+                    let font = (FONT_FAMILY, size * TEXT_SIZE * 1.24)
+                        .into_font()
+                        .transform(turn);
                     let style = font.color(&rgb(colour)).pos(Pos::new(side, VPos::Center));
                     area.draw_text(text, &style, points[0])?;
                 }

@@ -5,7 +5,7 @@ use reprise_document::Problem;
 use reprise_frame::Cell;
 
 use super::axis::{Area, Axis, BOTTOM_ROOM, TICK, left_room};
-use super::canvas::{Anchor, Canvas, Colour, LINE_HEIGHT, MARGIN, contrasting, corners};
+use super::canvas::{Anchor, Canvas, Colour, MARGIN, contrasting, corners};
 use super::groups::{Groups, numbered};
 use super::text::{Label, fits_in_words, most};
 use super::{DataRow, Marks, Panels, Room};
@@ -171,10 +171,12 @@ impl Marks for Heatmap {
                     fill,
                     1.0,
                 );
-                let text = Label::whole(&format.number(value));
-                if text.width() + 6.0 <= cell_width && cell_height >= LINE_HEIGHT {
-                    canvas.coloured_text(&text, (x, y), Anchor::Middle, contrasting(fill));
-                }
+                canvas.value(
+                    format.number(value),
+                    (x, y),
+                    cell_width - 6.0,
+                    contrasting(fill),
+                );
             }
             for (row, label) in beside.iter().enumerate() {
                 area.label_beside(&mut canvas, centre(row, 0).1, label);
