@@ -1,5 +1,7 @@
 //! What changed between two runs, and whether it is more than noise.
 
+use std::collections::HashSet;
+
 use indexmap::{IndexMap, IndexSet};
 use reprise_experiment::{Frames, Manifest, Results};
 use reprise_frame::{Cell, Column, Kind};
@@ -68,12 +70,16 @@ fn cell<'a>(frames: &'a Frames, name: &str, row: usize) -> &'a Cell {
         .map_or(&Cell::Null, |column| &column.cells()[row])
 }
 
+fn case(frames: &Frames, row: usize) -> [&Cell; 2] {
+    ["subject", "case"].map(|name| cell(frames, name, row))
+}
+
 fn is_ok(frames: &Frames, row: usize) -> bool {
     matches!(cell(frames, "status", row), Cell::Text(status) if &**status == "ok")
 }
 
 impl Changes {
-    /// Compares the trials of each configuration that both have, paired by seed where they can be.
+    /// Compares the trials of the configurations and cases that both have, paired by seed where they can be.
     pub fn between(manifests: [&Manifest; 2], results: [&Results; 2]) -> Self {
         let frames = results.map(Results::frames);
         let [before, after] = results.map(Results::plan);
@@ -103,9 +109,16 @@ impl Changes {
             .filter(|name| !dimensions.contains(name))
             .chain(["subject", "case", "seed"])
             .collect();
-        let mut configurations = IndexMap::<Key, Rows>::new();
+        let cases = frames.each_ref().map(|frames| {
+            HashSet::<_>::from_iter((0..frames.trials.height()).map(|row| case(frames, row)))
+        });
+        let (mut configurations, mut of_other_cases) = (IndexMap::<Key, Rows>::new(), [0, 0]);
         for (side, frames) in frames.iter().enumerate() {
             for row in 0..frames.trials.height() {
+                if !cases[1 - side].contains(&case(frames, row)) {
+                    of_other_cases[side] += 1;
+                    continue;
+                }
                 let key = |names: &[&str]| {
                     names
                         .iter()
@@ -163,8 +176,8 @@ impl Changes {
         Self {
             setup,
             matched: count(&|sides| !sides.contains(&None)),
-            only_before: count(&|[_, after]| after.is_none()),
-            only_after: count(&|[before, _]| before.is_none()),
+            only_before: of_other_cases[0] + count(&|[_, after]| after.is_none()),
+            only_after: of_other_cases[1] + count(&|[before, _]| before.is_none()),
             newly_failed: count(&|sides| sides == [Some(true), Some(false)]),
             newly_ok: count(&|sides| sides == [Some(false), Some(true)]),
             metrics: changes,

@@ -94,6 +94,10 @@ pub(crate) struct Selection {
 }
 
 impl<'a> Field<'a> {
+    pub(crate) fn is(self, other: Self) -> bool {
+        std::ptr::eq(self.cells, other.cells)
+    }
+
     /// The value for a trial, of a field that is `of_trials`.
     pub(crate) fn of_trial(self, trial: usize) -> &'a Cell {
         self.cells.get(trial).unwrap_or(&Cell::Null)

@@ -91,3 +91,18 @@ fn an_outside_tool_is_scored_like_the_technique() {
     );
     assert_eq!(column(&own_subject(), &config, "right"), ["true"; 3]);
 }
+
+#[test]
+fn a_label_that_fits_no_log_is_refused() {
+    let desk = own_subject();
+    let manifest = desk.read("s.toml");
+    desk.write(
+        "c.toml",
+        "name = 'c'\ntechnique = 'explain'\nsubjects = ['s.toml']",
+    );
+    desk.write("s.toml", manifest.replace("skip", "skipp"));
+    desk.refuses("run c.toml", "did you mean `skip`?");
+    desk.write("s.toml", manifest.replace("10", "300"));
+    let stderr = desk.run("run c.toml").stderr;
+    assert!(String::from_utf8_lossy(&stderr).contains("no range of this log's lines"));
+}

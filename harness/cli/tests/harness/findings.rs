@@ -32,6 +32,32 @@ fn a_table_of_significance_pairs_by_seed_and_corrects_for_its_tests() {
 }
 
 #[test]
+fn repetitions_that_change_nothing_are_no_evidence() {
+    let lab = reported("derive.own = 'cost - noise'\n[[table]]\nsignificance = ['own', 'cost']");
+    let warnings = lab.expect(0, "report out/a").stderr;
+    assert_has(&warnings, "every repetition gave the same `own`");
+    assert!(!warnings.contains("`cost`"));
+}
+
+#[test]
+fn compare_keeps_to_the_cases_that_both_runs_have() {
+    let keys = "subjects = ['s.toml']\nparams.run = ['echo', '{{\"size\": {case}}}']";
+    let lab = Lab::new(keys, "");
+    lab.write(
+        "s.toml",
+        "name = 's'\ncases = ['1', '20', '300']\norigin.kind = 'jdk'",
+    );
+    lab.expect(0, "run a.toml");
+    lab.expect(0, "run a.toml --set cases=['1'] --out few");
+    let changes: serde_json::Value =
+        serde_json::from_str(&lab.expect(0, "compare out/a few --json").stdout).unwrap();
+    assert_eq!(
+        (&changes["only_before"], &changes["metrics"][0]["verdict"]),
+        (&2.into(), &"identical".into())
+    );
+}
+
+#[test]
 fn columns_are_derived_from_rows_and_from_other_columns() {
     let keys = "[derive]\nown = 'cost - noise'\nhits.twice = 'at * 2'\n[[table]]\nname = 't'\npivot = 'variant'\ncounts = true\ncolumns = [\n\
         { name = 'Own', mean = 'own', bold = 'min' }, { name = 'Ratio', formula = '{Own (theirs)} / {Own (ours)}', pivot = false },\n\

@@ -123,6 +123,20 @@ impl Technique for ExplainTechnique {
 
     /// Without a list, every log in `failing/` and `passing/` is a case.
     fn cases(&self, subject: &Subject) -> Result<Vec<String>> {
+        let labelled = subject.settings::<Settings>(Self::NAME)?.failures;
+        if !labelled.is_empty() {
+            let logs = logs(subject)?;
+            let failing: Vec<_> = logs
+                .iter()
+                .filter_map(|(case, _)| case.strip_prefix("failing/"))
+                .collect();
+            if let Some(name) = labelled
+                .keys()
+                .find(|name| !failing.contains(&name.as_str()))
+            {
+                return Err(reprise_document::unknown("failing log", name, failing).into());
+            }
+        }
         if !subject.cases().is_empty() {
             return Ok(subject.cases().to_vec());
         }

@@ -50,8 +50,25 @@ pub(super) fn interpretations(
     let Answer {
         interpretations: claims,
         warnings,
-    } = Answer::deserialize(answer)
-        .map_err(|error| format!("this is not the JSON of `reprise explain`: {error}"))?;
+    } = reprise_document::deserialize(answer).map_err(|problem| {
+        format!(
+            "this is not the JSON of `reprise explain`: {}",
+            problem.message
+        )
+    })?;
+    if let Truth::Failure(labels) = truth {
+        // The cause of an early end may be the line that did not come.
+        let end = events.last().map_or(0, |event| event[1]) + 1;
+        if let Some(lines) = labels
+            .cause
+            .iter()
+            .find(|lines| lines[0] > lines[1].min(end))
+        {
+            return Err(
+                format!("the manifest's cause {lines:?} is no range of this log's lines").into(),
+            );
+        }
+    }
     let overlap = |a: [u32; 2], b: [u32; 2]| a[0] <= b[1] && b[0] <= a[1];
     let span = |lines: [u32; 2]| {
         events

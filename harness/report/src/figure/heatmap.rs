@@ -171,12 +171,12 @@ impl Marks for Heatmap {
                     fill,
                     1.0,
                 );
-                canvas.value(
-                    format.number(value),
-                    (x, y),
-                    cell_width - 6.0,
-                    contrasting(fill),
-                );
+                let text = if value.abs() < 1e5 {
+                    format.number(value)
+                } else {
+                    format!("{value:.1e}")
+                };
+                canvas.value(text, (x, y), cell_width - 6.0, contrasting(fill));
             }
             for (row, label) in beside.iter().enumerate() {
                 area.label_beside(&mut canvas, centre(row, 0).1, label);

@@ -189,6 +189,36 @@ impl<'a> Rivalry<'a> {
             })
     }
 
+    /// Whether trials were repeated and never gave another value, so that pairs are mere copies.
+    pub(crate) fn only_repeats_itself(&self, selection: &Selection) -> bool {
+        let repetition = self
+            .source
+            .field("trial.repetition", "")
+            .expect("it is a fixed column");
+        let others: Vec<_> = self
+            .pair_by
+            .iter()
+            .copied()
+            .filter(|field| !field.is(repetition))
+            .collect();
+        let (mut firsts, mut is_repeated) = (foldhash::HashMap::default(), false);
+        for &row in &selection.rows {
+            for (rival, value) in self.values_in(row) {
+                let key: Vec<_> = others
+                    .iter()
+                    .map(|&field| self.source.cell(field, row))
+                    .collect();
+                let trial = self.source.trial_of(row);
+                let (first_trial, first) = *firsts.entry((rival, key)).or_insert((trial, value));
+                if first != value {
+                    return false;
+                }
+                is_repeated |= first_trial != trial;
+            }
+        }
+        is_repeated && others.len() < self.pair_by.len()
+    }
+
     pub(crate) fn groups(&self, selection: &Selection) -> Vec<Group> {
         let mut groups = IndexMap::<_, Vec<(f64, f64)>, foldhash::fast::RandomState>::default();
         for &row in &selection.rows {

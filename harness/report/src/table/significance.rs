@@ -29,10 +29,10 @@ impl TableSpec {
             is_mixed,
             "a table of `significance` has no `columns`, `pivot` or `total`",
         )])?;
-        let mut lines = self.lines(scope)?;
+        let mut table = self.empty();
+        let mut lines = self.lines(scope, &mut table.warnings)?;
         holm(lines.iter_mut().map(|line| &mut line.adjusted));
         let is_ranked = lines.iter().any(|line| line.ranked.is_some());
-        let mut table = self.empty();
         let names = [
             "Metric", "A", "B", "Median A", "Median B", "Â12", "Test", "n", "p", "p (Holm)",
         ];
@@ -47,21 +47,26 @@ impl TableSpec {
                 .map(Heading::plain),
         );
         table.rows = lines.iter().map(|line| line.entries(is_ranked)).collect();
+        let shared = if self.pair_by.is_empty() {
+            "a seed".to_owned()
+        } else {
+            format!("their {}", self.pair_by.join(" and "))
+        };
         table.notes.push(format!(
-            "Â12 is the chance that a value of A is larger than one of B. Trials that share a seed are paired, and n counts the pairs. Holm's correction is over the whole table, and a finding needs a corrected p below {ALPHA}."
+            "Â12 is the chance that a value of A is larger than one of B. Trials that share {shared} are paired, and n counts the pairs. Holm's correction is over the whole table, and a finding needs a corrected p below {ALPHA}."
         ));
         if lines
             .iter()
             .any(|line| line.contrast.sizes[0].max(line.contrast.sizes[1]) < 6)
         {
             table.warnings.push(
-                "fewer than six pairs can never be significant; raise `repetitions`".to_owned(),
+                "fewer than six pairs can never be significant; add cases, or repetitions if the seed matters".to_owned(),
             );
         }
         Ok(table)
     }
 
-    fn lines(&self, scope: Scope) -> Result<Vec<Line>, Problem> {
+    fn lines(&self, scope: Scope, warnings: &mut Vec<String>) -> Result<Vec<Line>, Problem> {
         let (source, selection) = scope.rows()?;
         let variants = Between {
             column: "variant".to_owned(),
@@ -87,6 +92,11 @@ impl TableSpec {
                 &["significance"],
                 "there are no variants; name the rivals' column, as in between = \"search\"",
             ));
+        }
+        for (metric, rivalry) in self.significance.iter().zip(&rivalries) {
+            if rivalry.only_repeats_itself(&selection) {
+                warnings.push(format!("every repetition gave the same `{metric}`, so its p-values are too small; set pair_by = [\"subject\", \"case\"]"));
+            }
         }
         let mut lines = Vec::new();
         for (key, mut rows) in source.split(&selection, &source.fields(&self.by, "by")?) {
