@@ -45,6 +45,25 @@ pub(crate) fn escape(text: &str) -> String {
     escaped
 }
 
+/// A cell of a column that wraps. LaTeX would not break a long word, such as a qualified name.
+fn wrapping(text: &str) -> String {
+    let word = |word: &str| {
+        let mut length = 0;
+        let ends_a_piece = |c: char| {
+            length += 1;
+            let ends = length > LONGEST / 2 || (length > LONGEST / 4 && !c.is_alphanumeric());
+            if ends {
+                length = 0;
+            }
+            ends
+        };
+        let pieces: Vec<_> = word.split_inclusive(ends_a_piece).map(escape).collect();
+        pieces.join(r"\allowbreak{}")
+    };
+    let words: Vec<_> = text.split_whitespace().map(word).collect();
+    format!(r"\rightskip=0pt plus 1fil\relax {}", words.join(" "))
+}
+
 fn row(cells: impl Iterator<Item = String>) -> String {
     format!("    {} \\\\\n", cells.collect::<Vec<_>>().join(" & "))
 }
@@ -63,10 +82,10 @@ impl Table {
             if i == 0 || (self.has_total && i + 1 == self.rows.len()) {
                 body += "    \\midrule\n";
             }
-            body += &row(entries
-                .iter()
-                .zip(&longest)
-                .map(|(entry, longest)| self.latex_entry(entry, longest)));
+            let cells = entries.iter().zip(&longest).zip(&widths);
+            body += &row(
+                cells.map(|((entry, longest), &width)| self.latex_entry(entry, longest, width))
+            );
         }
         let width: usize = widths.iter().map(|&width| width.min(LONGEST) + 3).sum();
         let float = if width > COLUMN { "table*" } else { "table" };
@@ -109,13 +128,14 @@ impl Table {
         columns.map(width).collect()
     }
 
-    fn latex_entry(&self, entry: &Entry, longest_suffix: &str) -> String {
+    fn latex_entry(&self, entry: &Entry, longest_suffix: &str, width: usize) -> String {
         let text = match entry
             .text
             .strip_prefix('-')
             .filter(|_| entry.value.number().is_some())
         {
             Some(size) => format!("$-${}", escape(size)),
+            None if width > LONGEST && entry.value.number().is_none() => wrapping(&entry.text),
             None => escape(&entry.text),
         };
         // Bold of the ordinary width, so that the digits stay aligned.
@@ -164,6 +184,14 @@ impl Table {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_long_name_may_break() {
+        assert_eq!(
+            super::wrapping("return com.google.common.collect.Sets_2"),
+            r"\rightskip=0pt plus 1fil\relax return com.google.common.\allowbreak{}collect.Sets\_\allowbreak{}2"
+        );
+    }
+
     #[test]
     fn commands_and_comments_stay_text() {
         assert_eq!(
