@@ -1,8 +1,6 @@
 //! Statements that serve the program as a whole, which tests seldom check.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::{Regex, regex};
 use serde::Serialize;
 
 /// A duty that runs across a program's features, told from a statement's form and names.
@@ -20,29 +18,25 @@ pub enum Concern {
     Initialisation,
 }
 
-static LOGGING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+fn logging_pattern() -> &'static Regex {
+    regex!(
         r"(?x)
         (?i: (^|[._:]) (log|logger|logging|tracing|syslog) (_\w+ | \(\))? (\.|->|::|!?\() )
         | [a-z](Log|Logger)(\(\))?\. | ^(LOG|log)[A-Z_]\w*\( | ^Logger\.
         | ^(System\.err|Console\.Error|Debug|Trace|warnings|sys\.stderr)\. | \.printStackTrace\(
         | ^(std::)?(cerr|clog)\b | ^(perror\(|fprintf\(\s*stderr)
-        | ^(trace|debug|info|warn|error|eprintln)!",
+        | ^(trace|debug|info|warn|error|eprintln)!"
     )
-});
+}
 
-static NOTIFICATION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(^|[._>])(fire|notify|Notify)([A-Z_]\w*)?\(|(?i:listener|observer|subscriber)")
-});
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
+fn notification_pattern() -> &'static Regex {
+    regex!(r"(^|[._>])(fire|notify|Notify)([A-Z_]\w*)?\(|(?i:listener|observer|subscriber)")
 }
 
 impl Concern {
     /// The concern that the names in an expression statement show.
     pub(crate) fn of_call(text: &str) -> Option<Self> {
-        if text.starts_with("fprintf") && LOGGING.is_match(text) {
+        if text.starts_with("fprintf") && logging_pattern().is_match(text) {
             return Some(Self::Logging);
         }
         // Arguments and assigned values say nothing about what the statement is for.
@@ -52,10 +46,12 @@ impl Concern {
             .find(|&at| has_arguments(at))
             .map_or(text.len(), |at| at + 1);
         let (callee, is_call) = (&text[..end], !text[..end].ends_with('='));
-        if is_call && LOGGING.is_match(callee) {
+        if is_call && logging_pattern().is_match(callee) {
             Some(Self::Logging)
         } else {
-            NOTIFICATION.is_match(callee).then_some(Self::Notification)
+            notification_pattern()
+                .is_match(callee)
+                .then_some(Self::Notification)
         }
     }
 }

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use tree_sitter::Node;
 
 use crate::language::lists;
-use crate::nodes::Visit;
 use crate::parse::children;
 use crate::program::Slot;
+use crate::visit::Visit;
 use crate::{Language, Program, StatementId};
 
 const FUNCTIONS: &str = "function_definition method_declaration constructor_declaration compact_constructor_declaration";

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::language::parser_of;
-use crate::parse::{MAX_DEPTH, check_text, children, first_error, with_same_offsets};
+use crate::parse::{MAX_DEPTH, check_text, code_children, first_error, lines_of, parse};
 use crate::{Error, StatementId, Statements, Tree};
 
 /// An input and its parts, numbered in the order of the text.
@@ -49,9 +48,7 @@ impl Input {
     /// Each member of an object and each element of an array is a part.
     pub fn as_json(path: &str, text: Vec<u8>) -> Result<Self, Error> {
         check_text(path, &text)?;
-        let tree = parser_of(&tree_sitter_json::LANGUAGE.into())
-            .parse(with_same_offsets(&text), None)
-            .expect("the parser has a language");
+        let (_, tree) = parse(&tree_sitter_json::LANGUAGE.into(), &text);
         let path = path.to_owned();
         if let Some(line) = first_error(tree.root_node()) {
             return Err(Error::Syntax { path, line });
@@ -59,7 +56,7 @@ impl Input {
         let mut parts: Vec<Part> = Vec::new();
         let mut pending = vec![(tree.root_node(), 0, None)];
         while let Some((node, mut depth, sibling)) = pending.pop() {
-            let lines = [node.start_position().row + 1, node.end_position().row + 1];
+            let lines = lines_of(node);
             if let Some(previous_end) = sibling {
                 if depth > MAX_DEPTH {
                     let line = lines[0];
@@ -76,7 +73,7 @@ impl Input {
             }
             let holds_parts = matches!(node.kind(), "array" | "object");
             let (first, mut previous_end) = (pending.len(), None);
-            for child in children(node).filter(|child| child.is_named() && !child.is_extra()) {
+            for child in code_children(node) {
                 pending.push((child, depth, holds_parts.then_some(previous_end)));
                 previous_end = Some(child.end_byte());
             }

@@ -69,6 +69,7 @@ impl Grammar {
     }
 }
 
+/// Whether `kind` is one of the words of `kinds`.
 pub(crate) fn lists(kinds: &str, kind: &str) -> bool {
     kinds.split(' ').any(|listed| listed == kind)
 }
@@ -95,7 +96,7 @@ impl Language {
         matches!(self, Self::C | Self::Cpp | Self::CSharp)
     }
 
-    pub(crate) fn parser(self) -> tree_sitter::Parser {
+    pub(crate) fn tree_sitter(self) -> tree_sitter::Language {
         let language = match self {
             Self::Java => tree_sitter_java::LANGUAGE,
             Self::Python => tree_sitter_python::LANGUAGE,
@@ -106,7 +107,7 @@ impl Language {
             Self::JavaScript => tree_sitter_javascript::LANGUAGE,
             Self::Go => tree_sitter_go::LANGUAGE,
         };
-        parser_of(&language.into())
+        language.into()
     }
 
     pub(crate) fn grammar(self) -> &'static Grammar {
@@ -120,14 +121,6 @@ impl Language {
             Self::Go => &GO,
         }
     }
-}
-
-pub(crate) fn parser_of(language: &tree_sitter::Language) -> tree_sitter::Parser {
-    let mut parser = tree_sitter::Parser::new();
-    parser
-        .set_language(language)
-        .expect("the grammars suit this tree-sitter");
-    parser
 }
 
 const JAVA: Grammar = Grammar {

@@ -16,25 +16,27 @@
 
 mod concern;
 mod counting;
+mod error;
 mod input;
 mod language;
 mod mutation;
-mod nodes;
+mod outline;
 mod parse;
 mod patch;
 mod probes;
 mod program;
 mod render;
 mod statements;
-mod test;
+mod test_body;
+mod visit;
 
 pub use concern::Concern;
 pub use counting::{Entity, Level};
+pub use error::Error;
 pub use input::Input;
 pub use language::{Kind, Language};
 pub use mutation::Mutant;
-pub use parse::Error;
 pub use probes::Probed;
 pub use program::{Program, SourceFile, Statement};
 pub use statements::{StatementId, Statements, Tree};
-pub use test::{Category, Place, Rendered, TestBody, TestName, Variable, Variables};
+pub use test_body::{Category, Place, Rendered, TestBody, TestName, Variable, Variables};

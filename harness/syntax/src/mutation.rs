@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::language::lists;
-use crate::nodes::Visit;
 use crate::parse::children;
+use crate::visit::Visit;
 use crate::{Kind, Language, Program, StatementId};
 
 const OPERATIONS: &str = "binary_expression binary_operator boolean_operator comparison_operator";

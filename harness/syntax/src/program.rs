@@ -24,9 +24,19 @@ pub struct SourceFile {
     pub text: Vec<u8>,
     /// The first line that the parser could not follow, in a language with a preprocessor.
     /// Statements with such a place in them are left out of the tree.
-    pub unparsed_line: Option<usize>,
+    pub(crate) unparsed_line: Option<usize>,
     /// The offsets just inside the braces of methods and loops.
     pub(crate) entries: Vec<usize>,
+}
+
+impl SourceFile {
+    /// What the user should know, if some of its statements were left out.
+    pub fn warning(&self) -> Option<String> {
+        let (path, line) = (&self.path, self.unparsed_line?);
+        Some(format!(
+            "{path}:{line}: this does not parse, perhaps for a macro; such statements stay"
+        ))
+    }
 }
 
 /// A statement in the body of a function.
@@ -112,7 +122,7 @@ impl Program {
     }
 
     /// The removed statements that are not nested in another removed one.
-    pub fn outermost(&self, removed: &Statements) -> impl Iterator<Item = StatementId> {
+    pub(crate) fn outermost(&self, removed: &Statements) -> impl Iterator<Item = StatementId> {
         let is_outermost = |id: &StatementId| {
             !self[*id]
                 .parent

@@ -25,7 +25,7 @@ fn every_variant_of_a_test_parses_and_maps_back_to_its_statements() {
                 let shown = String::from_utf8_lossy(&rendered.text);
                 let again = TestBody::find(path, rendered.text.clone(), "test_a").expect(&shown);
                 assert_eq!(
-                    (again.file().unparsed_line, again.program().ids().len()),
+                    (again.file().warning(), again.program().ids().len()),
                     (None, kept.len()),
                     "{shown}"
                 );

@@ -1,4 +1,4 @@
-"""A pytest plugin that runs one test and describes how it fails. See `replay/python.rs`.
+"""A pytest plugin that runs one test and describes how it fails. See `python/replay.rs`.
 
 `$REPRISE_REPLAY` names the test, as JSON. With a `report`, the test runs once and its ending is written there.
 Without one, the session serves texts of the test's file: it forks for each, and swaps the test's code in.

@@ -1,4 +1,4 @@
-"""Compiles variants of source files and runs pytest's tests on them. See `session.rs`.
+"""Compiles variants of source files and runs pytest's tests on them. See `test_worker/mod.rs`.
 
 This process never imports the project. It forks a session, which imports it and collects the tests,
 and which forks again for each run. A new variant is swapped into the session's functions. Only one

@@ -1,8 +1,9 @@
 //! Builds a project, lists its tests, and runs them on variants of its source. Internal to Reprise.
 //!
-//! A variant can be run in two ways. The *plain* way is the project's own build and a fresh process.
-//! The *warm* way compiles the variant's real text in a worker that stays alive, and also gives
-//! coverage. Both work in copies of the project.
+//! A [`Testbed`] runs a suite on variants of a program, and a [`Replayer`] runs one test on variants
+//! of itself. Each has two ways. The *plain* way is the project's own build and a fresh process.
+//! The *warm* way compiles the variant's real text in a worker that stays alive. Both work in copies
+//! of the project.
 //!
 //! ```
 //! use reprise_syntax::Statements;
@@ -21,33 +22,30 @@
 //! ```
 
 mod command;
-mod counting;
 mod csharp;
 mod error;
-mod gcov;
 mod java;
 mod junit_xml;
-mod mutants;
+mod lanes;
+mod measure;
 mod python;
 mod replay;
 mod run;
 mod runner;
-mod session;
 mod setup;
-mod single;
-mod spread;
 mod suite;
 mod survey;
+mod test_worker;
 mod testbed;
+mod tool;
 mod workspace;
 
-pub use counting::{Counted, Counter};
+pub use command::TestCommand;
 pub use error::Error;
-pub use gcov::with_coverage;
-pub use mutants::Seeder;
+pub use measure::{Counted, Counter, Seeder, with_coverage};
 pub use replay::{Ending, Failure, Frame, Replay, Replayer, Way, project_of};
 pub use run::{Run, TestResult, Until, Verdict};
 pub use setup::Setup;
-pub use single::TestCommand;
+
 pub use suite::{Standing, Suite, Test, TestId};
 pub use testbed::Testbed;

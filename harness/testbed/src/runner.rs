@@ -3,12 +3,11 @@
 use std::process::Command;
 use std::time::Duration;
 
-use reprise_process::{End, Output};
 use reprise_syntax::{Language, Program};
 
-use crate::command::UserCommand;
-use crate::java::{Maven, Sources};
-use crate::python::Pytest;
+use crate::command::CommandSuite;
+use crate::java::{Maven, Unmanaged};
+use crate::python::PytestSuite;
 use crate::run::Results;
 use crate::workspace::Workspace;
 use crate::{Error, Setup, Test};
@@ -22,7 +21,7 @@ pub(crate) trait Runner: Send + Sync {
     fn run(&self, workspace: &Workspace, tests: &[&Test], limit: Duration) -> Result<Plain, Error>;
 
     /// The command that starts a warm worker in `workspace`, if this way has one.
-    fn worker(&self, _workspace: &Workspace) -> Result<Option<Command>, Error> {
+    fn worker_command(&self, _workspace: &Workspace) -> Result<Option<Command>, Error> {
         Ok(None)
     }
 
@@ -65,49 +64,16 @@ pub(crate) fn prepare(
 ) -> Result<Prepared, Error> {
     let all_in = |language| program.files().iter().all(|file| file.language == language);
     if let Some(command) = &setup.test_command {
-        UserCommand::prepare(command, setup, program, workspace)
+        CommandSuite::prepare(command, setup, program, workspace)
     } else if all_in(Language::Python) {
-        Pytest::prepare(setup, program, workspace)
+        PytestSuite::prepare(setup, program, workspace)
     } else if !all_in(Language::Java) {
         let advice = "only Java and Python are tested without --test-command, and only one at a time; \
             give the command that builds and tests the project, such as --test-command 'make check'";
         Err(Error::Setup(advice.to_owned()))
-    } else if setup.class_path.is_none() && workspace.root().join("pom.xml").is_file() {
+    } else if Maven::builds(setup, workspace) {
         Maven::prepare(setup, program, workspace)
     } else {
-        Sources::prepare(setup, program, workspace)
+        Unmanaged::prepare(setup, program, workspace)
     }
-}
-
-/// Runs a tool. Ctrl-C ends a run that it arrives in, but not one that starts later to confirm the
-/// best result so far.
-pub(crate) fn execute(command: &mut Command, limit: Duration) -> Result<Output, Error> {
-    let program = command.get_program().display().to_string();
-    let run = reprise_process::Run::new(command).timeout(limit);
-    let run = if reprise_process::interrupted() {
-        run.uninterruptible()
-    } else {
-        run
-    };
-    match run.finish() {
-        Ok(output) if output.end == End::Interrupted => Err(Error::Interrupted),
-        other => other.map_err(|cause| Error::Tool { program, cause }),
-    }
-}
-
-/// The end of what a tool printed, and how it ended.
-pub(crate) fn log(output: &Output) -> String {
-    const LINES: usize = 25;
-    let text = output.stdout_text() + output.stderr_text();
-    let lines: Vec<_> = text.trim_end().lines().collect();
-    let end = match output.end {
-        End::Exited(status) => status.to_string(),
-        _ => format!("stopped after {:.0?}", output.elapsed),
-    };
-    format!(
-        "{}\n({end})",
-        lines[lines.len().saturating_sub(LINES)..].join("\n")
-    )
-    .trim_start()
-    .to_owned()
 }

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use indexmap::IndexSet;
 use reprise_syntax::Statements;
 
+use crate::lanes::spread;
 use crate::run::Results;
 use crate::runner::FirstRun;
-use crate::session::Order;
-use crate::spread::spread;
 use crate::suite::group_of;
-use crate::{Error, Run, Standing, Test, TestId, Testbed, Until, Verdict};
+use crate::test_worker::Order;
+use crate::{Error, Run, Standing, Test, TestId, Testbed, Verdict};
 
 /// The time for running tests one by one: this many times that of the groups, and this much more.
 const ISOLATION_BUDGET: (u32, Duration) = (5, Duration::from_secs(20));
@@ -78,8 +78,8 @@ impl Testbed {
     }
 
     fn probes_compile(&mut self) -> Result<bool, Error> {
-        let cause = match self.in_session(0, |session| {
-            session.load(self.program(), &Statements::default())
+        let cause = match self.in_worker(0, |worker| {
+            worker.load(self.program(), &Statements::default())
         }) {
             Ok(Some(Run::Unbuildable { log, .. })) => log,
             Err(Error::Worker(error)) => error.to_string(),
@@ -105,16 +105,10 @@ impl Testbed {
         if reprise_process::interrupted() {
             return Err(Error::Interrupted);
         }
-        self.in_session(lane, |session| {
-            session.load(self.program(), &Statements::default())?;
+        self.in_worker(lane, |worker| {
+            worker.load(self.program(), &Statements::default())?;
             let started = Instant::now();
-            let results = session.run(Order {
-                group,
-                names,
-                until: Until::End,
-                steps: u64::MAX,
-                time,
-            })?;
+            let results = worker.run(Order::unbounded(group, names, time))?;
             Ok(GroupRun {
                 results,
                 time: started.elapsed(),

@@ -4,22 +4,22 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use reprise_syntax::{Program, Statements};
+use reprise_syntax::{Program, SourceFile, Statements};
 
 use crate::run::Results;
 use crate::runner::{self, Runner};
-use crate::session::{Order, Session};
+use crate::test_worker::{Order, TestWorker};
+use crate::tool::{execute, log, time_limit};
 use crate::workspace::Workspace;
 use crate::{Error, Run, Setup, Suite, TestId, TestResult, Until, Verdict};
 
-/// A variant may take this many times the steps and the time of the unchanged project, and this
-/// much more, before it counts as endless.
+/// A variant may take this many times the steps of the unchanged project, and this many more,
+/// before it counts as endless.
 const STEP_LIMIT: (u64, u64) = (10, 50_000);
-const TIME_LIMIT: (u32, Duration) = (5, Duration::from_secs(4));
 
 /// A copy of the project and its worker, for one variant at a time.
 struct Lane {
-    session: Option<Session>,
+    worker: Option<TestWorker>,
     workspace: Workspace,
 }
 
@@ -61,15 +61,10 @@ impl Testbed {
             lanes: (0..setup.jobs.max(1)).map(|_| Mutex::default()).collect(),
             pristine,
         };
-        for file in testbed.program.files() {
-            let unparsed = file.unparsed_line.map(|line| {
-                format!(
-                    "{}:{line}: this does not parse, perhaps for a macro; such statements stay",
-                    file.path
-                )
-            });
-            testbed.warnings.extend(unparsed);
-        }
+        let files = testbed.program.files().iter();
+        testbed
+            .warnings
+            .extend(files.filter_map(SourceFile::warning));
         testbed.survey(prepared.first_run, setup.timeout)?;
         Ok(testbed)
     }
@@ -106,14 +101,14 @@ impl Testbed {
         removed: &Statements,
         tests: &[TestId],
     ) -> Result<Run, Error> {
-        self.on_lane(lane, |Lane { workspace, session }| {
+        self.on_lane(lane, |Lane { workspace, worker }| {
             workspace.show(&self.program, removed)?;
             let chosen: Vec<_> = tests.iter().map(|&id| &self.suite[id]).collect();
             let plain = self
                 .runner
                 .run(workspace, &chosen, time_limit(self.plain_time));
             // Processes that warm tests start read the files.
-            if session.is_some() {
+            if worker.is_some() {
                 workspace.show(&self.program, &Statements::default())?;
             }
             Ok(match plain? {
@@ -135,14 +130,14 @@ impl Testbed {
         if !self.is_warm {
             return self.run_plain(lane, removed, tests);
         }
-        self.in_session(lane, |session| {
-            if let Some(unbuildable) = session.load(&self.program, removed)? {
+        self.in_worker(lane, |worker| {
+            if let Some(unbuildable) = worker.load(&self.program, removed)? {
                 return Ok(unbuildable);
             }
             let mut ran = Vec::new();
             for (group, ids) in self.suite.grouped(tests) {
                 let members = || ids.iter().map(|&id| &self.suite[id]);
-                let results = session.run(Order {
+                let results = worker.run(Order {
                     group,
                     names: members().map(|test| test.name.clone()).collect(),
                     until,
@@ -176,9 +171,8 @@ impl Testbed {
         removed: &Statements,
         changed: &Statements,
     ) -> Result<Run, Error> {
-        let failure = self.in_session(lane, |session| {
-            session.check(&self.program, removed, changed)
-        })?;
+        let failure =
+            self.in_worker(lane, |worker| worker.check(&self.program, removed, changed))?;
         Ok(failure.unwrap_or(Run::Ran(Vec::new())))
     }
 
@@ -199,12 +193,12 @@ impl Testbed {
                 )
             };
             let mut java = self.runner.java(&lane.workspace)?.ok_or_else(refusal)?;
-            let output = runner::execute(java.arg(source).args(arguments), Duration::MAX)?;
+            let output = execute(java.arg(source).args(arguments), Duration::MAX)?;
             if !output.success() {
                 return Err(Error::Setup(format!(
                     "{} failed:\n{}",
                     source.display(),
-                    runner::log(&output)
+                    log(&output)
                 )));
             }
             Ok(output.stdout_text().into_owned())
@@ -235,19 +229,17 @@ impl Testbed {
         tests.iter().map(result).collect()
     }
 
-    pub(crate) fn in_session<T>(
+    pub(crate) fn in_worker<T>(
         &self,
         lane: usize,
-        work: impl FnOnce(&mut Session) -> Result<T, Error>,
+        work: impl FnOnce(&mut TestWorker) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let refusal = || Error::Setup("this project has no warm worker".to_owned());
-        self.on_lane(lane, |lane| {
-            work(lane.session.as_mut().ok_or_else(refusal)?)
-        })
+        self.on_lane(lane, |lane| work(lane.worker.as_mut().ok_or_else(refusal)?))
     }
 
     pub(crate) fn has_worker(&self) -> Result<bool, Error> {
-        self.on_lane(0, |lane| Ok(lane.session.is_some()))
+        self.on_lane(0, |lane| Ok(lane.worker.is_some()))
     }
 
     pub(crate) fn run_groups_plainly(
@@ -273,15 +265,11 @@ impl Testbed {
             None => {
                 let workspace = Workspace::copy(self.pristine.root())?;
                 Lane {
-                    session: self.runner.worker(&workspace)?.map(Session::new),
+                    worker: self.runner.worker_command(&workspace)?.map(TestWorker::new),
                     workspace,
                 }
             }
         };
         work(slot.insert(lane))
     }
-}
-
-pub(crate) fn time_limit(usual: Duration) -> Duration {
-    usual * TIME_LIMIT.0 + TIME_LIMIT.1
 }

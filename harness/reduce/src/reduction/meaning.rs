@@ -1,19 +1,13 @@
 //! The statements that give a failure its meaning, though it would come without them.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::{Regex, regex};
 use reprise_syntax::{Category, Kind, StatementId, Statements, TestBody};
 
 use super::slice::{Reach, slice};
 
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"|'[^']*'|-?[\w.]+|\S"#));
 /// A literal, a constant, or the name of an assertion such as `assertTrue`.
-static EXPECTATION: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"^(["'\dA-Z-]|(true|false|null|nil)$|(self\.)?assert)"#));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
+fn expectation_pattern() -> &'static Regex {
+    regex!(r#"^(["'\dA-Z-]|(true|false|null|nil)$|(self\.)?assert)"#)
 }
 
 /// The statements without which the failure of `id` would say nothing about the project.
@@ -110,8 +104,13 @@ pub(super) fn acts(test: &TestBody, id: StatementId) -> Statements {
 }
 
 fn differ_in_expectation(first: &str, second: &str) -> bool {
-    let [first, second] = [first, second]
-        .map(|text| Vec::from_iter(TOKEN.find_iter(text).map(|token| token.as_str())));
+    let [first, second] = [first, second].map(|text| {
+        Vec::from_iter(
+            regex!(r#""[^"]*"|'[^']*'|-?[\w.]+|\S"#)
+                .find_iter(text)
+                .map(|token| token.as_str()),
+        )
+    });
     let mut differences = (0..first.len().min(second.len())).filter(|&at| first[at] != second[at]);
     let (Some(at), None) = (differences.next(), differences.next()) else {
         return false;
@@ -126,8 +125,8 @@ fn differ_in_expectation(first: &str, second: &str) -> bool {
     let operands = usize::from(first[0] != "assert");
     first.len() == second.len()
         && count(["(", "["]) <= count([")", "]"]) + operands
-        && EXPECTATION.is_match(first[at])
-        && EXPECTATION.is_match(second[at])
+        && expectation_pattern().is_match(first[at])
+        && expectation_pattern().is_match(second[at])
         && first.get(at + 1).is_none_or(|next| at == 0 || *next != "(")
 }
 

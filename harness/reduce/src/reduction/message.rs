@@ -1,31 +1,28 @@
 //! A failure's message, without what changes from run to run.
 
-use std::sync::LazyLock;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 /// Addresses, temporary paths, lines of source, and the numbers that compilers give out.
-static NOISE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+fn noise_pattern() -> &'static Regex {
+    regex!(
         r#"(?x)
         \bat\ 0x[0-9a-fA-F]+ | \bid='\d+' | [\w;$]@[0-9a-f]{5,8}\b | \$TMPDIR[^\s'"<>)\]]*
         | \$\$Lambda\S* | [A-Za-z]\$\d+ | <local\d+> | __(DisplayClass|AnonStorey)\w+
         | >[a-z]__[0-9A-F_]+ | \[0x[0-9a-f]{5}\]\ in
-        | \.(java|py|cs|[cm]?js|go|rs|c|cc|cpp|cxx)(:|:line\ |",\ line\ )\d+(:\d+)?"#,
+        | \.(java|py|cs|[cm]?js|go|rs|c|cc|cpp|cxx)(:|:line\ |",\ line\ )\d+(:\d+)?"#
     )
-});
+}
+
 /// A number, a time, an identifier or a word is one token, and so is any other character.
-static TOKEN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s)datetime\([\d, ]+|-?\w+([.:+-]\w+)*|\s+|."));
-static CLOCK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d\d?:(\d\d):(\d\d)"));
+fn token_pattern() -> &'static Regex {
+    regex!(r"(?s)datetime\([\d, ]+|-?\w+([.:+-]\w+)*|\s+|.")
+}
+
 /// Time zones differ by quarters of an hour.
 const QUARTER: u64 = 15 * 60;
 const JUST_NOW: u64 = 10;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 /// The tokens of a message. Those that may be anything are none.
 #[derive(Debug, Clone)]
@@ -38,7 +35,9 @@ impl Template {
         let has_year = message.contains(&humantime::format_rfc3339(now).to_string()[..4]);
         let now = now.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
         let is_now = |token: &str| {
-            let clock = CLOCK.captures(token).filter(|_| has_year);
+            let clock = regex!(r"\d\d?:(\d\d):(\d\d)")
+                .captures(token)
+                .filter(|_| has_year);
             let number = |digits: &str| digits.parse::<u64>().unwrap_or(0);
             let seconds = clock.map(|clock| number(&clock[1]) * 60 + number(&clock[2]));
             seconds.is_some_and(|seconds| now.abs_diff(seconds) % QUARTER <= JUST_NOW)
@@ -75,8 +74,8 @@ impl Template {
 }
 
 fn tokens(message: &str) -> Vec<String> {
-    let message = NOISE.replace_all(message, "_");
-    let tokens = TOKEN.find_iter(&message);
+    let message = noise_pattern().replace_all(message, "_");
+    let tokens = token_pattern().find_iter(&message);
     tokens.map(|token| token.as_str().to_owned()).collect()
 }
 

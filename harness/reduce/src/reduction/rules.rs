@@ -8,9 +8,8 @@
 //! - It may not lose a condition in a loop. The failure has kept the later rounds from running.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 use reprise_syntax::{Kind, StatementId, Statements, TestBody, Variable};
 
 use super::Aspect;
@@ -19,10 +18,11 @@ use super::signature::Signature;
 use super::slice::{Reach, slice};
 
 /// How frameworks say that an expected error did not come.
-static NOTHING_THROWN: LazyLock<Regex> = LazyLock::new(|| {
-    let text = r"(?i)did not (raise|throw|warn|panic)|not (raised|thrown|triggered)|nothing was thrown|no exception|but was:\s+null|exception was expected|expected exception|expected test to throw|expecting code to raise|missing expected";
-    Regex::new(text).expect("the pattern is valid")
-});
+fn nothing_thrown_pattern() -> &'static Regex {
+    regex!(
+        r"(?i)did not (raise|throw|warn|panic)|not (raised|thrown|triggered)|nothing was thrown|no exception|but was:\s+null|exception was expected|expected exception|expected test to throw|expecting code to raise|missing expected"
+    )
+}
 
 pub(crate) struct Rules<'a> {
     test: &'a TestBody,
@@ -42,7 +42,7 @@ impl<'a> Rules<'a> {
         if signature.ignores(Aspect::Statement) {
             return rules;
         }
-        let nothing_thrown = NOTHING_THROWN.is_match(&signature.text);
+        let nothing_thrown = nothing_thrown_pattern().is_match(&signature.text);
         let statements = signature.location.statements.iter();
         rules.failing = statements
             .map(|&id| (id, meaning(test, id, nothing_thrown)))

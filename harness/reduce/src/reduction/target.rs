@@ -181,11 +181,7 @@ impl Parts {
     ) -> Result<Self, reprise_syntax::Error> {
         if let Some(name) = test {
             let test = TestBody::find(path, text, name)?;
-            warnings.extend(test.file().unparsed_line.map(|line| {
-                format!(
-                    "{path}:{line}: this does not parse, perhaps for a macro; such statements stay"
-                )
-            }));
+            warnings.extend(test.file().warning());
             return Ok(Self::Test(Box::new(test)));
         }
         if Path::new(path)

@@ -9,14 +9,13 @@ use reprise_syntax::TestBody;
 
 use super::{failure, text_of};
 use crate::replay::{Ending, Player};
-use crate::runner::{execute, log};
-use crate::testbed::time_limit;
+use crate::tool::{execute, log, time_limit};
 use crate::workspace::Workspace;
 use crate::{Error, Setup};
 
 pub(super) struct Dotnet {
     project: PathBuf,
-    file: String,
+
     filter: String,
     build_time: Duration,
 }
@@ -52,7 +51,7 @@ impl Dotnet {
         let name = format!("{}.{}", test.name().class("+"), test.name().function);
         Ok(Self {
             project,
-            file: test.file().path.clone(),
+
             // NUnit's name for a case of a parameterised test has its arguments.
             filter: format!(r"FullyQualifiedName={name}|FullyQualifiedName~{name}\("),
             build_time: started.elapsed(),
@@ -61,11 +60,6 @@ impl Dotnet {
 }
 
 impl Player for Dotnet {
-    fn fast(&mut self, copy: &Workspace, text: &[u8], limit: Duration) -> Result<Ending, Error> {
-        copy.write(Path::new(&self.file), text)?;
-        self.fresh(copy, limit)
-    }
-
     fn fresh(&mut self, copy: &Workspace, limit: Duration) -> Result<Ending, Error> {
         let results = copy.empty_folder("results")?;
         let mut dotnet = copy.command("dotnet");

@@ -4,23 +4,13 @@ mod dotnet;
 mod mono;
 mod sources;
 
-use std::path::PathBuf;
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use reprise_syntax::TestBody;
 
 use crate::replay::Player;
+use crate::tool::on_path;
 use crate::workspace::Workspace;
 use crate::{Error, Failure, Frame, Setup};
-
-static FRAME: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^\s*at .* in (.+\.cs):(?:line )?(\d+)"));
-static KIND: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([\w.+`]+) : "));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 pub(crate) fn open(
     setup: &Setup,
@@ -40,15 +30,9 @@ pub(crate) fn open(
     }
 }
 
-fn on_path(program: &str) -> Option<PathBuf> {
-    let path = std::env::var_os("PATH")?;
-    let mut places = std::env::split_paths(&path).map(|folder| folder.join(program));
-    places.find(|place| place.is_file())?.canonicalize().ok()
-}
-
 /// NUnit and xUnit put the type of any error but an assertion before its message.
 fn failure(message: &str, trace: &str) -> Failure {
-    let kind = KIND.captures(message);
+    let kind = regex!(r"^([\w.+`]+) : ").captures(message);
     let frame = |found: regex::Captures| {
         let (file, line) = (found[1].to_owned(), found[2].parse().ok()?);
         Some(Frame { file, line })
@@ -56,7 +40,10 @@ fn failure(message: &str, trace: &str) -> Failure {
     Failure {
         message: message[kind.as_ref().map_or(0, |found| found[0].len())..].to_owned(),
         kind: kind.map_or("AssertionException".to_owned(), |found| found[1].to_owned()),
-        frames: FRAME.captures_iter(trace).filter_map(frame).collect(),
+        frames: regex!(r"(?m)^\s*at .* in (.+\.cs):(?:line )?(\d+)")
+            .captures_iter(trace)
+            .filter_map(frame)
+            .collect(),
         is_unordered: false,
     }
 }

@@ -11,9 +11,10 @@ use reprise_process::End;
 use reprise_subject::expand_wildcard;
 use reprise_syntax::TestBody;
 
-use super::{failure, on_path, sources, text_of};
+use super::sources::{self, Needed};
+use super::{failure, text_of};
 use crate::replay::{Ending, Player};
-use crate::runner::{execute, log};
+use crate::tool::{execute, log, on_path};
 use crate::workspace::Workspace;
 use crate::{Error, Setup};
 
@@ -30,7 +31,6 @@ const BUILD_LIMIT: Duration = Duration::from_secs(10 * 60);
 const START_LIMIT: Duration = Duration::from_secs(5);
 
 pub(super) struct Mono {
-    file: String,
     class: String,
     method: String,
     /// The files that are compiled anew for each text.
@@ -52,15 +52,7 @@ impl Mono {
     ) -> Result<Self, Error> {
         let needed = sources::needed(copy.root(), Path::new(&test.file().path))?;
         let lib = mcs.ancestors().nth(2).unwrap_or(mcs).join("lib");
-        let mut references = Vec::new();
-        for entry in setup.libraries("dll")? {
-            let entry = if entry.is_dir() {
-                entry.join("*")
-            } else {
-                entry
-            };
-            references.extend(expand_wildcard(&entry, "dll")?);
-        }
+        let mut references = assemblies(setup)?;
         let nunit =
             system_nunit(&lib).filter(|_| !references.iter().any(|dll| dll.ends_with(NUNIT)));
         let uses_nunit = needed.usings.contains("NUnit.Framework");
@@ -72,43 +64,8 @@ impl Mono {
             .filter_map(|dll| Some(dll.parent()?.to_owned()));
         let folders = [built.clone()].into_iter().chain(folders).collect();
 
-        let mut options = [
-            "-debug",
-            "-unsafe",
-            "-warn:0",
-            "-t:library",
-            ALWAYS_REFERENCED,
-        ]
-        .map(str::to_owned)
-        .to_vec();
-        options.extend(
-            ["DEBUG", "TRACE"]
-                .into_iter()
-                .chain(defines.iter().map(String::as_str))
-                .map(|name| format!("-d:{name}")),
-        );
-        // `System.Web.UI` is in `System.Web.dll`.
-        let names = needed.usings.iter().flat_map(|name| {
-            let ends = name.match_indices('.').map(|(at, _)| at);
-            ends.chain([name.len()]).map(|end| &name[..end])
-        });
-        let framework = BTreeSet::from_iter(names)
-            .into_iter()
-            .map(|name| lib.join(format!("mono/4.5/{name}.dll")));
-        let references = references
-            .into_iter()
-            .chain(framework.filter(|dll| dll.is_file()));
-        options.extend(references.map(|dll| format!("-r:{}", dll.display())));
-
-        let glue = copy.beside("Glue.cs");
-        let namespaces = needed
-            .namespaces
-            .iter()
-            .map(|name| format!("namespace {name} {{ public class RepriseGlue {{}} }}\n"));
-        let friend = format!(
-            "[assembly: System.Runtime.CompilerServices.InternalsVisibleTo(\"{TESTS}\")]\n"
-        );
-        fs::write(&glue, friend + &namespaces.collect::<String>()).map_err(Error::at(&glue))?;
+        let mut options = options(&needed, defines, references, &lib);
+        let glue = glue(&needed, copy)?;
         let (mut library, mut tests) = ([needed.library, vec![glue]].concat(), needed.tests);
         let (file, mut first_log) = (Path::new(&test.file().path), None);
         for (files, assembly) in [
@@ -133,7 +90,6 @@ impl Mono {
             );
         }
         Ok(Self {
-            file: test.file().path.clone(),
             class: test.name().class("+"),
             method: test.name().function.clone(),
             sources: tests,
@@ -188,14 +144,85 @@ impl Mono {
 }
 
 impl Player for Mono {
-    fn fast(&mut self, copy: &Workspace, text: &[u8], limit: Duration) -> Result<Ending, Error> {
-        copy.write(Path::new(&self.file), text)?;
+    fn fast(
+        &mut self,
+        copy: &Workspace,
+        file: &str,
+        text: &[u8],
+        limit: Duration,
+    ) -> Result<Ending, Error> {
+        copy.write(Path::new(file), text)?;
         self.run(copy, false, limit)
     }
 
     fn fresh(&mut self, copy: &Workspace, limit: Duration) -> Result<Ending, Error> {
         self.run(copy, self.has_console, limit)
     }
+}
+
+/// The assemblies on the class path, where a folder stands for all in it.
+fn assemblies(setup: &Setup) -> Result<Vec<PathBuf>, Error> {
+    let mut references = Vec::new();
+    for entry in setup.libraries("dll")? {
+        let entry = if entry.is_dir() {
+            entry.join("*")
+        } else {
+            entry
+        };
+        references.extend(expand_wildcard(&entry, "dll")?);
+    }
+    Ok(references)
+}
+
+/// The options of `mcs`. `lib` holds Mono's own assemblies.
+fn options(
+    needed: &Needed,
+    defines: &[String],
+    references: Vec<PathBuf>,
+    lib: &Path,
+) -> Vec<String> {
+    let mut options = [
+        "-debug",
+        "-unsafe",
+        "-warn:0",
+        "-t:library",
+        ALWAYS_REFERENCED,
+    ]
+    .map(str::to_owned)
+    .to_vec();
+    options.extend(
+        ["DEBUG", "TRACE"]
+            .into_iter()
+            .chain(defines.iter().map(String::as_str))
+            .map(|name| format!("-d:{name}")),
+    );
+    // `System.Web.UI` is in `System.Web.dll`.
+    let names = needed.usings.iter().flat_map(|name| {
+        let ends = name.match_indices('.').map(|(at, _)| at);
+        ends.chain([name.len()]).map(|end| &name[..end])
+    });
+    let framework = BTreeSet::from_iter(names)
+        .into_iter()
+        .map(|name| lib.join(format!("mono/4.5/{name}.dll")));
+    let references = references
+        .into_iter()
+        .chain(framework.filter(|dll| dll.is_file()));
+    options.extend(references.map(|dll| format!("-r:{}", dll.display())));
+    options
+}
+
+/// A source file that lets the tests see the library's internals, and declares the namespaces that
+/// are named in a `using` though none of their files is compiled.
+fn glue(needed: &Needed, copy: &Workspace) -> Result<PathBuf, Error> {
+    let glue = copy.beside("Glue.cs");
+    let namespaces = needed
+        .namespaces
+        .iter()
+        .map(|name| format!("namespace {name} {{ public class RepriseGlue {{}} }}\n"));
+    let friend =
+        format!("[assembly: System.Runtime.CompilerServices.InternalsVisibleTo(\"{TESTS}\")]\n");
+    fs::write(&glue, friend + &namespaces.collect::<String>()).map_err(Error::at(&glue))?;
+    Ok(glue)
 }
 
 fn compile(

@@ -4,20 +4,18 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
-use super::pattern;
 use crate::Error;
 use crate::workspace::files_with_extension;
 
 /// Comments, literals and directives, which are skipped; then words and what structures them.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(?s)//[^\n]*|/\*.*?\*/|\#[^\n]*|@"(?:[^"]|"")*"|\$"(?:[^"\\\n]|\\.)*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\[^\n][^'\n]*)'|\w+|[{}(;]"#,
+fn token_pattern() -> &'static Regex {
+    regex!(
+        r#"(?s)//[^\n]*|/\*.*?\*/|\#[^\n]*|@"(?:[^"]|"")*"|\$"(?:[^"\\\n]|\\.)*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\[^\n][^'\n]*)'|\w+|[{}(;]"#
     )
-});
+}
 
 #[derive(Default)]
 struct Source {
@@ -121,7 +119,7 @@ impl Source {
 
 fn scan(path: &Path, text: &str) -> Source {
     // An interpolated string may name types.
-    let tokens = TOKEN
+    let tokens = token_pattern()
         .find_iter(text)
         .map(|token| token.as_str())
         .flat_map(|token| {

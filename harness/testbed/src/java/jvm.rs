@@ -1,14 +1,13 @@
 //! The JVM that runs a project's tests: our worker, with an adapter for each JUnit that it uses.
 
-use std::collections::HashMap;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use include_dir::{Dir, include_dir};
-use reprise_subject::maven_class_path;
+
 use reprise_workers::{JavaProgram, Jdk, join_class_path};
 
+use super::class_path::{Contents, JUNIT4_TEST, PLATFORM, TEST_CASE};
 use crate::Error;
 use crate::workspace::Workspace;
 
@@ -20,18 +19,6 @@ static WORKER: JavaProgram = JavaProgram {
     name: "tests",
     sources: &[&CORE],
 };
-
-const TEST_CASE: &str = "junit/framework/TestCase.class";
-const JUNIT4_TEST: &str = "org/junit/Test.class";
-const JUPITER_API: &str = "org/junit/jupiter/api/Test.class";
-const JUPITER_ENGINE: &str = "org/junit/jupiter/engine/JupiterTestEngine.class";
-const LAUNCHER: &str = "org/junit/platform/launcher/Launcher.class";
-const PLATFORM: [&str; 3] = [
-    LAUNCHER,
-    "org/junit/platform/engine/TestEngine.class",
-    "org/junit/platform/commons/JUnitException.class",
-];
-pub(super) const PROCESSORS: &str = "META-INF/services/javax.annotation.processing.Processor";
 
 /// Each adapter, in the order in which the worker tries them, and the classes that it needs.
 static ADAPTERS: [(JavaProgram, &[&str]); 3] = [
@@ -58,76 +45,6 @@ static ADAPTERS: [(JavaProgram, &[&str]); 3] = [
     ),
 ];
 
-/// The first entry of a class path that has each of the files that we look for.
-pub(super) struct Contents(HashMap<&'static str, PathBuf>);
-
-impl Contents {
-    pub fn of(class_path: &[PathBuf]) -> Self {
-        let mut found = HashMap::new();
-        for entry in class_path {
-            let jar = File::open(entry)
-                .ok()
-                .filter(|_| entry.is_file())
-                .and_then(|jar| zip::ZipArchive::new(std::io::BufReader::new(jar)).ok());
-            for name in [
-                TEST_CASE,
-                JUNIT4_TEST,
-                JUPITER_API,
-                JUPITER_ENGINE,
-                PROCESSORS,
-            ]
-            .into_iter()
-            .chain(PLATFORM)
-            {
-                if jar.as_ref().map_or_else(
-                    || entry.join(name).is_file(),
-                    |jar| jar.index_for_name(name).is_some(),
-                ) {
-                    found.entry(name).or_insert_with(|| entry.clone());
-                }
-            }
-        }
-        Self(found)
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.0.contains_key(name)
-    }
-
-    pub fn has_junit(&self) -> bool {
-        self.has(TEST_CASE) || self.has(JUPITER_API)
-    }
-
-    /// The engine and the launcher that suit the project's Jupiter. Build tools add them unasked.
-    fn missing_for_jupiter(&self) -> Result<Vec<PathBuf>, Error> {
-        let Some(api) = self
-            .0
-            .get(JUPITER_API)
-            .filter(|_| !self.has(JUPITER_ENGINE) || !self.has(LAUNCHER))
-        else {
-            return Ok(Vec::new());
-        };
-        let api = fs::canonicalize(api).map_err(Error::at(api))?;
-        let name = api.file_stem().unwrap_or_default().to_string_lossy();
-        let Some((_, version)) = name.split_once("junit-jupiter-api-") else {
-            return Err(Error::Setup(
-                "add junit-jupiter-engine and junit-platform-launcher to --classpath".to_owned(),
-            ));
-        };
-        // Jupiter 5.x.y goes with Platform 1.x.y; since 6 they have one version.
-        let platform = version
-            .strip_prefix("5.")
-            .map_or(version.to_owned(), |rest| format!("1.{rest}"));
-        let mut jars = maven_class_path(&format!(
-            "org.junit.platform:junit-platform-launcher:{platform}"
-        ))?;
-        jars.extend(maven_class_path(&format!(
-            "org.junit.jupiter:junit-jupiter-engine:{version}"
-        ))?);
-        Ok(jars)
-    }
-}
-
 /// How to start a JVM with a project's classes, its libraries and our worker.
 pub(super) struct Jvm {
     class_path: Vec<PathBuf>,
@@ -145,13 +62,12 @@ impl Jvm {
         let contents = Contents::of(&class_path);
         let worker = WORKER.classes(&[])?;
         let mut arguments = vec![encoding];
-        for (adapter, needs) in ADAPTERS
-            .iter()
-            .filter(|(_, needs)| needs.iter().all(|name| contents.has(name)))
-        {
-            let jars = needs.iter().map(|name| contents.0[name].clone());
-            class_path.push(adapter.classes(&jars.chain([worker.clone()]).collect::<Vec<_>>())?);
-            arguments.push(adapter.name);
+        for (adapter, needs) in &ADAPTERS {
+            if let Some(mut jars) = contents.entries_with(needs) {
+                jars.push(worker.clone());
+                class_path.push(adapter.classes(&jars)?);
+                arguments.push(adapter.name);
+            }
         }
         class_path.push(worker);
         Ok(Self {
@@ -214,14 +130,5 @@ impl Jvm {
         }
         java.arg("reprise.tests.TestWorker").args(&self.arguments);
         Ok(java)
-    }
-}
-
-/// The encoding to tell javac. Latin-1 accepts any bytes, and UTF-8 is rarely valid by chance.
-pub(super) fn encoding<'a>(mut texts: impl Iterator<Item = &'a [u8]>) -> &'static str {
-    if texts.all(|text| str::from_utf8(text).is_ok()) {
-        "UTF-8"
-    } else {
-        "ISO-8859-1"
     }
 }

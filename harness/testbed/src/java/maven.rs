@@ -9,10 +9,12 @@ use indexmap::{IndexMap, IndexSet};
 use reprise_process::Output;
 use reprise_syntax::Program;
 
-use super::jvm::{self, Jvm};
+use super::javac::encoding;
+use super::jvm::Jvm;
 use crate::junit_xml;
 use crate::run::Results;
-use crate::runner::{FirstRun, Plain, Prepared, Runner, execute, log};
+use crate::runner::{FirstRun, Plain, Prepared, Runner};
+use crate::tool::{execute, log};
 use crate::workspace::{Workspace, files_with_extension};
 use crate::{Error, Setup, Test};
 
@@ -30,6 +32,11 @@ pub(crate) struct Maven {
 }
 
 impl Maven {
+    /// Whether Maven builds this project. A class path turns it off.
+    pub fn builds(setup: &Setup, workspace: &Workspace) -> bool {
+        setup.class_path.is_none() && workspace.root().join("pom.xml").is_file()
+    }
+
     pub fn prepare(
         setup: &Setup,
         program: &Program,
@@ -42,7 +49,7 @@ impl Maven {
             jvm: Jvm::new(
                 class_path(workspace)?,
                 &setup.jvm_args,
-                jvm::encoding(program.files().iter().map(|file| &file.text[..])),
+                encoding(program.files().iter().map(|file| &file.text[..])),
             )?,
             module: module_of(workspace, &program.files()[0].path),
         };
@@ -84,7 +91,7 @@ impl Runner for Maven {
         Ok(results(workspace, &output))
     }
 
-    fn worker(&self, workspace: &Workspace) -> Result<Option<Command>, Error> {
+    fn worker_command(&self, workspace: &Workspace) -> Result<Option<Command>, Error> {
         let mut worker = self.jvm.warm_worker(workspace)?;
         worker.current_dir(workspace.root().join(&self.module));
         Ok(Some(worker))

@@ -1,11 +1,14 @@
 //! Testing a Java project, through Maven or straight from its sources.
 
+mod class_path;
+mod javac;
 mod jvm;
 mod maven;
 mod replay;
-mod sources;
+mod source;
 mod trace;
+mod unmanaged;
 
 pub(crate) use maven::Maven;
-pub(crate) use replay::JUnit;
-pub(crate) use sources::Sources;
+pub(crate) use replay::JUnitPlayer;
+pub(crate) use unmanaged::Unmanaged;

@@ -1,39 +1,39 @@
 //! One JUnit test, in a project that Maven builds or in plain sources.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use indexmap::IndexSet;
 use reprise_process::End;
 use reprise_syntax::TestBody;
-use reprise_workers::{Jdk, join_class_path};
 
-use super::jvm::{self, Contents, Jvm, PROCESSORS};
-use super::sources::{Source, libraries};
-use super::{maven, trace};
-use crate::replay::{Ending, Player};
-use crate::runner::execute;
-use crate::session::{EXITED, HUNG, Order, Session};
-use crate::testbed::time_limit;
+use super::class_path::{Contents, libraries};
+use super::javac::{Javac, encoding};
+use super::jvm::Jvm;
+use super::source::Source;
+use super::{Maven, maven, trace};
+use crate::replay::Player;
+use crate::test_worker::{EXITED, HUNG, Order, TestWorker};
+use crate::tool::{execute, time_limit};
 use crate::workspace::Workspace;
-use crate::{Error, Setup, Until, Verdict, junit_xml};
+use crate::{Ending, Error, Setup, Until, Verdict, junit_xml};
 
 /// A trace that is cut short would lose the test's own frame.
 const OPTIONS: [&str; 2] = ["-Dreprise.replays=true", "-XX:MaxJavaStackTraceDepth=0"];
 
-pub(crate) struct JUnit {
+pub(crate) struct JUnitPlayer {
     test: Chosen,
     original: Vec<u8>,
     build: Build,
     jvm: Jvm,
-    session: Session,
+    worker: TestWorker,
     /// Whether the worker is known to compile the unchanged file.
     compiles: bool,
     /// The text whose classes the worker has.
     loaded: Option<Vec<u8>>,
     /// A JVM that has run no test, for the next fresh run.
-    spare: Option<Session>,
+    spare: Option<TestWorker>,
 }
 
 struct Chosen {
@@ -49,7 +49,7 @@ enum Build {
     Javac { options: Vec<String> },
 }
 
-impl JUnit {
+impl JUnitPlayer {
     pub fn open(setup: &Setup, test: &TestBody, copy: &Workspace) -> Result<Self, Error> {
         let (file, sources) = (&test.file().path, Source::all(copy.root())?);
         let paths = sources
@@ -62,44 +62,45 @@ impl JUnit {
             sources: paths.collect(),
         };
         let options = [&OPTIONS.map(str::to_owned), &setup.jvm_args[..]].concat();
-        let (build, jvm, session) =
-            if setup.class_path.is_none() && copy.root().join("pom.xml").is_file() {
-                let started = Instant::now();
-                let mut mvn = maven::mvn_test(copy, "")?;
-                let output = execute(
-                    maven::listing_class_path(mvn.arg("-DskipTests")),
-                    setup.timeout,
-                )?;
-                maven::results(copy, &output).map_err(Error::Build)?;
-                let encoding = jvm::encoding([&test.file().text[..]].into_iter());
-                let jvm = Jvm::new(maven::class_path(copy)?, &options, encoding)?;
-                let mut worker = jvm.warm_worker(copy)?;
-                worker.current_dir(copy.root().join(maven::module_of(copy, file)));
-                (
-                    Build::Maven {
-                        time: started.elapsed(),
-                    },
-                    jvm,
-                    Session::new(worker),
-                )
-            } else {
-                build_sources(setup, &chosen, &sources, &options, copy)?
-            };
+        let (build, jvm, worker) = if Maven::builds(setup, copy) {
+            let started = Instant::now();
+            let mut mvn = maven::mvn_test(copy, "")?;
+            let output = execute(
+                maven::listing_class_path(mvn.arg("-DskipTests")),
+                setup.timeout,
+            )?;
+            maven::results(copy, &output).map_err(Error::Build)?;
+            let encoding = encoding([&test.file().text[..]].into_iter());
+            let jvm = Jvm::new(maven::class_path(copy)?, &options, encoding)?;
+            let mut command = jvm.warm_worker(copy)?;
+            command.current_dir(copy.root().join(maven::module_of(copy, file)));
+            (
+                Build::Maven {
+                    time: started.elapsed(),
+                },
+                jvm,
+                TestWorker::new(command),
+            )
+        } else {
+            build_sources(setup, &chosen, &sources, &options, copy)?
+        };
         Ok(Self {
             test: chosen,
             original: test.file().text.clone(),
             build,
             jvm,
-            session,
+            worker,
             compiles: false,
             loaded: None,
             spare: None,
         })
     }
 
-    fn plain_session(&self, copy: &Workspace) -> Result<Session, Error> {
+    fn plain_worker(&self, copy: &Workspace) -> Result<TestWorker, Error> {
         let classes = copy.empty_folder("classes")?;
-        Ok(Session::new(self.jvm.plain_worker(copy, Some(&classes))?))
+        Ok(TestWorker::new(
+            self.jvm.plain_worker(copy, Some(&classes))?,
+        ))
     }
 
     fn run_maven(&self, copy: &Workspace, limit: Duration) -> Result<Ending, Error> {
@@ -130,21 +131,26 @@ impl JUnit {
     }
 }
 
-impl Player for JUnit {
-    fn fast(&mut self, _: &Workspace, text: &[u8], limit: Duration) -> Result<Ending, Error> {
-        let file = &self.test.file;
+impl Player for JUnitPlayer {
+    fn fast(
+        &mut self,
+        _: &Workspace,
+        file: &str,
+        text: &[u8],
+        limit: Duration,
+    ) -> Result<Ending, Error> {
         if self.loaded.is_none() {
-            self.session
+            self.worker
                 .load_text(file, &self.original)?
                 .map_err(Error::Build)?;
         }
         let loaded = self.loaded.get_or_insert_with(|| self.original.clone());
         if loaded != text {
             loaded.clear();
-            if let Err(log) = self.session.swap_text(file, text)? {
+            if let Err(log) = self.worker.swap_text(file, text)? {
                 // If the unchanged file does not compile here either, the error says nothing.
                 self.compiles =
-                    self.compiles || self.session.swap_text(file, &self.original)?.is_ok();
+                    self.compiles || self.worker.swap_text(file, &self.original)?.is_ok();
                 return Ok(if self.compiles {
                     Ending::Unbuildable(log)
                 } else {
@@ -153,7 +159,7 @@ impl Player for JUnit {
             }
             loaded.extend(text);
         }
-        self.test.run(&mut self.session, limit)
+        self.test.run(&mut self.worker, limit)
     }
 
     fn fresh(&mut self, copy: &Workspace, limit: Duration) -> Result<Ending, Error> {
@@ -161,41 +167,41 @@ impl Player for JUnit {
             Build::Maven { time } => return self.run_maven(copy, time_limit(*time) + limit),
             Build::Javac { options } => options,
         };
-        let mut session = self
+        let mut worker = self
             .spare
             .take()
-            .map_or_else(|| self.plain_session(copy), Ok)?;
-        match session.build(&arguments(
+            .map_or_else(|| self.plain_worker(copy), Ok)?;
+        match worker.build(&arguments(
             options,
             copy,
             "classes",
             [Path::new(&self.test.file)],
         ))? {
-            Ok(()) => self.test.run(&mut session, limit),
+            Ok(()) => self.test.run(&mut worker, limit),
             Err(log) => Ok(Ending::Unbuildable(log)),
         }
     }
 
     fn anticipate(&mut self, copy: &Workspace) -> Result<(), Error> {
         if let Build::Javac { options } = &self.build {
-            let mut session = self.plain_session(copy)?;
+            let mut worker = self.plain_worker(copy)?;
             // javac is slow the first time, so it gets the file as it stands, for nothing.
             copy.empty_folder("rehearsal")?;
-            session.start_build(&arguments(
+            worker.start_build(&arguments(
                 options,
                 copy,
                 "rehearsal",
                 [Path::new(&self.test.file)],
             ))?;
-            self.spare = Some(session);
+            self.spare = Some(worker);
         }
         Ok(())
     }
 }
 
 impl Chosen {
-    fn run(&self, session: &mut Session, time: Duration) -> Result<Ending, Error> {
-        let results = session.run(Order {
+    fn run(&self, worker: &mut TestWorker, time: Duration) -> Result<Ending, Error> {
+        let results = worker.run(Order {
             group: &self.class,
             names: vec![format!("{}#{}", self.class, self.method)],
             until: Until::FirstFailure,
@@ -230,7 +236,7 @@ fn build_sources(
     sources: &[Source],
     jvm_options: &[String],
     copy: &Workspace,
-) -> Result<(Build, Jvm, Session), Error> {
+) -> Result<(Build, Jvm, TestWorker), Error> {
     let is_the_test = |source: &&Source| source.path == Path::new(&test.file);
     let in_order = sources.iter().filter(is_the_test).chain(sources);
     let folders: IndexSet<_> = in_order
@@ -240,41 +246,26 @@ fn build_sources(
         .iter()
         .map(|folder| copy.root().join(folder))
         .collect();
-    let libraries = libraries(setup, sources)?;
-    let class_path = [&[copy.empty_folder("classes")?], &folders[..], &libraries].concat();
-    let encoding = jvm::encoding(sources.iter().map(|source| &source.text[..]));
-    let has_processors = Contents::of(&libraries).has(PROCESSORS);
-    let joined = |paths: &[PathBuf]| Ok::<_, Error>(join_class_path(paths)?.display().to_string());
-    let mut options = [
-        "-g",
-        "-parameters",
-        "-nowarn",
-        "-Xmaxerrs",
-        "5",
-        "-encoding",
-        encoding,
-    ]
-    .map(str::to_owned)
-    .to_vec();
-    options.extend([
-        "-cp".to_owned(),
-        joined(&class_path)?,
-        "-sourcepath".to_owned(),
-        joined(&folders)?,
-    ]);
+    let javac = Javac {
+        libraries: libraries(setup, sources)?,
+        encoding: encoding(sources.iter().map(|source| &source.text[..])),
+    };
+    let built = [&[copy.empty_folder("classes")?], &folders[..]].concat();
+    let has_processors = Contents::of(&javac.libraries).has_processors();
+    let mut options = javac.options(&built, &folders, has_processors)?;
     // A new JVM is slow to concatenate through `invokedynamic`.
     options.push("-XDstringConcat=inline".to_owned());
-    match has_processors {
-        false => options.push("-proc:none".to_owned()),
-        true => options.extend((Jdk::find()?.feature() >= 23).then(|| "-proc:full".to_owned())),
-    }
-    let jvm = Jvm::new(class_path, jvm_options, encoding)?;
-    let mut session = Session::new(jvm.warm_worker(copy)?);
+    let jvm = Jvm::new(
+        [built, javac.libraries].concat(),
+        jvm_options,
+        javac.encoding,
+    )?;
+    let mut worker = TestWorker::new(jvm.warm_worker(copy)?);
     let mut build = |wanted: &dyn Fn(&&Source) -> bool| {
         let files = sources
             .iter()
             .filter(|source| is_the_test(source) || wanted(source));
-        session.build(&arguments(
+        worker.build(&arguments(
             &options,
             copy,
             "classes",
@@ -288,7 +279,7 @@ fn build_sources(
             build(&|_| true)?.map_err(|_| Error::Build(copy.without_place(&log)))?;
         }
     }
-    Ok((Build::Javac { options }, jvm, session))
+    Ok((Build::Javac { options }, jvm, worker))
 }
 
 fn arguments<'a>(

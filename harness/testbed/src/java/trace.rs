@@ -1,9 +1,8 @@
 //! A failure from the text of `Throwable.printStackTrace`.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use crate::{Failure, Frame};
 
@@ -25,11 +24,6 @@ const NOT_THE_PROJECT: [&str; 14] = [
     "reprise.tests.",
 ];
 
-static FRAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^\tat (?:\S*/)?(\S+)\.[^.(]+\(([^:]+)\.java:(\d+)\)")
-        .expect("the pattern is valid")
-});
-
 /// `sources` gives the path of each of the project's files, by its package and name.
 pub(super) fn parse(trace: &str, sources: &HashMap<String, String>) -> Failure {
     let (mut heads, mut stacks) = (String::new(), vec![Vec::new()]);
@@ -42,7 +36,8 @@ pub(super) fn parse(trace: &str, sources: &HashMap<String, String>) -> Failure {
         is_in_stack |= line.starts_with("\tat ") || line.starts_with("\t... ");
         if !is_in_stack {
             heads.extend([line, "\n"]);
-        } else if let Some(found) = FRAME.captures(line)
+        } else if let Some(found) =
+            regex!(r"^\tat (?:\S*/)?(\S+)\.[^.(]+\(([^:]+)\.java:(\d+)\)").captures(line)
             && !NOT_THE_PROJECT
                 .iter()
                 .any(|prefix| found[1].starts_with(prefix) && !sources.contains_key(&found[1]))

@@ -1,20 +1,21 @@
 //! Runs one test on many texts of its file, and describes how it ends.
 
-mod command;
+mod ending;
 mod project;
-mod python;
 
 use std::path::Path;
 use std::time::Duration;
 
 use regex::Regex;
 use reprise_syntax::{Language, TestBody};
-use serde::Deserialize;
 
+pub use ending::{Ending, Failure, Frame};
 pub use project::project_of;
 
+use crate::command::CommandPlayer;
 use crate::csharp;
-use crate::java::JUnit;
+use crate::java::JUnitPlayer;
+use crate::python::PytestPlayer;
 use crate::workspace::Workspace;
 use crate::{Error, Setup};
 
@@ -42,60 +43,19 @@ pub enum Way {
     Fresh,
 }
 
-/// How a test ended.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ending {
-    /// It passed.
-    Passed,
-    /// It failed.
-    Failed(Failure),
-    /// Its file does not build, as this log says.
-    Unbuildable(String),
-    /// It did not run, for this reason.
-    NotRun(String),
-    /// It passed its time limit.
-    Hung,
-}
-
-/// How a test failed.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
-#[non_exhaustive]
-pub struct Failure {
-    /// The type of the error. It may be unknown, and then empty.
-    pub kind: String,
-    /// Its message, with those of its causes.
-    pub message: String,
-    /// The places in the project that it came through, the innermost first.
-    pub frames: Vec<Frame>,
-    /// Whether the frames are only mentioned in some output, in no known order.
-    #[serde(default)]
-    pub is_unordered: bool,
-}
-
-/// A line of a source file.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-pub struct Frame {
-    /// Its path from the project's folder.
-    pub file: String,
-    /// Its number.
-    pub line: usize,
-}
-
-impl Ending {
-    pub(crate) fn exited() -> Self {
-        Self::Failed(Failure {
-            kind: "exit".to_owned(),
-            message: crate::session::EXITED.to_owned(),
-            ..Failure::default()
-        })
-    }
-}
-
 /// One language's way to run a test. `limit` is for the test alone, where that can be told apart.
 pub(crate) trait Player {
-    /// Runs `text` in the copy that the player was made with.
-    fn fast(&mut self, copy: &Workspace, text: &[u8], limit: Duration) -> Result<Ending, Error>;
+    /// Runs with `text` as `file`, in the copy that the player was made with.
+    fn fast(
+        &mut self,
+        copy: &Workspace,
+        file: &str,
+        text: &[u8],
+        limit: Duration,
+    ) -> Result<Ending, Error> {
+        copy.write(Path::new(file), text)?;
+        self.fresh(copy, limit)
+    }
 
     /// Runs the test as it stands in a new copy.
     fn fresh(&mut self, copy: &Workspace, limit: Duration) -> Result<Ending, Error>;
@@ -125,10 +85,10 @@ impl Replayer {
         let copy = Workspace::copy(&setup.root()?)?;
         copy.write(Path::new(file), text)?;
         let player: Box<dyn Player> = match (&setup.test_command, test) {
-            (Some(text), _) => Box::new(command::Command::new(text, replay)?),
+            (Some(text), _) => Box::new(CommandPlayer::new(text, replay)?),
             (None, Some(test)) => match test.file().language {
-                Language::Python => Box::new(python::Pytest::new(setup, test)?),
-                Language::Java => Box::new(JUnit::open(setup, test, &copy)?),
+                Language::Python => Box::new(PytestPlayer::new(setup, test)?),
+                Language::Java => Box::new(JUnitPlayer::open(setup, test, &copy)?),
                 Language::CSharp => csharp::open(setup, test, replay.defines, &copy)?,
                 _ => {
                     return Err(needs_command(
@@ -156,7 +116,7 @@ impl Replayer {
     /// Runs the test with `text` as its file.
     pub fn run(&mut self, way: Way, text: &[u8], limit: Duration) -> Result<Ending, Error> {
         let mut ending = match way {
-            Way::Fast => self.player.fast(&self.copy, text, limit)?,
+            Way::Fast => self.player.fast(&self.copy, &self.file, text, limit)?,
             Way::Fresh => {
                 let new = || Workspace::copy(&self.setup.root()?);
                 let copy = self.spare.take().map_or_else(new, Ok)?;
@@ -168,22 +128,6 @@ impl Replayer {
         };
         ending.forget(&self.copy);
         Ok(ending)
-    }
-}
-
-impl Ending {
-    /// Takes the place of a copy out of what was said in it.
-    fn forget(&mut self, copy: &Workspace) {
-        match self {
-            Self::Failed(failure) => {
-                failure.message = copy.without_place(failure.message.trim());
-                for frame in &mut failure.frames {
-                    frame.file = copy.without_place(&frame.file);
-                }
-            }
-            Self::Unbuildable(log) | Self::NotRun(log) => *log = copy.without_place(log),
-            Self::Passed | Self::Hung => {}
-        }
     }
 }
 

@@ -12,7 +12,7 @@ import reprise.wire.Channel;
 import reprise.wire.Reply;
 import reprise.wire.Request;
 
-/** Compiles variants of source files and runs test classes on them. See {@code session.rs}. */
+/** Compiles variants of source files and runs test classes on them. See {@code test_worker/mod.rs}. */
 public final class TestWorker {
     /** Whether it runs one test on texts of its file, whose unchanged classes are on the class path. */
     static final boolean REPLAYS = Boolean.getBoolean("reprise.replays");

@@ -1,8 +1,6 @@
 //! What a statement is for, told from its form and names.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::{Regex, regex};
 use serde::Serialize;
 
 use super::TestBody;
@@ -32,35 +30,29 @@ pub enum Category {
     Declaration,
 }
 
-static ASSERTION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+fn assertion_pattern() -> &'static Regex {
+    regex!(
         r"(?x)
         ^((await|with|async\ with|return)\s+)? [\w.:]*
         ( [aA]ssert | ASSERT | \b(expect|verify|raises|warns|then)\s*\( | EXPECT_ | \bCHECK | \bREQUIRE
         | \brequire\. | \bt\.(Error|Fatal|Fail) | \.[fF]ail\w*\( )
-        | ^fail\s*\( | \.[sS]hould\w*[.(<]",
+        | ^fail\s*\( | \.[sS]hould\w*[.(<]"
     )
-});
+}
 
-static BARE_FAILURE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+fn bare_failure_pattern() -> &'static Regex {
+    regex!(
         r"(?x)
         ^[\w.]* (\b(fail|Fail|FAIL|ADD_FAILURE)\w*|\bt\.(Error|Fatal)f?|panic!?|unreachable!) \s*\(
         | ^[\w.]* (assert|Assert)[\w.!]* [\s(]+ (false|False|0) \s* ([,):;]|$)
-        | ^(throw|raise)\b",
+        | ^(throw|raise)\b"
     )
-});
+}
 
-static EXPECTS_ERROR: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)^[^({]*(raises|throw|warns|assertlogs|rejects|panics|exception)[^({]*\(|\.to\w*\.?throw",
+fn expects_error_pattern() -> &'static Regex {
+    regex!(
+        r"(?i)^[^({]*(raises|throw|warns|assertlogs|rejects|panics|exception)[^({]*\(|\.to\w*\.?throw"
     )
-});
-
-static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^(=]*[^(=!]=[^=>]"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }
 
 impl TestBody {
@@ -76,8 +68,11 @@ impl TestBody {
             Kind::Expression if variables.writes.iter().any(|v| variables.binds.contains(v)) => {
                 Category::Declaration
             }
-            _ if ASSERTION.is_match(&head) => Category::Assertion,
-            Kind::Expression if !variables.writes.is_empty() || ASSIGNMENT.is_match(&head) => {
+            _ if assertion_pattern().is_match(&head) => Category::Assertion,
+            Kind::Expression
+                if !variables.writes.is_empty()
+                    || regex!(r"^[^(=]*[^(=!]=[^=>]").is_match(&head) =>
+            {
                 Category::Assignment
             }
             Kind::Expression => Category::Call,
@@ -87,7 +82,7 @@ impl TestBody {
 
     /// Whether a statement fails whenever it is reached, as `fail()` does.
     pub fn always_fails(&self, id: StatementId) -> bool {
-        BARE_FAILURE.is_match(&self.head(id))
+        bare_failure_pattern().is_match(&self.head(id))
     }
 
     /// Whether a statement expects an error of the code in it, as `assertThrows` does, or a `try`
@@ -104,8 +99,11 @@ impl TestBody {
         let head = self.head(id);
         let is_assigned = self.category(id) == Category::Declaration;
         match head.split_once('=').filter(|_| is_assigned) {
-            Some((_, value)) => ASSERTION.is_match(value.trim()) && EXPECTS_ERROR.is_match(value),
-            None => ASSERTION.is_match(&head) && EXPECTS_ERROR.is_match(&head),
+            Some((_, value)) => {
+                assertion_pattern().is_match(value.trim())
+                    && expects_error_pattern().is_match(value)
+            }
+            None => assertion_pattern().is_match(&head) && expects_error_pattern().is_match(&head),
         }
     }
 }

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use reprise_syntax::Entity;
 
-use crate::gcov::Gcov;
-use crate::session::{Order, Session};
+use super::gcov::Gcov;
+use crate::test_worker::{Order, TestWorker};
 use crate::workspace::Workspace;
-use crate::{Error, Test, Testbed, Until};
+use crate::{Error, Test, Testbed};
 
 /// What one test executed.
 #[derive(Debug)]
@@ -33,27 +33,27 @@ impl Testbed {
     /// [`with_coverage`](crate::with_coverage), gcov counts.
     pub fn counter(&self) -> Result<Box<dyn Counter + '_>, Error> {
         let workspace = Workspace::copy(self.pristine.root())?;
-        let Some(mut worker) = self.runner.worker(&workspace)? else {
+        let Some(mut command) = self.runner.worker_command(&workspace)? else {
             return Ok(Box::new(Gcov::new(self, workspace)?));
         };
         let (texts, entities) = self.program().counted();
         let file = workspace.beside("counters");
         // An empty file cannot be mapped.
         fs::write(&file, vec![0; 8 * (entities.len() + 1)]).map_err(Error::at(&file))?;
-        worker
+        command
             .env("REPRISE_COUNTERS", &file)
             .env("PYTEST_PLUGINS", "reprise_counter");
-        let mut session = Session::new(worker);
+        let mut worker = TestWorker::new(command);
         for (source, text) in self.program().files().iter().zip(texts) {
             let refusal = |log| {
                 Error::Setup(format!(
                     "this file does not compile with counters in it; leave it out of the sources: {log}"
                 ))
             };
-            session.load_text(&source.path, &text)?.map_err(refusal)?;
+            worker.load_text(&source.path, &text)?.map_err(refusal)?;
         }
         Ok(Box::new(Probes {
-            session,
+            worker,
             entities,
             file,
             has_imported: false,
@@ -63,7 +63,7 @@ impl Testbed {
 }
 
 struct Probes {
-    session: Session,
+    worker: TestWorker,
     /// What each counter of `file` stands for.
     entities: Vec<Vec<Entity>>,
     file: PathBuf,
@@ -73,22 +73,16 @@ struct Probes {
 
 impl Counter for Probes {
     fn count(&mut self, test: &Test, time: Duration) -> Result<Counted, Error> {
-        let order = |name: &str| Order {
-            group: test.group(),
-            names: vec![name.to_owned()],
-            until: Until::End,
-            steps: u64::MAX,
-            time,
-        };
+        let order = |name: &str| Order::unbounded(test.group(), vec![name.to_owned()], time);
         // A new Python worker first imports the project, which is no part of a test.
         if !self.has_imported {
-            self.session.run(order(""))?;
+            self.worker.run(order(""))?;
         }
         let file = File::options().write(true).open(&self.file);
         file.and_then(|file| file.write_all_at(&vec![0; 8 * self.entities.len()], 0))
             .map_err(Error::at(&self.file))?;
         let passed = self
-            .session
+            .worker
             .run(order(&test.name))?
             .0
             .get(&test.name)

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use tree_sitter::Node;
 
-use crate::parse::{children, with_same_offsets};
-use crate::{Program, StatementId};
+use crate::parse::{children, code_children, parse};
+use crate::{Program, SourceFile, StatementId};
 
 /// A node, and what lies around it.
 #[derive(Clone, Copy)]
@@ -22,12 +22,8 @@ impl Program {
     pub(crate) fn walk(&self, file: usize, mut visit: impl FnMut(Visit)) {
         let own = self.ids().filter(|&id| self[id].file == file);
         let statements: HashMap<_, _> = own.map(|id| (self[id].bytes.clone(), id)).collect();
-        let source = with_same_offsets(&self.files[file].text);
-        let tree = self.files[file]
-            .language
-            .parser()
-            .parse(&source, None)
-            .expect("the parser has a language");
+        let SourceFile { language, text, .. } = &self.files[file];
+        let (source, tree) = parse(&language.tree_sitter(), text);
         let mut pending = vec![(tree.root_node(), None)];
         while let Some((node, around)) = pending.pop() {
             let statement = statements.get(&node.byte_range()).copied().or(around);
@@ -37,11 +33,7 @@ impl Program {
                 statement,
             });
             let first = pending.len();
-            pending.extend(
-                children(node)
-                    .filter(|child| child.is_named() && !child.is_extra())
-                    .map(|child| (child, statement)),
-            );
+            pending.extend(code_children(node).map(|child| (child, statement)));
             pending[first..].reverse();
         }
     }
@@ -51,7 +43,7 @@ impl<'t> Visit<'t> {
     /// The condition of an `if`, a loop or a conditional expression, inside any parentheses that
     /// its statement requires.
     pub fn condition(self) -> Option<Node<'t>> {
-        let mut code = children(self.node).filter(|child| child.is_named() && !child.is_extra());
+        let mut code = code_children(self.node);
         let condition = match (self.node.kind(), self.node.child_by_field_name("condition")) {
             (kind, _) if kind.starts_with("switch") || kind.starts_with("preproc") => return None,
             (_, Some(condition)) => condition,
@@ -64,7 +56,7 @@ impl<'t> Visit<'t> {
             "parenthesized_expression"
                 if self.node.kind().ends_with("_statement") && !self.is_python_block() =>
             {
-                children(condition).find(|child| child.is_named() && !child.is_extra())
+                code_children(condition).next()
             }
             _ => Some(condition),
         }

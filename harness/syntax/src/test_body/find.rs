@@ -1,13 +1,12 @@
 //! Finding a test in a file by the name that its user, or its framework, calls it.
 
 use std::fmt;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 use tree_sitter::Node;
 
 use crate::language::lists;
-use crate::parse::{Parsed, children};
+use crate::parse::{MAX_DEPTH, Parsed, children, code_children, lines_of};
 use crate::{Error, Language};
 
 const CLASSES: &str = "class_declaration class_definition record_declaration interface_declaration \
@@ -18,9 +17,9 @@ const SEPARATORS: [char; 8] = [':', '#', '.', '$', '+', '/', '>', ' '];
 const SHOWN_CHOICES: usize = 10;
 
 /// A function's name and arguments, just before its body.
-static C_HEAD: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(\w+)\s*\(((?:"[^"]*"|[^()])*)\)[^()]*$"#).expect("the pattern is valid")
-});
+fn c_head_pattern() -> &'static Regex {
+    regex!(r#"(\w+)\s*\(((?:"[^"]*"|[^()])*)\)[^()]*$"#)
+}
 
 /// The full name of a test.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -128,7 +127,8 @@ fn matching<'t>(tests: &[Found<'t>], wanted: &str) -> Vec<Found<'t>> {
     {
         found = ending(name);
         found.retain(|(_, node)| {
-            (node.start_position().row + 1..=node.end_position().row + 1).contains(&line)
+            let [first, last] = lines_of(*node);
+            (first..=last).contains(&line)
         });
         return found;
     }
@@ -176,7 +176,7 @@ fn all(parsed: &Parsed) -> Vec<Found<'_>> {
     let mut pending = vec![(parsed.tree.root_node(), TestName::default())];
     while let Some((parent, mut around)) = pending.pop() {
         let (mut head_start, mut inner) = (parent.start_byte(), Vec::new());
-        for node in children(parent).filter(|node| node.is_named() && !node.is_extra()) {
+        for node in code_children(parent) {
             let (kind, mut inside) = (node.kind(), around.clone());
             let mut test = None;
             if lists(
@@ -224,10 +224,7 @@ fn all(parsed: &Parsed) -> Vec<Found<'_>> {
                 found.push((name, body));
                 inside.classes.push(function);
             }
-            if !is_leaf
-                && node.named_child_count() > 0
-                && inside.classes.len() < crate::parse::MAX_DEPTH
-            {
+            if !is_leaf && node.named_child_count() > 0 && inside.classes.len() < MAX_DEPTH {
                 inner.push((node, inside));
             }
         }
@@ -240,7 +237,7 @@ fn all(parsed: &Parsed) -> Vec<Found<'_>> {
 /// `void check()` is named for itself, `TEST(Suite, Name)` and `TEST_CASE("title", "[tag]")` for
 /// their arguments.
 fn c_names(head: &str) -> Vec<String> {
-    let Some(found) = C_HEAD.captures(head) else {
+    let Some(found) = c_head_pattern().captures(head) else {
         return Vec::new();
     };
     let (name, arguments) = (&found[1], &found[2]);

@@ -10,7 +10,8 @@ use indexmap::IndexMap;
 use reprise_syntax::{Entity, Level};
 use serde::Deserialize;
 
-use crate::runner::{execute, log};
+use crate::command::CommandLine;
+use crate::tool::{execute, log};
 use crate::workspace::{Workspace, files_with_extension};
 use crate::{Counted, Counter, Error, Test, Testbed};
 
@@ -34,7 +35,7 @@ pub fn with_coverage(test_command: &str) -> Result<String, Error> {
         compilers.display(),
         std::env::var("PATH").unwrap_or_default()
     );
-    crate::command::words(test_command)?;
+    CommandLine::parse(test_command)?;
     Ok(format!(
         "env {} {test_command}",
         shlex::try_quote(&path).unwrap_or_default()
@@ -74,7 +75,7 @@ struct Branch {
     count: u64,
 }
 
-pub(crate) struct Gcov<'a> {
+pub(super) struct Gcov<'a> {
     testbed: &'a Testbed,
     workspace: Workspace,
     /// The number of each source file, by its real path.

@@ -1,22 +1,25 @@
-//! Testing a Python project with pytest.
+//! Testing a Python project with pytest: a whole suite, or one test on many texts of its file.
+
+mod replay;
+mod suite;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 use reprise_process::Output;
-use reprise_syntax::Program;
 
-use crate::run::Results;
-use crate::runner::{FirstRun, Plain, Prepared, Runner, execute, log};
+pub(crate) use replay::PytestPlayer;
+pub(crate) use suite::PytestSuite;
+
 use crate::workspace::Workspace;
-use crate::{Error, Setup, Test, Verdict};
+use crate::{Error, Setup};
 
 static WORKER: Dir = include_dir!("$CARGO_MANIFEST_DIR/python");
 
-pub(crate) struct Pytest {
+/// How to start pytest in a copy of a project, with our plugins within its reach.
+struct Pytest {
     python: PathBuf,
     worker: PathBuf,
     /// Where the targets' packages lie, so that the copy is imported and no installed version.
@@ -26,7 +29,7 @@ pub(crate) struct Pytest {
 
 impl Pytest {
     /// Runs the tests in `paths`, with the packages of `files` taken from the copy.
-    pub fn new<'a>(
+    fn new<'a>(
         setup: &Setup,
         files: impl Iterator<Item = &'a str>,
         paths: Vec<String>,
@@ -43,7 +46,7 @@ impl Pytest {
         })
     }
 
-    pub fn check_installed(&self, output: &Output) -> Result<(), Error> {
+    fn check_installed(&self, output: &Output) -> Result<(), Error> {
         if output.stderr_text().contains("No module named pytest") {
             let python = self.python.display();
             return Err(Error::Setup(format!(
@@ -53,31 +56,8 @@ impl Pytest {
         Ok(())
     }
 
-    pub fn prepare(
-        setup: &Setup,
-        program: &Program,
-        workspace: &Workspace,
-    ) -> Result<Prepared, Error> {
-        let files = program.files().iter().map(|file| file.path.as_str());
-        let pytest = Self::new(setup, files, setup.tests.clone())?;
-        let (results, output) = pytest.run_chosen(workspace, None, setup.timeout)?;
-        pytest.check_installed(&output)?;
-        // Statuses from 2 to 4 say that pytest itself gave up; 5 says that it found no test.
-        let finished = matches!(output.end, reprise_process::End::Exited(status) if matches!(status.code(), Some(0 | 1 | 5)));
-        let only_errors =
-            !results.0.is_empty() && results.0.keys().all(|name| !name.contains("::"));
-        if !finished || (only_errors && results.failure().is_some()) {
-            return Err(Error::Build(log(&output)));
-        }
-        Ok(Prepared {
-            runner: Box::new(pytest),
-            first_run: FirstRun::Done(results),
-            warnings: Vec::new(),
-        })
-    }
-
     /// The interpreter with `entry` as its first arguments, then pytest's.
-    pub fn command(&self, workspace: &Workspace, entry: &[&str]) -> Result<Command, Error> {
+    fn command(&self, workspace: &Workspace, entry: &[&str]) -> Result<Command, Error> {
         let inherited = std::env::var_os("PYTHONPATH").unwrap_or_default();
         let inherited =
             std::env::split_paths(&inherited).filter(|path| !path.as_os_str().is_empty());
@@ -102,56 +82,6 @@ impl Pytest {
             .args(["-p", "no:randomly", "--rootdir", "."])
             .args(&self.paths);
         Ok(command)
-    }
-
-    fn run_chosen(
-        &self,
-        workspace: &Workspace,
-        names: Option<Vec<&str>>,
-        limit: Duration,
-    ) -> Result<(Results, Output), Error> {
-        let (chosen, outcomes) = (
-            workspace.beside("chosen.json"),
-            workspace.beside("outcomes.jsonl"),
-        );
-        fs::write(&chosen, serde_json::json!(names).to_string()).map_err(Error::at(&chosen))?;
-        fs::write(&outcomes, "").map_err(Error::at(&outcomes))?;
-        let mut command = self.command(workspace, &["-m", "pytest", "-p", "reprise_outcome"])?;
-        let output = execute(
-            command
-                .env("REPRISE_CHOSEN", chosen)
-                .env("REPRISE_OUTCOMES", &outcomes),
-            limit,
-        )?;
-        let lines = fs::read_to_string(&outcomes).map_err(Error::at(&outcomes))?;
-        let mut results = Results::default();
-        for [name, outcome, message] in lines
-            .lines()
-            .filter_map(|line| serde_json::from_str::<[String; 3]>(line).ok())
-        {
-            match outcome.as_str() {
-                "passed" => results.add(name, Verdict::Passed),
-                "failed" => results.add(name, Verdict::Failed(message)),
-                _ => results.add(name, Verdict::Skipped),
-            }
-        }
-        Ok((results, output))
-    }
-}
-
-impl Runner for Pytest {
-    fn run(&self, workspace: &Workspace, tests: &[&Test], limit: Duration) -> Result<Plain, Error> {
-        let names = tests.iter().map(|test| test.name.as_str()).collect();
-        let (results, output) = self.run_chosen(workspace, Some(names), limit)?;
-        Ok(if results.0.is_empty() && !tests.is_empty() {
-            Err(log(&output))
-        } else {
-            Ok(results)
-        })
-    }
-
-    fn worker(&self, workspace: &Workspace) -> Result<Option<Command>, Error> {
-        self.command(workspace, &["-m", "reprise_worker"]).map(Some)
     }
 }
 

@@ -1,18 +1,17 @@
 //! A test, or an input, through a command that the user gives.
 
-use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use regex::Regex;
-use reprise_process::{End, Output};
+use reprise_process::End;
 
-use super::{Ending, Failure, Frame, Player, Replay};
-use crate::command::{UNTESTABLE, UserCommand, code};
-use crate::junit_xml::{self, Case};
-use crate::runner::log;
+use super::{CommandLine, Ran, UNTESTABLE};
+use crate::junit_xml::Case;
+use crate::replay::Player;
+use crate::tool::{log, status};
 use crate::workspace::Workspace;
-use crate::{Error, Verdict};
+use crate::{Ending, Error, Failure, Frame, Replay, Verdict};
 
 /// What stands between a file and its line: `a.c:3`, `"a.py", line 3`, `a.cs:line 3`, `a.cs(3`.
 const LINE: &str = r#"(?::|", line |:line |\()(\d+)"#;
@@ -21,8 +20,8 @@ static ANY_PLACE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"([\w./@+-]+\.\w+){LINE}")).expect("the pattern is valid")
 });
 
-pub(super) struct Command {
-    command: UserCommand,
+pub(crate) struct CommandPlayer {
+    command: CommandLine,
     file: String,
     tests: Vec<String>,
     /// The name of the test's function, unless the file is an input.
@@ -32,11 +31,10 @@ pub(super) struct Command {
     own_place: Regex,
 }
 
-impl Command {
+impl CommandPlayer {
     pub fn new(text: &str, replay: Replay) -> Result<Self, Error> {
         let file = replay.file;
-        let as_argument = format!("{}{file}", if file.starts_with('-') { "./" } else { "" });
-        let command = UserCommand::new(text, vec![as_argument])?;
+        let command = CommandLine::parse(text)?;
         if replay.pattern.is_none() && !command.has("{report}") {
             return Err(Error::Setup(
                 "give --match REGEX to recognise the failure in the command's output, or have the command write JUnit XML to {report}"
@@ -143,22 +141,18 @@ impl Command {
         })
     }
 
-    fn ending(&self, copy: &Workspace, output: &Output) -> Ending {
+    fn ending(&self, copy: &Workspace, Ran { output, report }: Ran) -> Ending {
         if output.end == End::TimedOut {
             return Ending::Hung;
         }
-        let report = self
-            .command
-            .has("{report}")
-            .then(|| junit_xml::read(&copy.beside("report.xml")));
         let text = copy.without_place(&format!(
             "{}\n{}",
             output.stdout_text(),
             output.stderr_text()
         ));
         let matched = || self.matched(self.pattern.as_ref()?, &text);
-        match (code(output), report) {
-            (Some(UNTESTABLE), _) => Ending::Unbuildable(log(output)),
+        match (status(&output), report) {
+            (Some(UNTESTABLE), _) => Ending::Unbuildable(log(&output)),
             (_, Some(Ok(cases))) => self.reported(copy, cases),
             (Some(0), Some(Err(cause))) => Ending::NotRun(format!(
                 "the command wrote no JUnit XML to {{report}}: {cause}"
@@ -166,9 +160,9 @@ impl Command {
             (Some(0), None) => Ending::Passed,
             (_, report) => match matched() {
                 Some(failure) => Ending::Failed(failure),
-                None if report.is_some() => Ending::Unbuildable(log(output)),
+                None if report.is_some() => Ending::Unbuildable(log(&output)),
                 None => Ending::Failed(Failure {
-                    message: log(output),
+                    message: log(&output),
                     ..Failure::default()
                 }),
             },
@@ -176,15 +170,12 @@ impl Command {
     }
 }
 
-impl Player for Command {
-    fn fast(&mut self, copy: &Workspace, text: &[u8], limit: Duration) -> Result<Ending, Error> {
-        copy.write(Path::new(&self.file), text)?;
-        self.fresh(copy, limit)
-    }
-
+impl Player for CommandPlayer {
     fn fresh(&mut self, copy: &Workspace, limit: Duration) -> Result<Ending, Error> {
         let tests: Vec<_> = self.tests.iter().map(String::as_str).collect();
-        let output = self.command.execute(copy, &tests, limit)?;
-        Ok(self.ending(copy, &output))
+        let ran = self
+            .command
+            .run_in(copy, std::slice::from_ref(&self.file), &tests, limit)?;
+        Ok(self.ending(copy, ran))
     }
 }

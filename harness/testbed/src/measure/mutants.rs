@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use reprise_syntax::{Mutant, Statements};
 
-use crate::testbed::time_limit;
+use crate::tool::time_limit;
 use crate::workspace::Workspace;
 use crate::{Error, TestId, Testbed, Verdict};
 

@@ -16,7 +16,7 @@ pub use find::TestName;
 pub use render::{Place, Rendered};
 pub use variables::{Variable, Variables};
 
-use crate::parse::Parsed;
+use crate::parse::{Parsed, first_error, lines_of};
 use crate::{Error, Kind, Language, Program, SourceFile, StatementId, Statements, Tree};
 
 /// A file, with the statements of one of its tests.
@@ -37,12 +37,12 @@ impl TestBody {
         let (name, node) = find::find(&parsed, name)?;
         let mut program = Program::default();
         program.add_below(node, &parsed, text)?;
-        program.files[0].unparsed_line = crate::parse::first_error(node);
+        program.files[0].unparsed_line = first_error(node);
         let (variables, long_strings) = variables::analyse(&program, node, &parsed.source);
         Ok(Self {
             program,
             name,
-            lines: [node.start_position().row + 1, node.end_position().row + 1],
+            lines: lines_of(node),
             variables,
             long_strings,
         })
@@ -58,7 +58,7 @@ impl TestBody {
         &self.program
     }
 
-    /// The whole file. Its `unparsed_line` is the first such line in the test.
+    /// The whole file. Its warning is only about the test.
     pub fn file(&self) -> &SourceFile {
         &self.program.files[0]
     }

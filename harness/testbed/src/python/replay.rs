@@ -9,28 +9,30 @@ use reprise_syntax::TestBody;
 use reprise_workers::{Reply, Request, Worker};
 use serde_json::{Value, json};
 
-use super::{Ending, Player};
-use crate::runner::{execute, log};
+use super::Pytest;
+use crate::replay::Player;
+use crate::test_worker::as_latin_1;
+use crate::tool::{execute, log, status};
 use crate::workspace::Workspace;
-use crate::{Error, Setup, python};
+use crate::{Ending, Error, Setup};
 
 const REPORT: &str = "ending.json";
 /// For pytest's start and the imports, on top of a test's own limit.
 const START_LIMIT: Duration = Duration::from_secs(15);
 
-pub(super) struct Pytest {
-    pytest: python::Pytest,
+pub(crate) struct PytestPlayer {
+    pytest: Pytest,
     test: Value,
     worker: Option<Worker>,
     /// A pytest for the next fresh run. It reads nothing of the project until its input ends.
     spare: Option<Child>,
 }
 
-impl Pytest {
+impl PytestPlayer {
     pub fn new(setup: &Setup, test: &TestBody) -> Result<Self, Error> {
         let (file, name) = (test.file().path.as_str(), test.name());
         Ok(Self {
-            pytest: python::Pytest::new(setup, [file].into_iter(), vec![format!("./{file}")])?,
+            pytest: Pytest::new(setup, [file].into_iter(), vec![format!("./{file}")])?,
             test: json!({
                 "file": file, "lines": test.lines(),
                 "classes": name.classes, "function": name.function, "case": name.case,
@@ -67,12 +69,18 @@ impl Pytest {
     }
 }
 
-impl Player for Pytest {
-    fn fast(&mut self, copy: &Workspace, text: &[u8], limit: Duration) -> Result<Ending, Error> {
+impl Player for PytestPlayer {
+    fn fast(
+        &mut self,
+        copy: &Workspace,
+        _: &str,
+        text: &[u8],
+        limit: Duration,
+    ) -> Result<Ending, Error> {
         let mut request = Request::default();
-        let text: String = text.iter().copied().map(char::from).collect();
+
         request
-            .text(&text)
+            .text(&as_latin_1(text))
             .wide(limit.as_millis().min(i32::MAX as u128) as i64);
         match self.ask(copy, &request, limit) {
             Ok(reply) => Ok(ending(Reply::from(reply).text().as_bytes())),
@@ -101,7 +109,7 @@ impl Player for Pytest {
         Ok(match fs::read(report) {
             _ if output.end == End::TimedOut => Ending::Hung,
             Ok(report) => ending(&report),
-            Err(_) if crate::command::code(&output) == Some(5) => {
+            Err(_) if status(&output) == Some(5) => {
                 Ending::NotRun("pytest does not collect it as a test".to_owned())
             }
             Err(_) => Ending::Unbuildable(log(&output)),

@@ -1,0 +1,286 @@
+//! From a syntax tree to its statements.
+
+use tree_sitter::Node;
+
+use crate::language::lists;
+use crate::parse::{MAX_DEPTH, Parsed, code_children, lines_of};
+use crate::program::{Body, Slot};
+use crate::{Concern, Error, Kind, Language, Program, SourceFile, Statement, StatementId};
+
+impl Program {
+    /// Parses a file and adds its statements. `path` gives its language.
+    pub fn add(&mut self, path: &str, text: Vec<u8>) -> Result<(), Error> {
+        let parsed = Parsed::new(path, &text)?;
+        match parsed.unparsed_line {
+            Some(line) if !parsed.language.is_preprocessed() => Err(Error::Syntax {
+                path: parsed.path,
+                line,
+            }),
+            _ => self.add_below(parsed.tree.root_node(), &parsed, text),
+        }
+    }
+
+    /// Adds a file with only the statements below `root`.
+    pub(crate) fn add_below(
+        &mut self,
+        root: Node,
+        parsed: &Parsed,
+        text: Vec<u8>,
+    ) -> Result<(), Error> {
+        let (path, language) = (parsed.path.clone(), parsed.language);
+        let (statements, bodies) = (self.statements.len(), self.bodies.len());
+        let mut walk = Walk {
+            program: self,
+            language,
+            source: &parsed.source,
+            entries: Vec::new(),
+        };
+        let walked = walk.all(root);
+        let entries = walk.entries;
+        if let Err(line) = walked {
+            self.statements.truncate(statements);
+            self.bodies.truncate(bodies);
+            return Err(Error::TooDeep { path, line });
+        }
+        self.files.push(SourceFile {
+            path,
+            language,
+            text,
+            unparsed_line: parsed.unparsed_line,
+            entries,
+        });
+        Ok(())
+    }
+}
+
+/// What lies around a node. Asking tree-sitter for parents and siblings takes linear time.
+#[derive(Clone, Copy, Default)]
+struct Place<'t> {
+    parent: Option<Node<'t>>,
+    field: Option<&'t str>,
+    siblings: usize,
+    /// Where the code before the last `else` ends, if the node follows that `else`.
+    before_else: Option<usize>,
+    /// Where its attributes start, in Rust.
+    attributes: Option<usize>,
+    statement: Option<StatementId>,
+    body: Option<usize>,
+    in_handler: bool,
+    in_constructor: bool,
+}
+
+struct Walk<'a> {
+    program: &'a mut Program,
+    language: Language,
+    source: &'a str,
+    entries: Vec<usize>,
+}
+
+impl Walk<'_> {
+    /// Uses no recursion, as a long expression is a deep tree. An error is a line nested too deep.
+    fn all(&mut self, root: Node) -> Result<(), usize> {
+        let first = self.program.statements.len();
+        let mut pending = vec![(root, Place::default())];
+        while let Some((node, place)) = pending.pop() {
+            let inside = self.visit(node, place);
+            if inside
+                .statement
+                .is_some_and(|id| self.program[id].depth > MAX_DEPTH)
+            {
+                return Err(node.start_position().row + 1);
+            }
+            pending.extend(self.places(node, inside).into_iter().rev());
+        }
+        for child in (first..self.program.statements.len()).rev() {
+            let Statement {
+                parent,
+                end,
+                height,
+                ..
+            } = self.program.statements[child];
+            if let Some(parent) = parent {
+                let parent = &mut self.program.statements[parent.index()];
+                parent.end = parent.end.max(end);
+                parent.height = parent.height.max(height + 1);
+            }
+        }
+        Ok(())
+    }
+
+    /// The children of `node` that are worth a visit, each with its place.
+    fn places<'t>(&self, node: Node<'t>, inside: Place<'t>) -> Vec<(Node<'t>, Place<'t>)> {
+        let siblings = code_children(node).count();
+        let mut places = Vec::new();
+        let mut place = Place {
+            parent: Some(node),
+            siblings,
+            attributes: None,
+            ..inside
+        };
+        place.before_else = inside.before_else.filter(|_| node.kind() == "else_clause");
+        let mut previous_end = node.start_byte();
+        let mut cursor = node.walk();
+        let mut more = cursor.goto_first_child();
+        while more {
+            let child = cursor.node();
+            place.field = cursor.field_name();
+            if matches!(child.kind(), "else" | "else_clause") && node.kind() == "if_statement" {
+                // After a comment, the line's end must stay.
+                let after_comment = places
+                    .last()
+                    .is_some_and(|(last, _): &(Node, _)| last.is_extra());
+                place.before_else = Some(if after_comment {
+                    child.start_byte()
+                } else {
+                    previous_end
+                });
+            }
+            if child.kind() == "attribute_item" {
+                place.attributes.get_or_insert(child.start_byte());
+            } else if child.is_extra() {
+                places.push((child, place));
+            } else {
+                let attributes = place
+                    .attributes
+                    .map_or("", |start| &self.source[start..child.start_byte()]);
+                let is_test = ["cfg(test)", "test]", "test("]
+                    .iter()
+                    .any(|mark| attributes.contains(mark));
+                if child.is_named() && !is_test {
+                    places.push((child, place));
+                }
+                place.attributes = None;
+            }
+            previous_end = child.end_byte();
+            more = cursor.goto_next_sibling();
+        }
+        places
+    }
+
+    /// Records what `node` is, and returns the place that its children share.
+    fn visit<'t>(&mut self, node: Node<'t>, place: Place<'t>) -> Place<'t> {
+        let mut inside = place;
+        let grammar = self.language.grammar();
+        let (kind, parent) = (node.kind(), place.parent.map_or("", |parent| parent.kind()));
+        inside.in_handler |= lists("catch_clause except_clause except_group_clause", kind);
+        if lists(
+            "constructor_declaration method_declaration function_definition",
+            kind,
+        ) {
+            let name = node
+                .child_by_field_name("name")
+                .map(|name| &self.source[name.byte_range()]);
+            inside.in_constructor = kind == "constructor_declaration" || name == Some("__init__");
+        }
+        let is_method = lists("method_declaration function_definition", parent);
+        if lists(grammar.bodies, kind) {
+            if place.body.is_none() && (is_method || self.language != Language::Python) {
+                let first = self.program.statements.len();
+                inside.body = Some(self.program.bodies.len());
+                let (file, bytes) = (self.program.files.len(), node.byte_range());
+                self.program.bodies.push(Body {
+                    file,
+                    bytes,
+                    statements: first..first,
+                    is_method,
+                });
+            }
+            if is_method || grammar.kind(parent) == Some(Kind::Loop) {
+                self.entries.push(node.start_byte() + 1);
+            }
+        }
+        if let Some(statement) = self.statement(node, place) {
+            inside.statement = Some(StatementId::new(self.program.statements.len()));
+            self.program.bodies[statement.body].statements.end = statement.end;
+            self.program.statements.push(statement);
+        } else if let Some(owner) = place.statement {
+            let owner = &mut self.program.statements[owner.index()];
+            owner.acts_unreached |= self.language == Language::Python && kind == "yield";
+            if kind == "identifier" {
+                let binds = grammar
+                    .binders
+                    .contains(&(parent, place.field.unwrap_or_default()));
+                let names = if binds {
+                    &mut owner.defines
+                } else {
+                    &mut owner.uses
+                };
+                names.push(self.source[node.byte_range()].to_owned());
+            }
+        }
+        inside
+    }
+
+    fn statement(&self, node: Node, place: Place) -> Option<Statement> {
+        let grammar = self.language.grammar();
+        let (body, parent) = (place.body?, place.parent?);
+        let mut kind = grammar.kind(node.kind())?;
+        let in_block = lists(grammar.blocks, parent.kind());
+        let stands_alone = in_block || !lists(grammar.only_in_blocks, node.kind());
+        if !stands_alone || lists(grammar.wrappers, parent.kind()) || node.has_error() {
+            return None;
+        }
+        let mut inner = "";
+        if node.kind() == "expression_statement" {
+            inner = node.named_child(0)?.kind();
+            // Docstrings and `...` are not code.
+            if lists("string concatenated_string ellipsis", inner) {
+                return None;
+            }
+            if self.language == Language::Rust {
+                kind = grammar.kind(inner).unwrap_or(kind);
+            }
+        }
+        // Without its own `else`, an inner `if` would take the next one.
+        let else_follows = || {
+            self.source[node.end_byte()..]
+                .trim_start()
+                .starts_with(['e', '/'])
+        };
+        let slot = match place.before_else {
+            _ if in_block => Slot::Block {
+                block: parent.start_byte(),
+                siblings: place.siblings,
+            },
+            Some(from) if !self.ends_a_branch(place) || !else_follows() => Slot::Else { from },
+            _ => Slot::Branch,
+        };
+        let named =
+            (kind == Kind::Expression).then(|| Concern::of_call(&self.source[node.byte_range()]));
+        let concern = named
+            .flatten()
+            .or(if kind == Kind::Throw || place.in_handler {
+                Some(Concern::ExceptionHandling)
+            } else {
+                (place.in_constructor && inner.contains("assignment"))
+                    .then_some(Concern::Initialisation)
+            });
+        let bytes = place.attributes.unwrap_or(node.start_byte())..node.end_byte();
+        Some(Statement {
+            file: self.program.files.len(),
+            body,
+            parent: place.statement,
+            depth: place
+                .statement
+                .map_or(0, |parent| self.program[parent].depth + 1),
+            height: 0,
+            kind,
+            concern,
+            in_handler: place.in_handler,
+            lines: lines_of(node),
+            defines: Vec::new(),
+            uses: Vec::new(),
+            acts_unreached: false,
+            bytes,
+            slot,
+            end: self.program.statements.len() + 1,
+        })
+    }
+
+    /// Whether the `if` around this place hangs, by a chain of `else`, on one that has no braces.
+    fn ends_a_branch(&self, place: Place) -> bool {
+        let chain = std::iter::successors(place.statement, |&id| self.program[id].parent);
+        let mut slots = chain.map(|id| self.program[id].slot);
+        slots.find(|slot| !matches!(slot, Slot::Else { .. })) == Some(Slot::Branch)
+    }
+}

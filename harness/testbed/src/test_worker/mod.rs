@@ -1,0 +1,94 @@
+//! The conversation with a warm worker, which is the same for Java and Python.
+//!
+//! | Request | Fields | Answer |
+//! |---|---|---|
+//! | check, load | path, text, removed statements | whether it compiles; if not, a line and a message |
+//! | build | the arguments of javac | whether it succeeded, and what it said |
+//! | run | group, names, whether the names are wanted or skipped, whether to stop at a failure, statements, step limit | *started* and an outcome for each test, then *done*, with whether the run left traces in the process and what the group's set-up reached |
+
+mod compile;
+mod run;
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use reprise_syntax::Statements;
+use reprise_workers::{Reply, Request, Worker};
+
+pub(crate) use run::{EXITED, HUNG, Order};
+
+use crate::Error;
+
+const CHECK: i32 = 0;
+const LOAD: i32 = 1;
+const RUN: i32 = 2;
+const BUILD: i32 = 3;
+const COMPILE_LIMIT: Duration = Duration::from_secs(120);
+
+/// A worker that is started again whenever a variant kills it.
+pub(crate) struct TestWorker {
+    command: Command,
+    process: Option<Worker>,
+    runs: usize,
+    /// The group that left threads or AWT's state behind in a run with no step limit. Such runs
+    /// decide which tests count and whether a patch holds, so the next group gets a new process.
+    spoilt_by: Option<String>,
+    /// For each file, its part of the variant that the worker has, and the request that loaded it.
+    loaded: Vec<Option<(Statements, Request)>>,
+    /// The requests that loaded the unchanged files, by which a new worker learns how to compile them.
+    first_loads: Vec<Request>,
+    statements: usize,
+    builds_under_way: usize,
+    /// After this, no more tests start, other than those of a group that is under way.
+    pub deadline: Option<Instant>,
+}
+
+impl TestWorker {
+    pub fn new(command: Command) -> Self {
+        Self {
+            command,
+            process: None,
+            runs: 0,
+            spoilt_by: None,
+            loaded: Vec::new(),
+            first_loads: Vec::new(),
+            statements: 0,
+            builds_under_way: 0,
+            deadline: None,
+        }
+    }
+
+    fn ask(&mut self, request: &Request) -> Result<Reply, Error> {
+        let reply = self.process()?.ask(request.bytes(), Some(COMPILE_LIMIT));
+        Ok(reply.inspect_err(|_| self.process = None)?)
+    }
+
+    fn process(&mut self) -> Result<&mut Worker, Error> {
+        let worker = match self.process.take() {
+            Some(worker) => worker,
+            None => {
+                let mut worker = Worker::start(&mut self.command)?;
+                let changed = self
+                    .loaded
+                    .iter()
+                    .flatten()
+                    .filter(|(part, _)| !part.is_empty() || self.first_loads.is_empty());
+                for request in self
+                    .first_loads
+                    .iter()
+                    .chain(changed.map(|(_, request)| request))
+                {
+                    worker.ask(request.bytes(), Some(COMPILE_LIMIT))?;
+                }
+                (self.runs, self.spoilt_by) = (0, None);
+                worker
+            }
+        };
+        Ok(self.process.insert(worker))
+    }
+}
+
+/// A file for the wire, one character for each byte. The worker knows the encoding.
+pub(crate) fn as_latin_1(text: &[u8]) -> String {
+    text.iter().copied().map(char::from).collect()
+}
