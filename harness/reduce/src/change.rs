@@ -1,10 +1,40 @@
-//! Writing a result into the user's project.
+//! What a search has removed, and writing that into the user's project.
 
 use std::path::Path;
 
-use serde::Serializer;
+use reprise_syntax::Concern;
+use serde::{Serialize, Serializer};
 
 use crate::Error;
+
+/// A statement that went.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Removed {
+    /// Its file, relative to the project.
+    pub file: String,
+    /// Its first and last line before the patch.
+    pub lines: [usize; 2],
+    /// Its text.
+    pub text: String,
+    /// Why it could go. This needs coverage.
+    pub reason: Option<Reason>,
+    /// The duty that it served, if it is one that tests seldom check.
+    pub concern: Option<Concern>,
+}
+
+/// Why the retained tests did not need a statement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// Only sacrificed tests reach it.
+    SacrificedOnly,
+    /// Retained tests reach it, but none checks what it does.
+    Unchecked,
+    /// No test reaches it.
+    NeverReached,
+}
 
 /// A file, with its content before and after a search.
 #[derive(Debug, Clone)]
@@ -19,7 +49,12 @@ pub(crate) fn apply(changes: &[Change], project: &Path) -> Result<(), Error> {
     let failed = |change: &Change, cause: &dyn std::fmt::Display| {
         Error::Input(format!("{}: {cause}", change.path))
     };
-    for change in changes {
+    let changes = || {
+        changes
+            .iter()
+            .filter(|change| change.before != change.after)
+    };
+    for change in changes() {
         if std::fs::read(project.join(&change.path)).map_err(|error| failed(change, &error))?
             != change.before
         {
@@ -29,7 +64,7 @@ pub(crate) fn apply(changes: &[Change], project: &Path) -> Result<(), Error> {
             ));
         }
     }
-    for change in changes {
+    for change in changes() {
         replace(&project.join(&change.path), &change.after)
             .map_err(|error| failed(change, &error))?;
     }

@@ -11,3 +11,9 @@ pub enum Error {
     #[error(transparent)]
     Project(#[from] reprise_testbed::Error),
 }
+
+impl From<reprise_frame::ReadError> for Error {
+    fn from(error: reprise_frame::ReadError) -> Self {
+        Self::Input(error.to_string())
+    }
+}

@@ -1,6 +1,6 @@
 //! Delta debugging over statements.
 //!
-//! [`adapt`] removes a feature from a program by test-based software minimisation (Christi, Groce
+//! [`adapt()`] removes a feature from a program by test-based software minimisation (Christi, Groce
 //! and Wellman, "Building Resource Adaptations via Test-Based Software Minimization"): statements
 //! go for as long as the tests that are not sacrificed pass. [`Adapt`] offers it to the harness.
 //!
@@ -18,7 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`reduce`] cuts a failing test down to the statements that show its failure (Christi and Weber,
+//! [`reduce()`] cuts a failing test down to the statements that show its failure (Christi and Weber,
 //! "On Reducibility of Developer-Written Unit Tests in C#"), or an input to the parts that do.
 //! [`Reduce`] offers it to the harness.
 //!
@@ -40,20 +40,19 @@
 mod adapt;
 mod change;
 mod error;
-mod reducibility;
-mod reduction;
+mod names;
+mod progress;
+mod reduce;
 mod search;
-mod study;
-mod table;
+mod trial;
 
 pub use adapt::{
-    Adaptation, Cutoff, Formula, Heuristic, Labels, Options, Progress, Reason, Remove, Removed,
-    Strategy, adapt,
+    Adapt, Adaptation, Cutoff, Formula, Heuristic, Labels, Options, Remove, Strategy, adapt,
 };
+pub use change::{Reason, Removed};
 pub use error::Error;
-pub use reducibility::Reduce;
-pub use reduction::{Algorithm, Aspect, Reduction, Request, reduce};
+pub use progress::Progress;
+pub use reduce::{Algorithm, Aspect, Reduce, Reduction, Request, reduce};
 pub use reprise_syntax::Concern;
 pub use reprise_testbed::Setup;
 pub use reprise_trial::Stopped;
-pub use study::Adapt;

@@ -15,11 +15,11 @@ fn bad_labels_are_named() {
     project.write("labels.csv", "test,priority\n\ntest_gone,high\n");
     assert_has(
         refusal(&["--labels", "labels.csv"]),
-        "labels.csv:3: `test_gone` matches no test",
+        "labels.csv, row 3: `test_gone` matches no test",
     );
     assert_has(
         refusal(&["--labels", "labels.csv", "--max-priority", "1"]),
-        "labels.csv:3: the priority `high` is not a number",
+        "labels.csv, row 3: `high` is not a number",
     );
 }
 

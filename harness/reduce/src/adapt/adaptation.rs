@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use reprise_syntax::{Concern, Program, Statements};
+use reprise_syntax::{Program, SourceFile, Statements};
+use reprise_testbed::{Standing, TestId, Testbed, Until};
 use reprise_trial::Stopped;
 use serde::Serialize;
 
-use super::Spectrum;
-use crate::Error;
+use super::{Roles, Spectrum};
 use crate::change::{self, Change, as_text};
+use crate::{Error, Removed};
 
 /// A patch that the project's own build and its retained tests have confirmed.
 #[derive(Debug, Clone, Serialize)]
@@ -41,62 +42,73 @@ pub struct Adaptation {
     pub(super) changes: Vec<Change>,
 }
 
-/// A statement that went.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Removed {
-    /// Its file, relative to the project.
-    pub file: String,
-    /// Its first and last line before the patch.
-    pub lines: [usize; 2],
-    /// Its text.
-    pub text: String,
-    /// Why it could go. This needs coverage.
-    pub reason: Option<Reason>,
-    /// The duty that it served, if it is one that tests seldom check.
-    pub concern: Option<Concern>,
-}
-
-/// Why the retained tests did not need a statement.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Reason {
-    /// Only sacrificed tests reach it.
-    SacrificedOnly,
-    /// Retained tests reach it, but none checks what it does.
-    Unchecked,
-    /// No test reaches it.
-    NeverReached,
-}
-
 impl Adaptation {
     /// Changes the files of the project, unless one was edited during the search.
     pub fn apply(&self, project: &Path) -> Result<(), Error> {
         change::apply(&self.changes, project)
     }
+
+    /// What can be said of some removals without knowing how they were found.
+    pub(super) fn of(
+        testbed: &Testbed,
+        roles: &Roles,
+        removed: &Statements,
+    ) -> Result<Self, reprise_testbed::Error> {
+        let (program, suite) = (testbed.program(), testbed.suite());
+        let disabled = broken(testbed, removed, &roles.sacrificed)?;
+        let name = |test: &TestId| suite[*test].name.clone();
+        Ok(Self {
+            statements: program.ids().len(),
+            evaluations: 0,
+            minimal: false,
+            stopped: Stopped::Complete,
+            seconds: 0.0,
+            patch: program.patch(removed),
+            removed: describe(program, Spectrum::of(testbed, roles).as_ref(), removed),
+            retained: roles.retained.len(),
+            sacrificed: roles.sacrificed.iter().map(name).collect(),
+            still_passing: roles
+                .sacrificed
+                .iter()
+                .filter(|test| !disabled.contains(test))
+                .map(name)
+                .collect(),
+            warnings: Vec::new(),
+            changes: changes(program, removed),
+        })
+    }
 }
 
-pub(super) fn changes(program: &Program, removed: &Statements) -> Vec<Change> {
-    let change = |(number, file): (usize, &reprise_syntax::SourceFile)| Change {
+/// Those of `tests` that do not pass on a variant.
+pub(super) fn broken(
+    testbed: &Testbed,
+    removed: &Statements,
+    tests: &[TestId],
+) -> Result<Vec<TestId>, reprise_testbed::Error> {
+    if removed.is_empty() || tests.is_empty() {
+        return Ok(Vec::new());
+    }
+    let run = if tests
+        .iter()
+        .all(|&test| testbed.suite()[test].standing == Standing::Passes)
+    {
+        testbed.run_warm(0, removed, tests, Until::End)?
+    } else {
+        testbed.run_plain(0, removed, tests)?
+    };
+    Ok(run.failed().unwrap_or_else(|| tests.to_vec()))
+}
+
+fn changes(program: &Program, removed: &Statements) -> Vec<Change> {
+    let change = |(number, file): (usize, &SourceFile)| Change {
         path: file.path.clone(),
         before: file.text.clone(),
         after: program.render(number, removed),
     };
-    program
-        .files()
-        .iter()
-        .enumerate()
-        .map(change)
-        .filter(|change| change.before != change.after)
-        .collect()
+    program.files().iter().enumerate().map(change).collect()
 }
 
-pub(super) fn describe(
-    program: &Program,
-    spectrum: Option<&Spectrum>,
-    removed: &Statements,
-) -> Vec<Removed> {
+fn describe(program: &Program, spectrum: Option<&Spectrum>, removed: &Statements) -> Vec<Removed> {
     let describe = |id| Removed {
         file: program.files()[program[id].file].path.clone(),
         lines: program[id].lines,

@@ -8,7 +8,8 @@ use reprise_syntax::{Kind, Program, StatementId, Statements};
 use reprise_testbed::TestId;
 
 use super::judge::Judge;
-use super::{Reason, Spectrum, Strategy};
+use super::{Spectrum, Strategy};
+use crate::Reason;
 use crate::search::{Halt, Oracle, Search, levels};
 
 pub(super) struct Feature<'a> {
@@ -45,7 +46,7 @@ impl Feature<'_> {
                 continue;
             };
             // Taken at once, so that a search cut short has something to show.
-            if self.is_core(search.program, statement) {
+            if self.is_core(search.tree, statement) {
                 search.sweep(&[statement], 1)?;
             }
             needs.push(need);
@@ -54,7 +55,7 @@ impl Feature<'_> {
             let core: Vec<_> = needs
                 .iter()
                 .map(|need| need.statement)
-                .filter(|&id| self.is_core(search.program, id))
+                .filter(|&id| self.is_core(search.tree, id))
                 .collect();
             while search.sweep(&core, 1)? {}
         }
@@ -76,7 +77,7 @@ impl Feature<'_> {
         {
             return Ok(None);
         }
-        let variant = search.program.removing(&unchanged, &[statement]);
+        let variant = search.tree.removing(&unchanged, &[statement]);
         let tests = search
             .oracle
             .failing(self.sacrificed, &unchanged, &variant)?;
@@ -97,7 +98,7 @@ impl Feature<'_> {
     fn disable_the_rest(&self, search: &mut Search<Judge>, needs: &[Need]) -> Result<(), Halt> {
         let mut passing = self.sacrificed.to_vec();
         let mut needs: Vec<_> = needs.iter().collect();
-        needs.sort_by_key(|need| search.program.subtree(need.statement).count());
+        needs.sort_by_key(|need| search.tree.subtree(need.statement).count());
         let mut checked = Statements::default();
         for need in needs {
             let failing = search.oracle.failing(&passing, &checked, &search.removed)?;
@@ -114,7 +115,7 @@ impl Feature<'_> {
 /// Removes what served only removed statements: emptied branches and loops, and unused variables.
 fn tidy(search: &mut Search<Judge>, allowed: &Statements) -> Result<(), Halt> {
     loop {
-        let (program, removed) = (search.program, &search.removed);
+        let (program, removed) = (search.tree, &search.removed);
         let is_leftover =
             |&id: &StatementId| is_hollow(program, removed, id) || is_orphan(program, removed, id);
         let leftovers = levels(program, allowed.without(removed).iter().filter(is_leftover));

@@ -22,7 +22,7 @@ pub enum Formula {
 }
 
 impl Formula {
-    pub(crate) const ALL: [Self; 5] = [
+    pub(super) const ALL: [Self; 5] = [
         Self::Tarantula,
         Self::Barinel,
         Self::Op2,
@@ -31,7 +31,7 @@ impl Formula {
     ];
 
     /// Each pair counts the tests that reach the statement, and all tests of that kind.
-    pub(crate) fn score(self, sacrificed: (usize, usize), retained: (usize, usize)) -> f64 {
+    pub(super) fn score(self, sacrificed: (usize, usize), retained: (usize, usize)) -> f64 {
         let [failed, all_failed, passed, all_passed] =
             [sacrificed.0, sacrificed.1, retained.0, retained.1].map(|n| n as f64);
         let score = match self {

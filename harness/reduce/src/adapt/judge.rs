@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use reprise_syntax::{StatementId, Statements};
 use reprise_testbed::{Run, Standing, TestId, Testbed, Until};
-use reprise_trial::Stopped;
 
+use super::Options;
+use super::candidate::Candidate;
 use super::memory::{Memory, Rejection, felt};
-use super::{Options, Progress};
-use crate::search::{Halt, Oracle};
+use crate::Progress;
+use crate::search::{Deadline, Halt, Oracle};
 
 /// A search that has lasted this long is worth the start of more workers.
 const WORTH_MORE_LANES: Duration = Duration::from_secs(5);
@@ -28,10 +29,10 @@ pub(super) struct Judge<'a> {
     progress: &'a dyn Fn(Progress),
     is_plain: bool,
     started: Instant,
-    deadline: Option<Instant>,
+    pub deadline: Deadline,
     pub retained: Vec<TestId>,
     pub distrust: Distrust,
-    pub memory: Memory,
+    memory: Memory,
     /// Candidates judged, from memory too.
     pub evaluations: usize,
     /// Candidates that were compiled or run.
@@ -56,9 +57,7 @@ impl<'a> Judge<'a> {
             progress,
             is_plain: options.plain || !testbed.is_warm(),
             started,
-            deadline: options
-                .time_limit
-                .and_then(|limit| started.checked_add(limit)),
+            deadline: Deadline::after(options.time_limit),
             retained: retained.to_vec(),
             distrust: Distrust::default(),
             memory: Memory::default(),
@@ -77,7 +76,7 @@ impl<'a> Judge<'a> {
         base: &Statements,
         variant: &Statements,
     ) -> Result<Vec<TestId>, Halt> {
-        self.check_time()?;
+        self.deadline.check()?;
         let felt = felt(self.testbed.program(), &variant.without(base));
         let may_fail = |test: &TestId| {
             self.is_plain || !self.is_warm(*test) || self.reach[test.index()].meets(&felt)
@@ -95,21 +94,17 @@ impl<'a> Judge<'a> {
         Ok(run.failed().unwrap_or(tests))
     }
 
-    fn is_warm(&self, test: TestId) -> bool {
-        self.testbed.suite()[test].standing == Standing::Passes
+    /// No longer asks these tests, and forgets what was rejected for their sake.
+    pub fn set_aside(&mut self, tests: &[TestId]) {
+        self.retained.retain(|test| !tests.contains(test));
+        if let Some(plainly) = &mut self.distrust.plainly {
+            plainly.retain(|test| !tests.contains(test));
+        }
+        self.memory = Memory::default();
     }
 
-    pub fn check_time(&self) -> Result<(), Halt> {
-        if reprise_process::interrupted() {
-            return Err(Halt::Stopped(Stopped::Interrupted));
-        }
-        if self
-            .deadline
-            .is_some_and(|deadline| Instant::now() >= deadline)
-        {
-            return Err(Halt::Stopped(Stopped::Time));
-        }
-        Ok(())
+    fn is_warm(&self, test: TestId) -> bool {
+        self.testbed.suite()[test].standing == Standing::Passes
     }
 
     /// The retained tests that can feel a change, the likeliest to fail first.
@@ -179,7 +174,7 @@ impl<'a> Judge<'a> {
         base: &Statements,
         variants: &[(usize, Statements)],
     ) -> Vec<Result<Run, reprise_testbed::Error>> {
-        let mut trials = variants.iter().enumerate().map(|(lane, (_, variant))| {
+        let mut candidates = variants.iter().enumerate().map(|(lane, (_, variant))| {
             let changed = variant.without(base);
             let warm = (!self.is_plain).then(|| self.selection(&changed));
             let distrusted = || {
@@ -202,9 +197,9 @@ impl<'a> Judge<'a> {
                 plain,
             }
         });
-        let first = trials.next();
+        let first = candidates.next();
         std::thread::scope(|scope| {
-            let others: Vec<_> = trials
+            let others: Vec<_> = candidates
                 .map(|candidate| scope.spawn(move || candidate.run()))
                 .collect();
             let others = others
@@ -224,7 +219,7 @@ impl Oracle for Judge<'_> {
         let program = self.testbed.program();
         let (before, mut next) = (self.evaluations, 0);
         while next < candidates.len() {
-            self.check_time()?;
+            self.deadline.check()?;
             let lanes = if self.started.elapsed() < WORTH_MORE_LANES {
                 1
             } else {
@@ -261,45 +256,5 @@ impl Oracle for Judge<'_> {
             }
         }
         Ok(None)
-    }
-}
-
-/// A variant, and the tests that it gets in a warm worker and then the plain way.
-struct Candidate<'a> {
-    testbed: &'a Testbed,
-    lane: usize,
-    variant: &'a Statements,
-    changed: Statements,
-    warm: Option<Vec<TestId>>,
-    plain: Option<Vec<TestId>>,
-}
-
-impl Candidate<'_> {
-    fn run(&self) -> Result<Run, reprise_testbed::Error> {
-        let Self {
-            testbed,
-            lane,
-            variant,
-            ..
-        } = *self;
-        let warm = match self.warm.as_deref() {
-            None => Run::Ran(Vec::new()),
-            Some([]) => testbed.compile(lane, variant, &self.changed)?,
-            Some([likeliest, others @ ..]) => {
-                let first = testbed.run_warm(lane, variant, &[*likeliest], Until::FirstFailure)?;
-                if first.passed() {
-                    first.and(testbed.run_warm(lane, variant, others, Until::FirstFailure)?)
-                } else {
-                    first
-                }
-            }
-        };
-        match &self.plain {
-            Some(tests) if warm.passed() => {
-                let plain = testbed.run_plain(lane, variant, tests)?;
-                Ok(if plain.passed() { warm } else { plain })
-            }
-            _ => Ok(warm),
-        }
     }
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
+
 use serde::{Deserialize, Serialize};
 
 use super::Formula;
@@ -120,23 +120,3 @@ impl fmt::Display for Cutoff {
         }
     }
 }
-
-pub(crate) fn named<T: DeserializeOwned>(name: &str) -> Result<T, String> {
-    T::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(name))
-        .map_err(|error| error.to_string().replace("variant", "name"))
-}
-
-/// These parse from their names in configs.
-macro_rules! from_names {
-    ($($choice:ty),*) => {$(
-        impl FromStr for $choice {
-            type Err = String;
-
-            fn from_str(name: &str) -> Result<Self, String> {
-                named(name)
-            }
-        }
-    )*};
-}
-
-from_names!(Heuristic, Strategy, Remove, Formula);

@@ -6,9 +6,10 @@ use rand_chacha::ChaCha8Rng;
 use reprise_syntax::StatementId;
 use reprise_testbed::{TestId, Testbed};
 
-use super::{Formula, Reason, Roles};
+use super::{Formula, Roles};
+use crate::Reason;
 
-pub(crate) struct Spectrum {
+pub(super) struct Spectrum {
     sacrificed: Counts,
     retained: Counts,
 }

@@ -8,13 +8,13 @@ use super::{Halt, Oracle, Search};
 
 /// Statements by level, the deepest level first, and later statements before earlier ones.
 pub(crate) fn levels(
-    program: &impl Tree,
+    tree: &impl Tree,
     statements: impl IntoIterator<Item = StatementId>,
 ) -> Vec<Vec<StatementId>> {
     let mut statements: Vec<_> = statements.into_iter().collect();
-    statements.sort_by_key(|&id| std::cmp::Reverse((program.depth(id), id)));
+    statements.sort_by_key(|&id| std::cmp::Reverse((tree.depth(id), id)));
     statements
-        .chunk_by(|&a, &b| program.depth(a) == program.depth(b))
+        .chunk_by(|&a, &b| tree.depth(a) == tree.depth(b))
         .map(<[_]>::to_vec)
         .collect()
 }

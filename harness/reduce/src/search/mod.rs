@@ -1,29 +1,14 @@
 //! Delta debugging. It sees a tree and an oracle, and nothing of languages or tests.
 
+mod halt;
 mod hdd;
 
 use std::time::Instant;
 
 use reprise_syntax::{Program, StatementId, Statements, Tree};
-use reprise_trial::Stopped;
 
+pub(crate) use halt::{Deadline, Halt, despite_interrupt, unless_interrupted};
 pub(crate) use hdd::levels;
-
-/// Why a search cannot go on.
-#[derive(Debug)]
-pub(crate) enum Halt {
-    Stopped(Stopped),
-    Failed(reprise_testbed::Error),
-}
-
-impl From<reprise_testbed::Error> for Halt {
-    fn from(error: reprise_testbed::Error) -> Self {
-        match error {
-            reprise_testbed::Error::Interrupted => Self::Stopped(Stopped::Interrupted),
-            error => Self::Failed(error),
-        }
-    }
-}
 
 /// Decides which variants are acceptable.
 pub(crate) trait Oracle {
@@ -36,19 +21,22 @@ pub(crate) trait Oracle {
     ) -> Result<Option<usize>, Halt>;
 }
 
+/// What an accepted candidate added to the removals, and when.
+pub(crate) type Step = (Vec<StatementId>, Instant);
+
 /// A search under way. Whenever it halts, `removed` is acceptable.
 pub(crate) struct Search<'a, O, T = Program> {
-    pub program: &'a T,
+    pub tree: &'a T,
     pub oracle: &'a mut O,
     pub removed: Statements,
-    /// What each accepted step added to `removed`, and when.
-    pub steps: Vec<(Vec<StatementId>, Instant)>,
+
+    pub steps: Vec<Step>,
 }
 
 impl<'a, O: Oracle, T: Tree> Search<'a, O, T> {
-    pub fn new(program: &'a T, oracle: &'a mut O) -> Self {
+    pub fn new(tree: &'a T, oracle: &'a mut O) -> Self {
         Self {
-            program,
+            tree,
             oracle,
             removed: Statements::default(),
             steps: Vec::new(),
@@ -75,8 +63,8 @@ impl<'a, O: Oracle, T: Tree> Search<'a, O, T> {
     }
 
     /// Removes statements that the oracle has accepted.
-    pub fn accept(&mut self, statements: &[StatementId]) {
-        let variant = self.program.removing(&self.removed, statements);
+    fn accept(&mut self, statements: &[StatementId]) {
+        let variant = self.tree.removing(&self.removed, statements);
         self.steps.push((
             variant.without(&self.removed).iter().collect(),
             Instant::now(),
@@ -85,7 +73,7 @@ impl<'a, O: Oracle, T: Tree> Search<'a, O, T> {
     }
 
     /// Those of `statements` that are still there.
-    pub fn left(&self, statements: &[StatementId]) -> Vec<StatementId> {
+    fn left(&self, statements: &[StatementId]) -> Vec<StatementId> {
         statements
             .iter()
             .copied()

@@ -6,10 +6,13 @@ mod guided;
 mod judge;
 mod meaning;
 mod message;
+mod parts;
 mod request;
 mod rules;
+mod runner;
 mod signature;
 mod slice;
+mod study;
 mod target;
 
 use std::path::{Path, PathBuf};
@@ -21,17 +24,19 @@ use reprise_trial::Stopped;
 use serde::Serialize;
 
 use baseline::Baseline;
-pub(crate) use baseline::Runner;
 use guided::Guided;
 use judge::Judge;
+use parts::Text;
 pub use request::{Algorithm, Aspect, Request};
-pub(crate) use rules::Rules;
-pub(crate) use signature::{Location, Signature};
-pub(crate) use target::{Target, Text};
+use rules::Rules;
+use runner::Runner;
+use signature::{Location, Signature};
+pub use study::Reduce;
+use target::Target;
 
-use crate::adapt::despite_interrupt;
 use crate::change::{self, Change, as_text};
-use crate::search::{Halt, Search, levels};
+use crate::progress::Warnings;
+use crate::search::{Deadline, Halt, Search, despite_interrupt, levels, unless_interrupted};
 use crate::{Error, Progress, Removed};
 
 /// A reduced file, which a fresh process has seen fail in the same way as the original.
@@ -70,10 +75,7 @@ impl Reduction {
             before,
             after: self.reduced.clone(),
         };
-        change::apply(
-            &Vec::from_iter((change.before != change.after).then_some(change)),
-            Path::new(""),
-        )
+        change::apply(&[change], Path::new(""))
     }
 }
 
@@ -82,26 +84,22 @@ impl Reduction {
 pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reduction, Error> {
     let started = Instant::now();
     let target = Target::read(request)?;
-    let mut warnings = Vec::new();
-    let mut warn = |warning: &str| {
-        progress(Progress::Warning(warning));
-        warnings.push(warning.to_owned());
-    };
-    target.warnings.iter().for_each(|warning| warn(warning));
+    let mut warnings = Warnings::new(progress);
+    for warning in &target.warnings {
+        warnings.give(warning);
+    }
     progress(Progress::Preparing);
     let mut runner = Runner::open(&target, request)?;
     if !request.plain && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1) {
         runner.replayer.anticipate()?;
     }
     let mut baseline = runner.baseline(if request.plain { Way::Fresh } else { Way::Fast })?;
-    let deadline = request
-        .time_limit
-        .and_then(|limit| Instant::now().checked_add(limit));
+    let deadline = Deadline::after(request.time_limit);
 
     let mut evaluations = 0;
     let (removed, stopped) = loop {
         if baseline.way == Way::Fresh && !request.plain {
-            warn(
+            warnings.give(
                 "the failure differs unless it has a fresh process and a new copy of the project, so every candidate gets these, which is slow",
             );
         }
@@ -125,19 +123,19 @@ pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reductio
             }
             break (removed, stopped);
         }
-        warn("a fresh process refused the best result so far, so nothing is removed");
+        warnings.give("a fresh process refused the best result so far, so nothing is removed");
         break (Statements::default(), stopped);
     };
 
     let (signature, statements) = (&baseline.signature, target.parts.ids().len());
     if let Some(token) = signature.unstable.first() {
-        warn(&format!(
+        warnings.give(format!(
             "parts of the message change from run to run, such as `{}`, and are ignored",
             shortened(token)
         ));
     }
     if statements > 0 && removed.len() == statements {
-        warn(match target.has_command() {
+        warnings.give(match target.has_command() {
             true => {
                 "the command fails with everything removed; check that it reads the copy of the file, as {file} does"
             }
@@ -157,13 +155,9 @@ pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reductio
             Text::Test(rendered) => Some(rendered.lines()),
             Text::Input(_) => None,
         },
-        stopped: if reprise_process::interrupted() {
-            Stopped::Interrupted
-        } else {
-            stopped
-        },
+        stopped: unless_interrupted(stopped),
         seconds: started.elapsed().as_secs_f64(),
-        warnings,
+        warnings: warnings.given,
         original: (target.path.clone(), target.original.clone()),
     })
 }
@@ -171,7 +165,7 @@ pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reductio
 fn search(
     runner: &mut Runner,
     baseline: &Baseline,
-    deadline: Option<Instant>,
+    deadline: Deadline,
     evaluations: &mut usize,
     progress: &dyn Fn(Progress),
 ) -> Result<(Statements, Stopped), Error> {
@@ -195,11 +189,7 @@ fn search(
     };
     let removed = search.removed;
     *evaluations += judge.evaluations;
-    match ended {
-        Ok(()) => Ok((removed, Stopped::Complete)),
-        Err(Halt::Stopped(stopped)) => Ok((removed, stopped)),
-        Err(Halt::Failed(error)) => Err(error.into()),
-    }
+    Ok((removed, Halt::reason(ended)?))
 }
 
 /// The start of a text that may be very long, for a message.

@@ -3,33 +3,36 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use reprise_frame::{Wanted, read_rows};
 use reprise_syntax::{Program, StatementId, Statements};
 use reprise_trial::Outcome;
 
-use crate::{Error, table};
+use crate::Error;
+use crate::trial::whole_number;
 
 /// The statements that a table of `file`, `line` and `role` lists, each with its role.
 pub(super) fn read_truth(
     program: &Program,
-    name: &str,
     path: &Path,
-) -> Result<Vec<(StatementId, String)>, Error> {
-    let locate = |(row, [file, line, role]): table::Row<3>| {
+) -> Result<HashMap<StatementId, String>, Error> {
+    let columns = [
+        Wanted::required(&["file"]),
+        Wanted::required(&["line"]),
+        Wanted::optional(&["role"]),
+    ];
+    let mut roles = HashMap::new();
+    read_rows(path, &columns, |row| {
+        let (file, line) = (row.name(0)?, whole_number(row, 1)?);
         let starts_there = |&id: &StatementId| {
-            program.files()[program[id].file].path == file
-                && line.parse() == Ok(program[id].lines[0])
+            program.files()[program[id].file].path == file && program[id].lines[0] == line
         };
-        let refusal = || {
-            Error::Input(format!(
-                "{name}:{row}: no statement of the targets starts at {file}:{line}"
-            ))
-        };
-        Ok((program.ids().find(starts_there).ok_or_else(refusal)?, role))
-    };
-    table::read(path, ["file", "line", "role"], 2)?
-        .into_iter()
-        .map(locate)
-        .collect()
+        let id = program.ids().find(starts_there);
+        let id =
+            id.ok_or_else(|| format!("no statement of the targets starts at {file}:{line}"))?;
+        roles.insert(id, row.name(2).unwrap_or_default().into_owned());
+        Ok(())
+    })?;
+    Ok(roles)
 }
 
 /// The paper's Type 1 and Type 2 errors, and what follows from them.

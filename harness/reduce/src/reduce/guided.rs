@@ -8,9 +8,9 @@ use std::collections::HashSet;
 use reprise_syntax::{Category, Kind, StatementId, Statements, TestBody, Tree, Variable};
 
 use super::judge::Judge;
+use super::parts::Parts;
 use super::rules::Rules;
 use super::slice::{Reach, end_of_run, slice};
-use super::target::Parts;
 use crate::search::{Halt, Search};
 
 pub(super) struct Guided<'s, 'a, 'j, 'r> {

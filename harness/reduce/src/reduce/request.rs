@@ -1,13 +1,11 @@
 //! What to reduce, and how.
 
 use std::path::PathBuf;
-use std::str::FromStr;
+
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use crate::adapt::named;
 
 /// A failing test, or an input that makes a command fail.
 #[derive(Debug, Clone, PartialEq)]
@@ -89,20 +87,4 @@ pub enum Aspect {
     Statement,
     /// Its top frame in the project.
     Frame,
-}
-
-impl FromStr for Algorithm {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        named(name)
-    }
-}
-
-impl FromStr for Aspect {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        named(name)
-    }
 }

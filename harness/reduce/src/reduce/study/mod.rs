@@ -2,7 +2,7 @@
 //! Developer-Written Unit Tests in C#", on their rows and on subjects' failing tests.
 
 mod case;
-mod measures;
+mod metrics;
 mod published;
 mod reference;
 mod score;
@@ -17,10 +17,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::reduction::Target;
+use crate::reduce::Target;
+use crate::trial::{search_time, task_row};
 use crate::{Algorithm, reduce};
 use case::{Settings, Versions};
-use measures::Counts;
+use metrics::Counts;
 
 const NAME: &str = "reduce";
 
@@ -45,8 +46,8 @@ impl Technique for Reduce {
     type Params = Params;
     const NAME: &'static str = NAME;
     const REVISION: u32 = 1;
-    const METRICS: &'static [Metric] = measures::METRICS;
-    const OBSERVATIONS: &'static [Observations] = measures::OBSERVATIONS;
+    const METRICS: &'static [Metric] = metrics::METRICS;
+    const OBSERVATIONS: &'static [Observations] = metrics::OBSERVATIONS;
     const NEEDS: &'static [Need] = &[
         Need::JDK.only_for("Java tests"),
         Need::MAVEN.only_for("Maven projects"),
@@ -72,10 +73,7 @@ impl Technique for Reduce {
     fn cases(&self, subject: &Subject) -> Result<Vec<String>> {
         let settings: Settings = subject.settings(NAME)?;
         Ok(match &settings.published {
-            Some(path) => published::rows(subject, path)?
-                .into_iter()
-                .map(|[test, ..]| test)
-                .collect(),
+            Some(path) => published::outcomes(subject, path)?.into_keys().collect(),
             None => settings.cases.into_keys().collect(),
         })
     }
@@ -84,17 +82,14 @@ impl Technique for Reduce {
         let (subject, name) = (context.subject()?, context.case()?);
         let settings: Settings = subject.settings(NAME)?;
         if let Some(path) = &settings.published {
-            return published::outcome(subject, path, name);
+            let outcome = published::outcomes(subject, path)?.swap_remove(name);
+            return Ok(outcome.ok_or_else(|| format!("{path} has no test `{name}`"))?);
         }
         let mut versions = context.setup(|| versions(params, context))?;
         if let Some(budget) = params.reference_budget {
             return reference::find(settings.case(name)?, &versions, budget);
         }
-        // Half of what is left, so that the best result so far can still be confirmed.
-        let left = context
-            .deadline()
-            .map(|deadline| deadline.saturating_duration_since(std::time::Instant::now()));
-        versions.faulty.time_limit = left.map(|left| left / 2);
+        versions.faulty.time_limit = search_time(context);
         let answer = serde_json::to_value(reduce(&versions.faulty, &|_| {})?)?;
         context.setup(|| self.score(params, context, &answer))
     }
@@ -113,11 +108,7 @@ impl Technique for Reduce {
             json!(first),
             json!(last),
         ];
-        Ok(Self::TASK
-            .iter()
-            .map(|name| name.to_string())
-            .zip(values)
-            .collect())
+        Ok(task_row(Self::TASK, values))
     }
 
     fn score(&mut self, params: &Params, context: &Context, answer: &Value) -> Result<Outcome> {
@@ -148,7 +139,7 @@ impl Technique for Reduce {
         outcome.metric("project", subject.name());
         outcome.metric("fault", if versions.is_seeded { "seeded" } else { "real" });
         Counts::of(test, &removed).record(&mut outcome);
-        measures::observe_categories(&mut outcome, test, &removed);
+        metrics::observe_categories(&mut outcome, test, &removed);
         outcome.metric("left", reduced.program().ids().len());
         outcome.metric("evaluations", answer["evaluations"].as_u64());
         let key = (versions.faulty.file.clone(), text.to_owned());

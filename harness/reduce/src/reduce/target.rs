@@ -5,17 +5,18 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use regex::{Regex, RegexBuilder};
-use reprise_syntax::{Input, Rendered, StatementId, Statements, TestBody, Tree};
+use reprise_syntax::StatementId;
 use reprise_testbed::{Replay, Replayer, Setup, project_of};
 
 use super::Request;
+use super::parts::Parts;
 use crate::{Error, Removed};
 
 /// More than any file that is accepted, so that a device with no end is refused too.
 const READ_LIMIT: u64 = 17 << 20;
 
 /// A file that has been read and parsed.
-pub(crate) struct Target {
+pub(super) struct Target {
     pub parts: Parts,
     /// Its path in a copy of the project.
     pub file: String,
@@ -26,26 +27,6 @@ pub(crate) struct Target {
     pub warnings: Vec<String>,
     setup: Setup,
     defines: Vec<String>,
-}
-
-pub(crate) enum Parts {
-    Test(Box<TestBody>),
-    Input(Input),
-}
-
-/// The text of a variant. Only that of a test can tell its statements from its lines.
-pub(crate) enum Text {
-    Test(Rendered),
-    Input(Vec<u8>),
-}
-
-impl Text {
-    pub fn bytes(&self) -> &[u8] {
-        match self {
-            Self::Test(rendered) => &rendered.text,
-            Self::Input(bytes) => bytes,
-        }
-    }
 }
 
 impl Target {
@@ -91,11 +72,10 @@ impl Target {
             test.set_path(&file);
         }
         let mut setup = Setup::new(project, [&file]);
-        (setup.class_path, setup.jvm_args) = (request.class_path.clone(), request.jvm_args.clone());
-        (setup.test_command, setup.tests) = (
-            request.test_command.clone(),
-            Vec::from_iter(request.test.clone()),
-        );
+        setup.class_path = request.class_path.clone();
+        setup.jvm_args = request.jvm_args.clone();
+        setup.test_command = request.test_command.clone();
+        setup.tests = Vec::from_iter(request.test.clone());
         Ok(Self {
             pattern: pattern.transpose()?,
             defines: request.defines.clone(),
@@ -170,73 +150,4 @@ fn read_file(request: &Request) -> Result<(PathBuf, Vec<u8>), Error> {
     fs::canonicalize(path.as_ref().unwrap_or(&request.file))
         .and_then(read)
         .map_err(|error| unreadable(&request.file, &error))
-}
-
-impl Parts {
-    fn parse(
-        path: &str,
-        text: Vec<u8>,
-        test: Option<&str>,
-        warnings: &mut Vec<String>,
-    ) -> Result<Self, reprise_syntax::Error> {
-        if let Some(name) = test {
-            let test = TestBody::find(path, text, name)?;
-            warnings.extend(test.file().warning());
-            return Ok(Self::Test(Box::new(test)));
-        }
-        if Path::new(path)
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
-        {
-            match Input::as_json(path, text.clone()) {
-                Err(reprise_syntax::Error::Syntax { line, .. }) => {
-                    warnings.push(format!(
-                        "{path}:{line}: this is not JSON, so the file is reduced by lines"
-                    ));
-                }
-                other => return other.map(Self::Input),
-            }
-        }
-        Input::by_lines(path, text).map(Self::Input)
-    }
-
-    pub fn test(&self) -> Option<&TestBody> {
-        match self {
-            Self::Test(test) => Some(test),
-            Self::Input(_) => None,
-        }
-    }
-
-    pub fn ids(&self) -> Vec<StatementId> {
-        match self {
-            Self::Test(test) => test.program().ids().collect(),
-            Self::Input(input) => input.ids().collect(),
-        }
-    }
-
-    /// With `spreads`, each statement of a test gets a line of its own.
-    pub fn render(&self, removed: &Statements, spreads: bool) -> Text {
-        match self {
-            Self::Test(test) if spreads => Text::Test(test.render_spread(removed)),
-            Self::Test(test) => Text::Test(test.render(removed)),
-            Self::Input(input) => Text::Input(input.render(removed)),
-        }
-    }
-
-    fn tree(&self) -> &dyn Tree {
-        match self {
-            Self::Test(test) => &**test,
-            Self::Input(input) => input,
-        }
-    }
-}
-
-impl Tree for Parts {
-    fn depth(&self, id: StatementId) -> usize {
-        self.tree().depth(id)
-    }
-
-    fn removing(&self, removed: &Statements, more: &[StatementId]) -> Statements {
-        self.tree().removing(removed, more)
-    }
 }

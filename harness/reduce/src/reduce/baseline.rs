@@ -3,15 +3,13 @@
 use std::time::{Duration, Instant};
 
 use reprise_syntax::Statements;
-use reprise_testbed::{Ending, Replayer, Way};
+use reprise_testbed::{Ending, Way};
 
+use super::runner::Runner;
+use super::shortened;
 use super::signature::{Location, Signature, in_words};
-use super::target::{Target, Text};
-use super::{Request, shortened};
 use crate::Error;
 
-const TEST_TIMEOUT: Duration = Duration::from_secs(30);
-const COMMAND_TIMEOUT: Duration = Duration::from_secs(120);
 /// To find a flaky test, it runs this many times if the runs after the first took less than this.
 const REPEATS: [(usize, Duration); 3] = [
     (2, Duration::MAX),
@@ -22,7 +20,7 @@ const REPEATS: [(usize, Duration); 3] = [
 const CANDIDATE_LIMIT: (u32, Duration) = (3, Duration::from_secs(2));
 
 /// How the unchanged test fails in one way of running it.
-pub(crate) struct Baseline {
+pub(super) struct Baseline {
     pub way: Way,
     pub signature: Signature,
     /// After this long, a candidate counts as hung.
@@ -36,65 +34,7 @@ enum Refusal {
     Final(String),
 }
 
-/// Runs variants of a target, and reads their failures.
-pub(crate) struct Runner<'a> {
-    pub target: &'a Target,
-    pub request: &'a Request,
-    pub replayer: Replayer,
-    /// Whether the unchanged test has failed in any run so far.
-    has_failed: bool,
-}
-
-impl<'a> Runner<'a> {
-    pub fn open(target: &'a Target, request: &'a Request) -> Result<Self, Error> {
-        let replayer = target.replayer()?;
-        Ok(Self {
-            target,
-            request,
-            replayer,
-            has_failed: false,
-        })
-    }
-
-    /// A command's `--match` may name a line, so a command gets the text as it will stand.
-    pub fn text(&self, way: Way, removed: &Statements) -> Text {
-        let spreads = way == Way::Fast && !self.target.has_command();
-        self.target.parts.render(removed, spreads)
-    }
-
-    pub fn timeout(&self) -> Duration {
-        let usual = if self.target.has_command() {
-            COMMAND_TIMEOUT
-        } else {
-            TEST_TIMEOUT
-        };
-        self.request.test_timeout.unwrap_or(usual)
-    }
-
-    /// Whether a variant fails as the signature says, in a fresh process.
-    pub fn confirms(
-        &mut self,
-        signature: &Signature,
-        removed: &Statements,
-    ) -> Result<bool, reprise_testbed::Error> {
-        self.fails_alike(Way::Fresh, signature, removed, self.timeout())
-    }
-
-    pub fn fails_alike(
-        &mut self,
-        way: Way,
-        signature: &Signature,
-        removed: &Statements,
-        limit: Duration,
-    ) -> Result<bool, reprise_testbed::Error> {
-        let text = self.text(way, removed);
-        let ending = self.replayer.run(way, text.bytes(), limit)?;
-        Ok(
-            matches!(ending, Ending::Failed(failure) if signature.says_the_same(&failure)
-            && signature.is_at(&Location::of(&failure, self.target, &text))),
-        )
-    }
-
+impl Runner<'_> {
     /// The baseline of the fast way if that shows a steady failure, or else that of the fresh way.
     pub fn baseline(&mut self, way: Way) -> Result<Baseline, Error> {
         let problem = match self.observe(way)? {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::case::Versions;
 use crate::Request;
-use crate::reduction::{Location, Runner, Signature, Target, Text};
+use crate::reduce::{Location, Runner, Signature, Target, Text};
 
 /// The statements of `test` that an answer lacks. One that does not list them is aligned with the
 /// test by the statements' texts, from the end, so a statement that it changed counts as removed.
@@ -48,6 +48,12 @@ fn gist(test: &TestBody, id: StatementId) -> String {
         .collect()
 }
 
+/// What a reference removes. It lists the statements that it keeps, counted from 1.
+pub(super) fn lacking(test: &TestBody, kept: &[usize]) -> Statements {
+    let ids = test.program().ids();
+    ids.filter(|id| !kept.contains(&(id.index() + 1))).collect()
+}
+
 /// Precision and recall of the removals, against the nearest of the references.
 pub(super) fn against(
     outcome: &mut Outcome,
@@ -55,13 +61,9 @@ pub(super) fn against(
     removed: &Statements,
     references: &[Vec<usize>],
 ) {
-    let lacking = |kept: &Vec<usize>| -> Statements {
-        let ids = test.program().ids();
-        ids.filter(|id| !kept.contains(&(id.index() + 1))).collect()
-    };
     let nearest = references
         .iter()
-        .map(lacking)
+        .map(|kept| lacking(test, kept))
         .min_by_key(|truth| truth.differences(removed).len());
     if let Some(truth) = nearest {
         let right = removed.len() - removed.without(&truth).len();

@@ -2,20 +2,19 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::time::Instant;
 
 use reprise_syntax::{StatementId, Statements, Tree};
 use reprise_testbed::{Ending, Failure, Way};
-use reprise_trial::Stopped;
 
 use super::Algorithm;
-use super::baseline::{Baseline, Runner};
+use super::baseline::Baseline;
 use super::rules::Rules;
+use super::runner::Runner;
 use super::signature::Location;
 use crate::Progress;
-use crate::search::{Halt, Oracle};
+use crate::search::{Deadline, Halt, Oracle};
 
-pub(crate) struct Judge<'a, 'r> {
+pub(super) struct Judge<'a, 'r> {
     /// The candidates that were run, or that a compiler refused.
     pub evaluations: usize,
     pub baseline: &'a Baseline,
@@ -25,7 +24,7 @@ pub(crate) struct Judge<'a, 'r> {
     /// Variants that drop different ones of several equal statements have one text.
     seen: HashMap<u64, Option<Failure>>,
     hasher: RandomState,
-    deadline: Option<Instant>,
+    deadline: Deadline,
     progress: &'a dyn Fn(Progress),
 }
 
@@ -34,7 +33,7 @@ impl<'a, 'r> Judge<'a, 'r> {
         runner: &'a mut Runner<'r>,
         baseline: &'a Baseline,
         rules: Option<&'a Rules<'a>>,
-        deadline: Option<Instant>,
+        deadline: Deadline,
         progress: &'a dyn Fn(Progress),
     ) -> Self {
         Self {
@@ -50,15 +49,7 @@ impl<'a, 'r> Judge<'a, 'r> {
     }
 
     pub fn accepts(&mut self, variant: &Statements) -> Result<bool, Halt> {
-        if reprise_process::interrupted() {
-            return Err(Halt::Stopped(Stopped::Interrupted));
-        }
-        if self
-            .deadline
-            .is_some_and(|deadline| Instant::now() > deadline)
-        {
-            return Err(Halt::Stopped(Stopped::Time));
-        }
+        self.deadline.check()?;
         // The classic searches know nothing of a test but its outcome, so they run every candidate.
         let is_allowed = self.rules.is_none_or(|rules| rules.allow(variant));
         if !is_allowed && self.runner.request.search == Algorithm::Guided {

@@ -24,7 +24,7 @@ fn nothing_thrown_pattern() -> &'static Regex {
     )
 }
 
-pub(crate) struct Rules<'a> {
+pub(super) struct Rules<'a> {
     test: &'a TestBody,
     /// The statements of which one is the failing one, each with those that must stay with it.
     failing: Vec<(StatementId, Statements)>,
@@ -109,23 +109,22 @@ impl<'a> Rules<'a> {
                 .guards
                 .iter()
                 .all(|&[around, branch]| removed.contains(around) || !removed.contains(branch))
-            && self.orphans(removed).next().is_none()
+            && self.keeps_definitions(removed)
     }
 
-    /// The statements that use a variable which is no longer defined, once those before them have gone.
-    pub fn orphans(&self, removed: &Statements) -> impl Iterator<Item = StatementId> {
+    /// Whether each variable that is used is still defined.
+    fn keeps_definitions(&self, removed: &Statements) -> bool {
         let mut bound = HashSet::<Variable>::new();
-        self.test.program().ids().filter(move |&id| {
-            if removed.contains(id) {
-                return false;
-            }
+        let mut left = self
+            .test
+            .program()
+            .ids()
+            .filter(|&id| !removed.contains(id));
+        left.all(|id| {
             let variables = self.test.variables(id);
-            let is_orphan = !variables
-                .needs
-                .iter()
-                .all(|variable| bound.contains(variable));
-            bound.extend(variables.binds.iter().filter(|_| !is_orphan));
-            is_orphan
+            let is_defined = variables.needs.iter().all(|needed| bound.contains(needed));
+            bound.extend(&variables.binds);
+            is_defined
         })
     }
 }

@@ -7,7 +7,8 @@ use reprise_testbed::{Failure, Frame};
 
 use super::Aspect;
 use super::message::Template;
-use super::target::{Target, Text};
+use super::parts::Text;
+use super::target::Target;
 
 /// Where a stack runs out is a matter of chance, and the message may tell.
 const OVERFLOWS: [&str; 3] = [
@@ -18,7 +19,7 @@ const OVERFLOWS: [&str; 3] = [
 
 /// Where a failure comes from, in terms of the unchanged file.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Location {
+pub(super) struct Location {
     /// It comes from one of these statements. There are several if the evidence is no sharper.
     pub statements: Vec<StatementId>,
     /// The statements further down the stack, such as the call of a failing lambda.
@@ -64,7 +65,7 @@ impl Location {
 
 /// The failure of the unchanged test, and how closely another must agree with it.
 #[derive(Debug, Clone)]
-pub(crate) struct Signature {
+pub(super) struct Signature {
     pub location: Location,
     /// The failure in words.
     pub text: String,

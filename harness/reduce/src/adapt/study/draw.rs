@@ -5,12 +5,14 @@ use std::path::Path;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
+use reprise_frame::{Wanted, read_rows};
 use reprise_testbed::{Suite, TestId};
 use reprise_trial::Seed;
 
 use super::params::{Case, Params};
 use crate::adapt::Roles;
-use crate::{Error, Labels, table};
+use crate::trial::whole_number;
+use crate::{Error, Labels};
 
 /// The roles of a trial's tests.
 pub(super) struct Draw {
@@ -35,17 +37,10 @@ impl Draw {
         let mut sacrificed = match (&params.draws, params.labelled_percent) {
             (Some(table), percent) => {
                 let wanted = [
-                    name.to_owned(),
-                    percent.unwrap_or(0).to_string(),
-                    params.draw.unwrap_or(1).to_string(),
+                    percent.map_or(0, usize::from),
+                    params.draw.unwrap_or(1) as usize,
                 ];
-                let rows =
-                    table::read(&folder.join(table), ["class", "percent", "draw", "test"], 4)?;
-                let tests: Vec<_> = rows
-                    .iter()
-                    .filter(|(_, row)| row[..3] == wanted)
-                    .flat_map(|(_, row)| suite.matching(&row[3]))
-                    .collect();
+                let tests = listed(suite, &folder.join(table), name, wanted)?;
                 let drawn: Vec<_> = shuffled
                     .iter()
                     .copied()
@@ -83,6 +78,25 @@ impl Draw {
             held_out,
         }))
     }
+}
+
+/// The tests that a table lists for a class, with this percentage and number of the draw.
+fn listed(
+    suite: &Suite,
+    table: &Path,
+    class: &str,
+    draw: [usize; 2],
+) -> Result<Vec<TestId>, Error> {
+    let columns =
+        [&["class"], &["percent"], &["draw"], &["test"]].map(|name| Wanted::required(name));
+    let mut tests = Vec::new();
+    read_rows(table, &columns, |row| {
+        if row.name(0)? == class && [whole_number(row, 1)?, whole_number(row, 2)?] == draw {
+            tests.extend(suite.matching(&row.name(3)?));
+        }
+        Ok(())
+    })?;
+    Ok(tests)
 }
 
 fn share(count: usize, percent: u8) -> usize {

@@ -7,7 +7,9 @@ use reprise_trial::{Outcome, Result, Stopped};
 use serde_json::json;
 
 use super::case::{Case, Labelled, Versions};
-use crate::reduction::{Rules, Runner, Target};
+use super::score::lacking;
+use super::test_of;
+use crate::reduce::{Rules, Runner, Target};
 
 /// Subsets that use a variable without its definition cost no run, but must be gone through.
 const SUBSETS_FOR_EACH_RUN: usize = 10_000;
@@ -25,7 +27,7 @@ pub(super) fn find(case: &Case, versions: &Versions, budget: usize) -> Result<Ou
         Runner::open(&fixed_target, fixed)?,
     );
     let baseline = faulty.baseline(Way::Fast)?;
-    let test = target.parts.test().ok_or("the case names no test")?;
+    let test = test_of(&target)?;
     let mut passes = |removed: &Statements| -> Result<bool> {
         let text = fixed.text(baseline.way, removed);
         Ok(fixed
@@ -59,10 +61,7 @@ pub(super) fn find(case: &Case, versions: &Versions, budget: usize) -> Result<Ou
     outcome.metric("statements", all.len());
     if case.labelled == Some(Labelled::Model) {
         for kept in &case.references {
-            let removed = all
-                .iter()
-                .filter(|id| !kept.contains(&(id.index() + 1)))
-                .collect();
+            let removed = lacking(test, kept);
             observe(&mut outcome, &removed, holds(&removed)?);
         }
         return Ok(outcome);

@@ -1,12 +1,16 @@
 //! What an outside tool is given, and the removals that it returns.
 
+use std::time::Duration;
+
 use reprise_syntax::{Program, StatementId, Statements};
-use reprise_testbed::{Setup, Suite, TestId};
+use reprise_testbed::{Setup, Suite, TestId, Testbed};
 use reprise_trial::{Outcome, Result, Row};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::adapt::Roles;
+use crate::adapt::minimise::Minimised;
+use crate::adapt::{Adaptation, Roles};
+use crate::trial::task_row;
 
 pub(super) const TASK: &[&str] = &["project", "class_path", "targets", "sacrificed", "retained"];
 /// The metrics that only our own search knows.
@@ -38,11 +42,28 @@ pub(super) fn task(setup: &Setup, suite: &Suite, roles: &Roles) -> Result<Row> {
         names(&roles.sacrificed),
         names(&roles.retained),
     ];
-    Ok(TASK.iter().map(ToString::to_string).zip(values).collect())
+    Ok(task_row(TASK, values))
+}
+
+/// An answer's removals as a result, if they build and the retained tests pass.
+pub(super) fn result(testbed: &Testbed, roles: &Roles, answer: &Value) -> Result<Minimised> {
+    let removed = removed(answer, testbed.program())?;
+    if !testbed.run_plain(0, &removed, &roles.retained)?.passed() {
+        return Err("with its removals, the build or a retained test fails".into());
+    }
+    let adaptation = Adaptation::of(testbed, roles, &removed)?;
+    Ok(Minimised {
+        adaptation,
+        removed,
+        tried: 0,
+        executions: 0,
+        search_time: Duration::ZERO,
+        curve: Vec::new(),
+    })
 }
 
 /// The statements of an answer's `removed`. Where several have the same lines, `text` decides.
-pub(super) fn removed(answer: &Value, program: &Program) -> Result<Statements> {
+fn removed(answer: &Value, program: &Program) -> Result<Statements> {
     let mut ids = Vec::new();
     for Removal { file, lines, text } in Vec::<Removal>::deserialize(&answer["removed"])
         .map_err(|error| format!("`removed`: {error}"))?

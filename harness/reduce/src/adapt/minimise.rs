@@ -1,0 +1,113 @@
+//! Search and confirm, until a fresh process agrees with the result.
+
+use std::time::{Duration, Instant};
+
+use reprise_syntax::Statements;
+use reprise_testbed::Testbed;
+use reprise_trial::Stopped;
+
+use super::confirm::{Finding, confirm, confirmed_steps};
+use super::feature::Feature;
+use super::judge::Judge;
+use super::roles::set_aside;
+use super::{Adaptation, Options, Remove, Roles, Spectrum, Strategy, heuristic};
+use crate::progress::Warnings;
+use crate::search::{Halt, Search, despite_interrupt, unless_interrupted};
+use crate::{Error, Progress};
+
+/// An adaptation, with what an experiment wants to know about its search.
+pub(super) struct Minimised {
+    pub adaptation: Adaptation,
+    pub removed: Statements,
+    /// The number of statements that the heuristic let the search try.
+    pub tried: usize,
+    pub executions: usize,
+    pub search_time: Duration,
+    /// When each step was accepted, and how many statements it removed.
+    pub curve: Vec<(Duration, usize)>,
+}
+
+pub(super) fn minimise(
+    testbed: &Testbed,
+    roles: &Roles,
+    options: &Options,
+    progress: &dyn Fn(Progress),
+) -> Result<Minimised, Error> {
+    let (program, suite, started) = (testbed.program(), testbed.suite(), Instant::now());
+    let spectrum = Spectrum::of(testbed, roles);
+    let plan = heuristic::plan(program, spectrum.as_ref(), options)?;
+    let tried = plan.iter().map(Vec::len).sum();
+    let removes_all = options.remove == Remove::All || roles.sacrificed.is_empty();
+    let feature = Feature {
+        sacrificed: &roles.sacrificed,
+        spectrum: spectrum.as_ref(),
+        strategy: options.search,
+    };
+    let mut warnings = Warnings::new(progress);
+    for warning in testbed.warnings().iter().cloned().chain(set_aside(suite)) {
+        warnings.give(warning);
+    }
+    if testbed.is_warm() && suite.ids().all(|test| suite[test].reach.is_empty()) {
+        warnings.give("no test reaches a statement of the targets");
+    }
+
+    let mut judge = Judge::new(testbed, &roles.retained, options, progress);
+    let (mut search_time, mut is_whole) = (Duration::ZERO, true);
+    let (steps, stopped) = loop {
+        let (mut search, search_started) = (Search::new(program, &mut judge), Instant::now());
+        let ended = match options.search {
+            _ if !removes_all => feature.remove(&mut search, &plan),
+            Strategy::HddStar => search.hdd_star(&plan),
+            Strategy::Greedy => search.greedy(&plan).map(drop),
+        };
+        let Search {
+            removed, mut steps, ..
+        } = search;
+        search_time += search_started.elapsed();
+        let stopped = Halt::reason(ended)?;
+        progress(Progress::Confirming);
+        let finding = despite_interrupt(|| confirm(testbed, &mut judge, &removed))?;
+        match finding {
+            Finding::Confirmed => break (steps, stopped),
+            Finding::Learned(lesson) if judge.deadline.check().is_ok() => warnings.give(lesson),
+            Finding::Learned(_) | Finding::Refuted => {
+                warnings.give("a fresh process refused the result, so only the removals that it confirms are kept");
+                steps.truncate(despite_interrupt(|| {
+                    confirmed_steps(testbed, &judge.retained, &steps)
+                })?);
+                is_whole = false;
+                break (steps, stopped);
+            }
+        }
+    };
+
+    let removed: Statements = steps.iter().flat_map(|(step, _)| step).copied().collect();
+    if !testbed.is_warm() && !removed.is_empty() && removed.len() == program.ids().len() {
+        warnings.give("the tests pass with every statement removed; check that they build and run the copy of the targets");
+    }
+    let patched = despite_interrupt(|| Adaptation::of(testbed, roles, &removed))?;
+    let stopped = unless_interrupted(stopped);
+    let is_exhaustive =
+        removes_all && options.search == Strategy::HddStar && tried == program.ids().len();
+    let adaptation = Adaptation {
+        evaluations: judge.evaluations,
+        minimal: is_exhaustive && is_whole && stopped == Stopped::Complete,
+        stopped,
+        seconds: started.elapsed().as_secs_f64(),
+        retained: judge.retained.len(),
+        warnings: warnings.given,
+        ..patched
+    };
+    let curve = steps
+        .iter()
+        .map(|(step, at)| (at.duration_since(started), step.len()))
+        .collect();
+    Ok(Minimised {
+        adaptation,
+        removed,
+        tried,
+        executions: judge.executions,
+        search_time,
+        curve,
+    })
+}

@@ -1,0 +1,162 @@
+//! The metrics, observations and details of one adaptation.
+
+use std::collections::HashMap;
+
+use reprise_subject::Subject;
+use reprise_syntax::Statements;
+use reprise_testbed::{Standing, TestId};
+use reprise_trial::{Block, Outcome, Result};
+use serde_json::json;
+
+use super::Trial;
+use super::score::{self, ratio};
+use crate::Formula;
+use crate::adapt::Spectrum;
+use crate::adapt::adaptation::broken;
+use crate::adapt::minimise::Minimised;
+
+/// What can be said of a result with no ground truth and no further run.
+pub(super) fn describe(outcome: &mut Outcome, trial: &Trial, result: &Minimised) {
+    let Trial { project, draw, .. } = trial;
+    let (suite, adaptation) = (project.testbed.suite(), &result.adaptation);
+    let is_set_aside =
+        |id: &TestId| matches!(suite[*id].standing, Standing::Fails(_) | Standing::Flaky);
+    outcome
+        .metric("statements", adaptation.statements)
+        .metric("tried", result.tried)
+        .metric(
+            "space_reduction",
+            1.0 - ratio(result.tried, adaptation.statements),
+        )
+        .metric("removed", adaptation.removed.len())
+        .metric("minimal", adaptation.minimal)
+        .metric(
+            "patch_checksum",
+            &reprise_subject::checksum(&adaptation.patch)[..12],
+        )
+        .metric("evaluations", adaptation.evaluations)
+        .metric("executions", result.executions)
+        .metric("search_seconds", result.search_time.as_secs_f64())
+        .metric("first_run_seconds", project.opening_time.as_secs_f64())
+        .metric(
+            "tests",
+            suite.ids().filter(|&id| suite[id].passes()).count(),
+        )
+        .metric("tests_set_aside", suite.ids().filter(is_set_aside).count())
+        .metric("labelled", adaptation.sacrificed.len())
+        .metric(
+            "labelled_disabled",
+            adaptation.sacrificed.len() - adaptation.still_passing.len(),
+        )
+        .metric("labelled_passing", adaptation.still_passing.len());
+    if project.testbed.is_warm() {
+        let seen: Vec<_> = draw
+            .roles
+            .sacrificed
+            .iter()
+            .chain(&draw.roles.retained)
+            .map(|&id| &suite[id].reach)
+            .collect();
+        outcome.metric("ddu", score::ddu(adaptation.statements, &seen));
+    }
+    for (elapsed, size) in &result.curve {
+        outcome.observe(
+            "steps",
+            json!({"elapsed": elapsed.as_secs_f64(), "step_size": size}),
+        );
+    }
+    for test in &adaptation.sacrificed {
+        outcome.observe(
+            "labels",
+            json!({"test": test, "is_disabled": !adaptation.still_passing.contains(test)}),
+        );
+    }
+    outcome.stopped = Some(adaptation.stopped);
+    outcome.detail(Block::text(format!(
+        "Sacrificed: {}",
+        adaptation.sacrificed.join(", ")
+    )));
+    outcome
+        .details
+        .extend(adaptation.warnings.iter().map(Block::text));
+    outcome.detail(Block::Diff {
+        diff: String::from_utf8_lossy(&adaptation.patch).into_owned(),
+    });
+}
+
+/// What takes a ground truth, or more runs.
+pub(super) fn assess(
+    outcome: &mut Outcome,
+    trial: &mut Trial,
+    subject: &Subject,
+    result: &Minimised,
+) -> Result<()> {
+    let Trial {
+        project,
+        case,
+        params,
+        options,
+        draw,
+    } = trial;
+    let broken = broken(&project.testbed, &result.removed, &draw.held_out)?.len();
+    outcome
+        .metric("held_out", draw.held_out.len())
+        .metric("held_out_broken", broken);
+    outcome.metric("held_out_broken_share", ratio(broken, draw.held_out.len()));
+
+    let mut roles = HashMap::new();
+    let mut truth = None;
+    if params.against_full_search {
+        let (removed, evaluations) = project.full_search(draw, options, result)?;
+        outcome.metric(
+            "efficiency",
+            1.0 - ratio(result.adaptation.evaluations, evaluations),
+        );
+        truth = Some(removed);
+    } else if let Some(path) = case
+        .truth
+        .as_ref()
+        .filter(|_| params.labelled_percent.is_none())
+    {
+        roles = score::read_truth(project.testbed.program(), &subject.data_path(path)?)?;
+        let consuming = roles
+            .iter()
+            .filter(|(_, role)| Some(*role) == case.consuming_role.as_ref());
+        let consuming: Statements = consuming.map(|(id, _)| *id).collect();
+        outcome.metric("consuming", consuming.len());
+        outcome.metric(
+            "consuming_removed",
+            consuming.len() - consuming.without(&result.removed).len(),
+        );
+        truth = Some(roles.keys().copied().collect());
+    }
+    if let Some(truth) = &truth {
+        score::against(outcome, &result.removed, truth);
+    }
+    if let Some((truth, spectrum)) = truth.zip(Spectrum::of(&project.testbed, &draw.roles)) {
+        let exam = |formula| score::exam(&spectrum.ranking(formula, options.seed), &truth);
+        outcome.metric("exam", exam(options.formula));
+        for formula in Formula::ALL {
+            outcome.observe(
+                "rankings",
+                json!({"ranked_by": formula, "exam_score": exam(formula)}),
+            );
+        }
+    }
+    for (id, removed) in result.removed.iter().zip(&result.adaptation.removed) {
+        let (line, why, role) = (removed.lines[0], removed.reason, roles.get(&id));
+        outcome.observe("removals", json!({"file": removed.file, "line": line, "why": why, "concern": removed.concern, "role": role}));
+    }
+    if let Some(workload) = &case.workload {
+        for (metric, variant) in [
+            ("heap_before", &Statements::default()),
+            ("heap_after", &result.removed),
+        ] {
+            let printed = project
+                .testbed
+                .run_java(variant, &subject.data_path(workload)?, &[])?;
+            outcome.metric(metric, printed.trim().parse::<i64>()?);
+        }
+    }
+    Ok(())
+}
