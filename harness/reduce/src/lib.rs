@@ -38,6 +38,7 @@
 //! ```
 
 mod adapt;
+mod cells;
 mod change;
 mod error;
 mod names;

@@ -19,14 +19,3 @@ pub(crate) fn search_time(context: &Context) -> Option<Duration> {
 pub(crate) fn task_row(names: &[&str], values: impl IntoIterator<Item = Value>) -> Row {
     names.iter().map(ToString::to_string).zip(values).collect()
 }
-
-/// A cell that counts or numbers something.
-pub(crate) fn whole_number<const N: usize>(
-    row: &reprise_frame::Row<N>,
-    column: usize,
-) -> Result<usize, String> {
-    match row.amount(column)? {
-        number if number >= 0.0 && number.fract() == 0.0 => Ok(number as usize),
-        _ => Err(format!("`{}` is not a whole number", row.name(column)?)),
-    }
-}

@@ -17,6 +17,8 @@ pub enum Error {
     TooDeep { path: String, line: usize },
     #[error("{0}: the file is UTF-16; save it as UTF-8")]
     Utf16(String),
+    #[error("{0}: a carriage return alone ends its lines; save it with LF or CRLF")]
+    LineEnds(String),
     #[error("{path}:{line}: the file does not parse; correct the syntax there")]
     Syntax { path: String, line: usize },
     #[error("{path} has no test named `{name}`{advice}")]

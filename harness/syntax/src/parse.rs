@@ -26,6 +26,15 @@ impl Parsed {
             return Err(Error::Language(path));
         };
         check_text(&path, text)?;
+        // A compiler would count lines that neither tree-sitter nor git does.
+        let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        if first_line
+            .strip_suffix(b"\r")
+            .unwrap_or(first_line)
+            .contains(&b'\r')
+        {
+            return Err(Error::LineEnds(path));
+        }
         let (source, tree) = parse(&language.tree_sitter(), text);
         Ok(Self {
             unparsed_line: first_error(tree.root_node()),

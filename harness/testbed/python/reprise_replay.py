@@ -6,9 +6,6 @@ Without one, the session serves texts of the test's file: it forks for each, and
 
 from __future__ import annotations
 
-import __future__
-
-import ast
 import gc
 import json
 import os
@@ -16,18 +13,17 @@ import re
 import signal
 import sys
 import traceback
-from collections.abc import Generator, Iterator
-from importlib.util import decode_source
+from collections.abc import Generator
 from multiprocessing import Pipe
 from pathlib import Path
-from types import CodeType, FunctionType
 from typing import Any
 
 import pytest
-from _pytest.assertion import rewrite, util
+from _pytest.assertion import util
 
 import reprise_wire as wire
-from reprise_fork import limit_memory, skip_tracebacks
+from reprise_fork import limit_memory, skip_tracebacks, stay_in_process
+from reprise_swap import Swapper
 
 # Taken out of the environment, so that a pytest which the test starts is left alone.
 _TEST: dict[str, Any] = json.loads(os.environ.pop("REPRISE_REPLAY"))
@@ -41,16 +37,11 @@ _BACKGROUND = re.compile(r"^ +\+ +(where|and) .*\n?", re.MULTILINE)
 _SAYS_NOTHING = re.compile(r"^assert (not )?(False|True|None)$", re.MULTILINE)
 
 _endings: list[object] = []
-# The variant's code, and how many lines longer than the loaded file its file is.
-_swapped: set[CodeType] = set()
-_growth = 0
+_swapper: Swapper | None = None
 
 
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
-    """A project's options may ask for other processes, or for coverage."""
-    for plugin, word in {"xdist": "-n0", "pytest_cov": "--no-cov"}.items():
-        if early_config.pluginmanager.hasplugin(plugin):
-            args.append(word)
+    stay_in_process(early_config, args)
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -97,8 +88,9 @@ def _describe(excinfo: pytest.ExceptionInfo[BaseException] | None, report: pytes
         path = Path(frame.f_code.co_filename).resolve()
         if _TEST["root"] in map(str, path.parents) and "site-packages" not in path.parts and path.is_file():
             file = str(path.relative_to(_TEST["root"]))
-            has_moved = file == _TEST["file"] and frame.f_code not in _swapped and line > _TEST["lines"][1]
-            frames.append({"file": file, "line": line + _growth * has_moved})
+            if _swapper and file == _TEST["file"]:
+                line = _swapper.moved(frame.f_code, line)
+            frames.append({"file": file, "line": line})
     message = "".join(traceback.format_exception_only(excinfo.type, excinfo.value)).partition(": ")[2]
     if not _SAYS_NOTHING.search(message):
         message = _BACKGROUND.sub("", message)
@@ -118,6 +110,7 @@ def _run(items: list[pytest.Item]) -> object:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtestloop(session: pytest.Session) -> bool:
+    global _swapper
     if not session.items:
         return True
     if _CHANNEL is None:
@@ -125,16 +118,16 @@ def pytest_runtestloop(session: pytest.Session) -> bool:
         report.write_text(json.dumps(_EXITED))
         report.write_text(json.dumps(_run(session.items)))
         return True
-    swapper = _Swapper(session.config)
+    _swapper = Swapper(session.config, _TEST)
     # A collection in a fork would touch, and so copy, every page.
     gc.freeze()
     while request := _CHANNEL.receive():
         text, seconds = request.text().encode("latin-1"), request.wide() / 1000
-        _CHANNEL.send(wire.text(json.dumps(_in_fork(swapper, text, session.items, seconds))))
+        _CHANNEL.send(wire.text(json.dumps(_in_fork(_swapper, text, session.items, seconds))))
     return True
 
 
-def _in_fork(swapper: _Swapper, text: bytes, items: list[pytest.Item], seconds: float) -> object:
+def _in_fork(swapper: Swapper, text: bytes, items: list[pytest.Item], seconds: float) -> object:
     ours, theirs = Pipe(duplex=False)
     child = os.fork()
     if not child:
@@ -152,56 +145,3 @@ def _in_fork(swapper: _Swapper, text: bytes, items: list[pytest.Item], seconds: 
     finally:
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
-
-
-class _Swapper:
-    """Compiles the test alone, since rewriting the assertions of a whole file is slow."""
-
-    def __init__(self, config: pytest.Config) -> None:
-        self._config = config
-        path = Path(_TEST["root"], _TEST["file"])
-        self._length = path.read_bytes().count(b"\n")
-        functions = [
-            value
-            for value in gc.get_objects()
-            if type(value) is FunctionType
-            and value.__code__.co_name == _TEST["function"]
-            and value.__code__.co_firstlineno <= _TEST["lines"][0]
-            and Path(value.__code__.co_filename).resolve() == path
-        ]
-        self._code = max((function.__code__ for function in functions), key=lambda code: code.co_firstlineno)
-        self._functions = [function for function in functions if function.__code__ is self._code]
-
-    def swap(self, text: bytes) -> str | None:
-        """Returns why the text cannot be run, if so."""
-        global _growth
-        _growth = text.count(b"\n") - self._length
-        first, last = _TEST["lines"]
-        source = "\n".join(decode_source(text).split("\n")[first - 1 : last + _growth]) + "\n"
-        # Private names are mangled with the name of the class.
-        owner = ["Test", *self._functions[0].__qualname__.split(".")][-2]
-        source = ("\n" * (first - 2) + f"class {owner}:\n" if source[0].isspace() else "\n" * (first - 1)) + source
-        try:
-            tree = ast.parse(source)
-            if self._code.co_freevars:
-                # The function keeps its cell for `super()`, so each variant must use that.
-                test = next(node for node in ast.walk(tree) if hasattr(node, "returns"))
-                vars(test)["body"] += ast.increment_lineno(ast.parse("__class__"), last + _growth).body
-            if "@pytest_ar" in self._functions[0].__globals__:
-                rewrite.rewrite_asserts(tree, source.encode(), self._code.co_filename, self._config)
-            flags = self._code.co_flags & __future__.annotations.compiler_flag
-            module = compile(tree, self._code.co_filename, "exec", flags, dont_inherit=True)
-        except SyntaxError as error:
-            return str(error)
-        code = next(code for code in _nested(module) if code.co_name == _TEST["function"])
-        _swapped.update(_nested(code))
-        for function in self._functions:
-            function.__code__ = code
-        return None

@@ -15,7 +15,7 @@ from _pytest.runner import runtestprotocol
 import reprise_probe as probe
 import reprise_variant as variant
 import reprise_wire as wire
-from reprise_fork import limit_memory, skip_tracebacks
+from reprise_fork import limit_memory, skip_tracebacks, stay_in_process
 
 STARTED, PASSED, FAILED, SKIPPED, DONE = range(5)
 LONGEST_MESSAGE = 2000
@@ -38,6 +38,9 @@ class Session:
     def __init__(self, commands: Connection, channel: wire.Channel) -> None:
         self._commands = commands
         self._channel = channel
+
+    def pytest_load_initial_conftests(self, early_config: pytest.Config, args: list[str]) -> None:
+        stay_in_process(early_config, args)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:

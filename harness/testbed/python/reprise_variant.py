@@ -23,11 +23,12 @@ def install() -> None:
     SourceFileLoader.get_code = get_variant  # type: ignore[method-assign,assignment]
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def nested(code: CodeType) -> Iterator[CodeType]:
+    """The code of the functions and classes inside `code`, at any depth."""
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield constant
-            yield from _nested(constant)
+            yield from nested(constant)
 
 
 def _by_place() -> dict[tuple[str, int, str, int], CodeType]:
@@ -35,7 +36,7 @@ def _by_place() -> dict[tuple[str, int, str, int], CodeType]:
     codes = {}
     seen: Counter[tuple[str, int, str]] = Counter()
     for path, module in modules.items():
-        for code in _nested(module):
+        for code in nested(module):
             line = path, code.co_firstlineno, code.co_name
             seen[line] += 1
             codes[(*line, seen[line])] = code

@@ -13,7 +13,6 @@ import marshal
 import os
 import signal
 import sys
-from importlib.util import find_spec
 from multiprocessing import Pipe
 
 import pytest
@@ -39,7 +38,7 @@ class SessionProcess:
         if not self._pid:
             try:
                 probe.limit = step_limit
-                pytest.main(_pytest_arguments(), plugins=[Session(theirs, channel)])
+                pytest.main(sys.argv[1:], plugins=[Session(theirs, channel)])
             finally:
                 os._exit(0)
         theirs.close()
@@ -65,12 +64,6 @@ class SessionProcess:
     def close(self) -> None:
         os.kill(self._pid, signal.SIGKILL)
         os.waitpid(self._pid, 0)
-
-
-def _pytest_arguments() -> list[str]:
-    """A project's options may ask for other processes, coverage or a random order."""
-    overrides = {"xdist": ["-n0"], "pytest_cov": ["--no-cov"]}
-    return sys.argv[1:] + [word for plugin, words in overrides.items() if find_spec(plugin) for word in words]
 
 
 class Worker:

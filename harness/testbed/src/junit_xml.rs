@@ -17,7 +17,7 @@ pub(crate) struct Case {
 /// The cases in a report, or why it cannot be read.
 pub(crate) fn read(path: &Path) -> Result<Vec<Case>, String> {
     let bytes = fs::read(path).map_err(|error| error.to_string())?;
-    parse(&String::from_utf8_lossy(&bytes)).map_err(|error| error.to_string())
+    parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| error.to_string())
 }
 
 fn parse(text: &str) -> Result<Vec<Case>, roxmltree::Error> {
@@ -34,7 +34,8 @@ fn parse(text: &str) -> Result<Vec<Case>, roxmltree::Error> {
             case.children()
                 .find(|child| names.contains(&child.tag_name().name()))
         };
-        let verdict = if let Some(failure) = child(&["failure", "error"]) {
+        let failure = child(&["failure", "error"]);
+        let verdict = if let Some(failure) = failure {
             let message = failure
                 .attribute("message")
                 .or(failure.attribute("type"))
@@ -47,7 +48,7 @@ fn parse(text: &str) -> Result<Vec<Case>, roxmltree::Error> {
         } else {
             Verdict::Passed
         };
-        let failure = child(&["failure", "error"]);
+
         let details = failure.map(|failure| [failure.attribute("type"), failure.text()]);
         let details = details
             .unwrap_or_default()
@@ -68,12 +69,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn reads_each_verdict() {
+    fn reads_each_verdict_as_powershell_saves_it() {
         let report = "\u{feff}<testsuites><testsuite>\r\n<testcase name='a'/>
             <testcase name='b'><error message='no'/></testcase>
             <testcase name='c'><skipped/></testcase><testcase name='d' status='notrun'/>
             </testsuite></testsuites>";
-        let verdicts: Vec<_> = parse(report)
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(
+            &file,
+            Vec::from_iter(report.encode_utf16().flat_map(u16::to_le_bytes)),
+        )
+        .unwrap();
+        let verdicts: Vec<_> = read(file.path())
             .unwrap()
             .into_iter()
             .map(|case| case.verdict)

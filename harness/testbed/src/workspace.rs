@@ -129,6 +129,10 @@ impl Workspace {
         for entry in cached.filter(|entry| entry.file_name().to_string_lossy().starts_with(&stem)) {
             fs::remove_file(entry.path()).map_err(Error::at(&entry.path()))?;
         }
+        // A link may lead out of the copy, to one of the user's own files.
+        if path.is_symlink() {
+            fs::remove_file(&path).map_err(Error::at(&path))?;
+        }
         fs::create_dir_all(folder)
             .and_then(|()| fs::write(&path, content))
             .map_err(Error::at(&path))

@@ -97,30 +97,27 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     setup.class_path = args
         .classpath
         .map(|path| std::env::split_paths(&path).collect());
-    (setup.jvm_args, setup.test_command, setup.tests) =
-        (args.jvm_arg, args.test_command, args.tests);
-    (setup.timeout, setup.jobs) = (
-        args.test_timeout,
-        args.jobs.map_or_else(arguments::default_jobs, usize::from),
-    );
+    setup.jvm_args = args.jvm_arg;
+    setup.test_command = args.test_command;
+    setup.tests = args.tests;
+    setup.timeout = args.test_timeout;
+    setup.jobs = args.jobs.map_or_else(arguments::default_jobs, usize::from);
     let mut labels = Labels::default();
-    (labels.sacrifice, labels.file, labels.max_priority) =
-        (args.sacrifice, args.labels, args.max_priority);
+    labels.sacrifice = args.sacrifice;
+    labels.file = args.labels;
+    labels.max_priority = args.max_priority;
     let mut options = Options::default();
-    (options.heuristic, options.formula, options.cutoff) =
-        (args.heuristic, args.formula, args.cutoff);
-    (options.search, options.remove, options.time_limit) =
-        (args.search, args.remove, args.time_limit);
-    (options.plain, options.seed) = (args.plain, args.seed);
+    options.heuristic = args.heuristic;
+    options.formula = args.formula;
+    options.cutoff = args.cutoff;
+    options.search = args.search;
+    options.remove = args.remove;
+    options.time_limit = args.time_limit;
+    options.plain = args.plain;
+    options.seed = args.seed;
 
-    let spinner = ProgressBar::new_spinner();
-    spinner.enable_steady_tick(Duration::from_millis(120));
-    let adaptation = reprise_reduce::adapt(&setup, &labels, &options, &|progress| {
-        show(&spinner, progress)
-    });
-    spinner.finish_and_clear();
-    let adaptation = adaptation?;
-
+    let adaptation =
+        with_spinner(|progress| reprise_reduce::adapt(&setup, &labels, &options, progress))?;
     if args.json {
         output::json(&adaptation)?;
         if args.patch.is_none() && str::from_utf8(&adaptation.patch).is_err() {
@@ -140,22 +137,17 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         std::fs::write(path, &adaptation.patch)
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
-    let is_interrupted = adaptation.stopped == Stopped::Interrupted;
-    if args.apply && is_interrupted {
-        output::message("the search was interrupted, so the patch was not applied");
-    } else if args.apply {
-        adaptation.apply(&args.project)?;
-    }
-    Ok(if is_interrupted {
-        Exit::Interrupted
-    } else {
-        Exit::Done
+    finish(adaptation.stopped, args.apply, || {
+        adaptation.apply(&args.project)
     })
 }
 
-pub(super) fn show(spinner: &ProgressBar, progress: Progress) {
-    match progress {
-        Progress::Preparing => spinner.set_message("building the project and running its tests"),
+/// Shows the progress of a search, for `reduce` too.
+pub(super) fn with_spinner<T>(search: impl FnOnce(&dyn Fn(Progress)) -> T) -> T {
+    let spinner = ProgressBar::new_spinner();
+    spinner.enable_steady_tick(Duration::from_millis(120));
+    let result = search(&|progress| match progress {
+        Progress::Preparing => spinner.set_message("building and testing the unchanged project"),
         Progress::Warning(warning) => {
             spinner.suspend(|| output::message(&format!("warning: {warning}")))
         }
@@ -166,9 +158,29 @@ pub(super) fn show(spinner: &ProgressBar, progress: Progress) {
         } => spinner.set_message(format!(
             "{evaluations} candidates judged, {removed} statements removed"
         )),
-        Progress::Confirming => spinner.set_message("confirming the patch in a fresh process"),
+        Progress::Confirming => spinner.set_message("confirming the result in a fresh process"),
         _ => {}
+    });
+    spinner.finish_and_clear();
+    result
+}
+
+/// Applies a result if that is wanted, but never after Ctrl-C.
+pub(super) fn finish(
+    stopped: Stopped,
+    applies: bool,
+    apply: impl FnOnce() -> Result<(), reprise_reduce::Error>,
+) -> anyhow::Result<Exit> {
+    if stopped == Stopped::Interrupted {
+        if applies {
+            output::message("the search was interrupted, so no file was changed");
+        }
+        return Ok(Exit::Interrupted);
     }
+    if applies {
+        apply()?;
+    }
+    Ok(Exit::Done)
 }
 
 fn report(adaptation: &Adaptation) -> String {

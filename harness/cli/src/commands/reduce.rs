@@ -5,9 +5,9 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use indicatif::ProgressBar;
-use reprise_reduce::{Algorithm, Aspect, Progress, Reduction, Request, Stopped};
+use reprise_reduce::{Algorithm, Aspect, Reduction, Request, Stopped};
 
+use super::adapt::{finish, with_spinner};
 use crate::{Exit, arguments, output};
 
 const SHOWN_LINES_OF_FAILURE: usize = 6;
@@ -74,18 +74,19 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     request.class_path = args
         .classpath
         .map(|path| std::env::split_paths(&path).collect());
-    (request.test, request.project, request.search) = (args.test, args.project, args.search);
-    (request.jvm_args, request.defines, request.plain) = (args.jvm_arg, args.define, args.plain);
-    (request.test_command, request.pattern, request.ignored) =
-        (args.test_command, args.pattern, args.ignore);
-    (request.test_timeout, request.time_limit) = (args.test_timeout, args.time_limit);
+    request.test = args.test;
+    request.project = args.project;
+    request.search = args.search;
+    request.jvm_args = args.jvm_arg;
+    request.defines = args.define;
+    request.test_command = args.test_command;
+    request.pattern = args.pattern;
+    request.ignored = args.ignore;
+    request.test_timeout = args.test_timeout;
+    request.time_limit = args.time_limit;
+    request.plain = args.plain;
 
-    let spinner = ProgressBar::new_spinner();
-    spinner.enable_steady_tick(Duration::from_millis(120));
-    let reduction = reprise_reduce::reduce(&request, &|progress| show(&spinner, progress));
-    spinner.finish_and_clear();
-    let reduction = reduction?;
-
+    let reduction = with_spinner(|progress| reprise_reduce::reduce(&request, progress))?;
     if args.json {
         output::json(&reduction)?;
         if !args.apply && str::from_utf8(&reduction.reduced).is_err() {
@@ -97,24 +98,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         output::bytes(&shown(&reduction))?;
         output::message(&summary(&reduction));
     }
-    if reduction.stopped == Stopped::Interrupted {
-        if args.apply {
-            output::message("the search was interrupted, so the file was not changed");
-        }
-        return Ok(Exit::Interrupted);
-    }
-    if args.apply {
-        reduction.apply()?;
-    }
-    Ok(Exit::Done)
-}
-
-fn show(spinner: &ProgressBar, progress: Progress) {
-    match progress {
-        Progress::Preparing => spinner.set_message("building the project and running the test"),
-        Progress::Confirming => spinner.set_message("confirming the result in a fresh process"),
-        other => super::adapt::show(spinner, other),
-    }
+    finish(reduction.stopped, args.apply, || reduction.apply())
 }
 
 /// A person wants to see the test, and a pipe the whole file.

@@ -21,6 +21,27 @@ fn bad_labels_are_named() {
         refusal(&["--labels", "labels.csv", "--max-priority", "1"]),
         "labels.csv, row 3: `high` is not a number",
     );
+    for (table, message) in [
+        (
+            "test,priority\ntest_undo,NaN\n",
+            "row 2: `NaN` is not a number",
+        ),
+        (
+            "test,priority\ntest_undo,\"1,000\"\n",
+            "may have a decimal mark or a thousands mark",
+        ),
+        (
+            "test,prio\ntest_undo,1\n",
+            "the columns `test`, and `priority`",
+        ),
+        ("test,priority\n", "the table has no rows"),
+    ] {
+        project.write("labels.csv", table);
+        assert_has(
+            refusal(&["--labels", "labels.csv", "--max-priority", "1"]),
+            message,
+        );
+    }
 }
 
 #[test]
@@ -41,6 +62,10 @@ fn bad_targets_are_named() {
     );
     project.write("a.py", "def f():\n    return (\n");
     assert_has(project.refusal("a.py", &[]), "the file does not parse");
+    for line_end in ["\r", "\r\r\n"] {
+        project.write("a.c", "void f() {\n  g();\n}\n".replace('\n', line_end));
+        assert_has(project.refusal("a.c", &[]), "save it with LF or CRLF");
+    }
 }
 
 #[test]

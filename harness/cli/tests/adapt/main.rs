@@ -8,3 +8,4 @@ mod properties;
 mod python;
 #[path = "../common/scratch.rs"]
 mod scratch;
+mod study;

@@ -106,3 +106,24 @@ fn any_other_file_is_reduced_by_lines() {
         .unwrap();
     assert_eq!(output.stdout, b"line 7 \xE9\r\nline 1500 \xE9\r\n");
 }
+
+#[test]
+fn an_input_behind_a_link_out_of_the_project_is_only_read() {
+    let (project, elsewhere) = (Project::empty(), Project::empty());
+    elsewhere.write("input", "a\nboom\nb\n");
+    std::os::unix::fs::symlink(elsewhere.path("input"), project.path("input")).unwrap();
+    let command = "sh -c 'cat {file}; exit 1'";
+    let result = project.reduce(
+        "input",
+        &[
+            "--project",
+            ".",
+            "--test-command",
+            command,
+            "--match",
+            "boom",
+        ],
+    );
+    assert_eq!(result["reduced"], "boom\n");
+    assert_eq!(elsewhere.read("input"), "a\nboom\nb\n");
+}

@@ -125,6 +125,22 @@ fn junit_3_and_4_run_from_sources() {
 }
 
 #[test]
+fn the_warm_and_the_fresh_jvm_take_javac_from_the_class_archive() {
+    let (project, logs) = (Project::copy_of("cart-java"), Project::empty());
+    let log = format!(
+        "--jvm-arg=-Xlog:class+load:file={}",
+        logs.path("%p").display()
+    );
+    project.check(JAVA, "total", &[&log]);
+    let logs = Vec::from_iter(std::fs::read_dir(logs.path("")).unwrap());
+    assert_eq!(logs.len(), 2);
+    for log in logs {
+        let loaded = std::fs::read_to_string(log.unwrap().path()).unwrap();
+        assert!(loaded.contains("javac.comp.Attr source: shared objects file"));
+    }
+}
+
+#[test]
 fn junit_5_runs_through_maven_and_without() {
     let project = Project::copy_of("cart-maven");
     std::fs::create_dir_all(project.path("src/main/java/shop")).unwrap();
@@ -143,6 +159,11 @@ fn csharp_runs_with_mono() {
     project.write(
         CSHARP,
         format!("\u{feff}{}", project.read(CSHARP).replace('\n', "\r\n")),
+    );
+    let cart = format!("\u{feff}{}", project.read("Shop/Cart.cs"));
+    project.write(
+        "Shop/Cart.cs",
+        Vec::from_iter(cart.encode_utf16().flat_map(u16::to_le_bytes)),
     );
     for test in [
         "Shop.Tests.CartTests.Total",

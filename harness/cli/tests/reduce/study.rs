@@ -100,3 +100,30 @@ fn the_talks_rows_give_its_two_statistics() {
         "| prntrs | 19.41 | 29.41 |",
     );
 }
+
+#[test]
+fn published_rows_may_have_decimal_commas_and_percent_signs() {
+    let project = Project::empty();
+    project.write(
+        "rows.csv",
+        "test;project;ntn;tn;antrs;atrs;prs;pntrs\r\nTotal;shop;3,0;0;1;0;33,33 %;33,4\r\n",
+    );
+    project.write(
+        "rows.toml",
+        "name = 'rows'\ndata = ['rows.csv']\norigin = { kind = 'local', path = 'rows.csv' }\n\
+         technique.reduce.published = 'rows.csv'",
+    );
+    project.write(
+        "config.toml",
+        "name = 'rows'\ntechnique = 'reduce'\nsubjects = ['rows.toml']",
+    );
+    run(&project, "config.toml", &[]);
+    let mut trials = csv::Reader::from_path(project.path("out/trials.csv")).unwrap();
+    let row: HashMap<String, String> = trials.deserialize().next().unwrap().unwrap();
+    for (column, printed) in [("printed_prs", 33.33), ("printed_pntrs", 33.4)] {
+        assert!(
+            (row[column].parse::<f64>().unwrap() - printed).abs() < 1e-9,
+            "{row:?}"
+        );
+    }
+}

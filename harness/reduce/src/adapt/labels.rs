@@ -53,6 +53,9 @@ impl Labels {
             return Ok(self.sacrifice.iter().map(direct).collect());
         };
         let (labels, file) = (self.read(path)?, path.display());
+        if labels.is_empty() {
+            return Err(Error::Input(format!("{file}: the table has no rows")));
+        }
         let is_pick = |name: &&String| labels.iter().any(|label| label.is_picked_by(name));
         let (picks, tests): (Vec<_>, Vec<_>) = self.sacrifice.iter().partition(is_pick);
         let features: BTreeSet<_> = labels.iter().map(|label| &*label.feature).collect();

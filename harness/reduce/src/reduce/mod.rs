@@ -90,9 +90,6 @@ pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reductio
     }
     progress(Progress::Preparing);
     let mut runner = Runner::open(&target, request)?;
-    if !request.plain && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1) {
-        runner.replayer.anticipate()?;
-    }
     let mut baseline = runner.baseline(if request.plain { Way::Fresh } else { Way::Fast })?;
     let deadline = Deadline::after(request.time_limit);
 

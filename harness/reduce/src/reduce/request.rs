@@ -37,6 +37,8 @@ pub struct Request {
     pub time_limit: Option<Duration>,
     /// Gives every candidate a new copy of the project, a real build and a fresh process.
     pub plain: bool,
+    /// The cores that it may keep busy. With a second, the confirmation gets ready during the search.
+    pub jobs: usize,
 }
 
 impl Request {
@@ -56,6 +58,7 @@ impl Request {
             test_timeout: None,
             time_limit: None,
             plain: false,
+            jobs: std::thread::available_parallelism().map_or(1, usize::from),
         }
     }
 }

@@ -75,6 +75,7 @@ impl Target {
         setup.class_path = request.class_path.clone();
         setup.jvm_args = request.jvm_args.clone();
         setup.test_command = request.test_command.clone();
+        setup.jobs = if request.plain { 1 } else { request.jobs };
         setup.tests = Vec::from_iter(request.test.clone());
         Ok(Self {
             pattern: pattern.transpose()?,

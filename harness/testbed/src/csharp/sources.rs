@@ -44,7 +44,7 @@ pub(super) fn needed(root: &Path, test: &Path) -> Result<Needed, Error> {
         let text = fs::read(&path).map_err(Error::at(&path))?;
         let path = path.strip_prefix(root).unwrap_or(&path);
         if path == test || !path.iter().any(|part| part == "obj" || part == "bin") {
-            sources.push(scan(path, &String::from_utf8_lossy(&text)));
+            sources.push(scan(path, &encoding_rs::UTF_8.decode(&text).0));
         }
     }
     let mut declared: HashMap<&str, Vec<_>> = HashMap::new();

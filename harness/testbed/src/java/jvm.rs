@@ -46,9 +46,10 @@ static ADAPTERS: [(JavaProgram, &[&str]); 3] = [
 ];
 
 /// How to start a JVM with a project's classes, its libraries and our worker.
+#[derive(Clone)]
 pub(super) struct Jvm {
     class_path: Vec<PathBuf>,
-    options: Vec<String>,
+    pub options: Vec<String>,
     arguments: Vec<&'static str>,
 }
 

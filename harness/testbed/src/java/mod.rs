@@ -6,7 +6,7 @@ mod jvm;
 mod maven;
 mod replay;
 mod source;
-mod trace;
+
 mod unmanaged;
 
 pub(crate) use maven::Maven;

@@ -29,9 +29,10 @@ pub(crate) struct PytestPlayer {
 }
 
 impl PytestPlayer {
-    pub fn new(setup: &Setup, test: &TestBody) -> Result<Self, Error> {
+    /// The first fresh run will be in `spare`, if there is one.
+    pub fn new(setup: &Setup, test: &TestBody, spare: Option<&Workspace>) -> Result<Self, Error> {
         let (file, name) = (test.file().path.as_str(), test.name());
-        Ok(Self {
+        let mut player = Self {
             pytest: Pytest::new(setup, [file].into_iter(), vec![format!("./{file}")])?,
             test: json!({
                 "file": file, "lines": test.lines(),
@@ -39,7 +40,17 @@ impl PytestPlayer {
             }),
             worker: None,
             spare: None,
-        })
+        };
+        if let Some(spare) = spare {
+            let mut command =
+                player.command(spare, Some(spare.beside(REPORT).display().to_string()))?;
+            command
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null());
+            player.spare = Child::spawn(&mut command).ok();
+        }
+        Ok(player)
     }
 
     fn command(&self, copy: &Workspace, report: Option<String>) -> Result<Command, Error> {
@@ -114,16 +125,6 @@ impl Player for PytestPlayer {
             }
             Err(_) => Ending::Unbuildable(log(&output)),
         })
-    }
-
-    fn anticipate(&mut self, copy: &Workspace) -> Result<(), Error> {
-        let mut command = self.command(copy, Some(copy.beside(REPORT).display().to_string()))?;
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        self.spare = Child::spawn(&mut command).ok();
-        Ok(())
     }
 }
 

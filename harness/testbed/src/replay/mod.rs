@@ -3,7 +3,7 @@
 mod ending;
 mod project;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use regex::Regex;
@@ -59,17 +59,12 @@ pub(crate) trait Player {
 
     /// Runs the test as it stands in a new copy.
     fn fresh(&mut self, copy: &Workspace, limit: Duration) -> Result<Ending, Error>;
-
-    /// Starts what the next fresh run in `copy` will need, while fast runs go on.
-    fn anticipate(&mut self, _copy: &Workspace) -> Result<(), Error> {
-        Ok(())
-    }
 }
 
 /// A built project, on which texts of one file are tried. The project itself is only read.
 pub struct Replayer {
     player: Box<dyn Player>,
-    setup: Setup,
+    root: PathBuf,
     file: String,
     copy: Workspace,
     /// The copy for the next fresh run.
@@ -77,18 +72,23 @@ pub struct Replayer {
 }
 
 impl Replayer {
-    /// Copies the project, with `text` as the file, and builds it.
+    /// Copies the project, with `text` as the file, and builds it. With more than one job, the first
+    /// fresh run gets ready in the background.
     pub fn open(replay: Replay, text: &[u8]) -> Result<Self, Error> {
         let Replay {
             setup, file, test, ..
         } = replay;
-        let copy = Workspace::copy(&setup.root()?)?;
+        let root = setup.root()?;
+        let copy = Workspace::copy(&root)?;
         copy.write(Path::new(file), text)?;
+        let spare = (setup.jobs > 1)
+            .then(|| Workspace::copy(&root))
+            .transpose()?;
         let player: Box<dyn Player> = match (&setup.test_command, test) {
             (Some(text), _) => Box::new(CommandPlayer::new(text, replay)?),
             (None, Some(test)) => match test.file().language {
-                Language::Python => Box::new(PytestPlayer::new(setup, test)?),
-                Language::Java => Box::new(JUnitPlayer::open(setup, test, &copy)?),
+                Language::Python => Box::new(PytestPlayer::new(setup, test, spare.as_ref())?),
+                Language::Java => Box::new(JUnitPlayer::open(setup, test, &copy, spare.as_ref())?),
                 Language::CSharp => csharp::open(setup, test, replay.defines, &copy)?,
                 _ => {
                     return Err(needs_command(
@@ -100,17 +100,11 @@ impl Replayer {
         };
         Ok(Self {
             player,
-            setup: setup.clone(),
+            root,
             file: file.to_owned(),
             copy,
-            spare: None,
+            spare,
         })
-    }
-
-    /// Gets the next fresh run ready in the background, where that saves time.
-    pub fn anticipate(&mut self) -> Result<(), Error> {
-        let spare = Workspace::copy(&self.setup.root()?)?;
-        self.player.anticipate(self.spare.insert(spare))
     }
 
     /// Runs the test with `text` as its file.
@@ -118,7 +112,7 @@ impl Replayer {
         let mut ending = match way {
             Way::Fast => self.player.fast(&self.copy, &self.file, text, limit)?,
             Way::Fresh => {
-                let new = || Workspace::copy(&self.setup.root()?);
+                let new = || Workspace::copy(&self.root);
                 let copy = self.spare.take().map_or_else(new, Ok)?;
                 copy.write(Path::new(&self.file), text)?;
                 let mut ending = self.player.fresh(&copy, limit)?;

@@ -1,5 +1,6 @@
 //! The labels of a synthetic adaptation, and the tests that are held out.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rand::SeedableRng;
@@ -11,7 +12,7 @@ use reprise_trial::Seed;
 
 use super::params::{Case, Params};
 use crate::adapt::Roles;
-use crate::trial::whole_number;
+use crate::cells::{percentage, whole_number};
 use crate::{Error, Labels};
 
 /// The roles of a trial's tests.
@@ -19,6 +20,8 @@ pub(super) struct Draw {
     pub roles: Roles,
     /// Neither the search nor coverage sees these.
     pub held_out: Vec<TestId>,
+    /// The names in the table of draws that stand for no passing test.
+    pub missing: Vec<String>,
 }
 
 impl Draw {
@@ -34,22 +37,20 @@ impl Draw {
         // JUnit 3 runs tests in the order of reflection, which differs from one JVM to the next.
         shuffled.sort_by_key(|&id| &suite[id].name);
         shuffled.shuffle(&mut ChaCha8Rng::seed_from_u64(seed.get()));
+        let mut missing = Vec::new();
         let mut sacrificed = match (&params.draws, params.labelled_percent) {
-            (Some(table), percent) => {
-                let wanted = [
-                    percent.map_or(0, usize::from),
-                    params.draw.unwrap_or(1) as usize,
-                ];
-                let tests = listed(suite, &folder.join(table), name, wanted)?;
-                let drawn: Vec<_> = shuffled
-                    .iter()
-                    .copied()
-                    .filter(|test| tests.contains(test))
-                    .collect();
+            (Some(table), _) => {
+                let mut drawn = BTreeSet::new();
+                for listed in listed(&folder.join(table), name, params)? {
+                    let mut tests = suite.matching(&listed);
+                    tests.retain(|&test| suite[test].passes());
+                    missing.extend(tests.is_empty().then_some(listed));
+                    drawn.extend(tests);
+                }
                 if drawn.is_empty() {
                     return Ok(None);
                 }
-                drawn
+                Vec::from_iter(drawn)
             }
             (None, Some(percent)) => {
                 shuffled[..share(shuffled.len(), percent).max(usize::from(percent > 0))].to_vec()
@@ -76,27 +77,28 @@ impl Draw {
                 retained: shuffled,
             },
             held_out,
+            missing,
         }))
     }
 }
 
-/// The tests that a table lists for a class, with this percentage and number of the draw.
-fn listed(
-    suite: &Suite,
-    table: &Path,
-    class: &str,
-    draw: [usize; 2],
-) -> Result<Vec<TestId>, Error> {
+/// The names that a table lists for a class, in the draw that the parameters choose.
+fn listed(table: &Path, class: &str, params: &Params) -> Result<Vec<String>, Error> {
     let columns =
         [&["class"], &["percent"], &["draw"], &["test"]].map(|name| Wanted::required(name));
-    let mut tests = Vec::new();
+    let percent = f64::from(params.labelled_percent.unwrap_or(0));
+    let draw = params.draw.unwrap_or(1) as usize;
+    let mut names = Vec::new();
     read_rows(table, &columns, |row| {
-        if row.name(0)? == class && [whole_number(row, 1)?, whole_number(row, 2)?] == draw {
-            tests.extend(suite.matching(&row.name(3)?));
+        if row.name(0)? == class
+            && percentage(row, 1)?.round() == percent
+            && whole_number(row, 2)? == draw
+        {
+            names.push(row.name(3)?.into_owned());
         }
         Ok(())
     })?;
-    Ok(tests)
+    Ok(names)
 }
 
 fn share(count: usize, percent: u8) -> usize {

@@ -71,6 +71,12 @@ pub(super) fn describe(outcome: &mut Outcome, trial: &Trial, result: &Minimised)
             json!({"test": test, "is_disabled": !adaptation.still_passing.contains(test)}),
         );
     }
+    if !draw.missing.is_empty() {
+        let names = draw.missing.join(", ");
+        outcome.warnings.push(format!(
+            "the table of draws names tests that are missing or fail: {names}"
+        ));
+    }
     outcome.stopped = Some(adaptation.stopped);
     outcome.detail(Block::text(format!(
         "Sacrificed: {}",
@@ -123,6 +129,13 @@ pub(super) fn assess(
             .iter()
             .filter(|(_, role)| Some(*role) == case.consuming_role.as_ref());
         let consuming: Statements = consuming.map(|(id, _)| *id).collect();
+        if let Some(role) = case
+            .consuming_role
+            .as_ref()
+            .filter(|_| consuming.is_empty())
+        {
+            return Err(format!("{path}: no row has the role `{role}`").into());
+        }
         outcome.metric("consuming", consuming.len());
         outcome.metric(
             "consuming_removed",

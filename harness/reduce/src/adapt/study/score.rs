@@ -8,7 +8,7 @@ use reprise_syntax::{Program, StatementId, Statements};
 use reprise_trial::Outcome;
 
 use crate::Error;
-use crate::trial::whole_number;
+use crate::cells::whole_number;
 
 /// The statements that a table of `file`, `line` and `role` lists, each with its role.
 pub(super) fn read_truth(

@@ -83,8 +83,10 @@ impl Settings {
         let request = |project: PathBuf| {
             let mut request = Request::new(project.join(&case.file));
             request.test = Some(case.test.clone().unwrap_or_else(|| name.to_owned()));
-            (request.project, request.defines, request.search) =
-                (Some(project), self.defines.clone(), search);
+            request.project = Some(project);
+            request.defines = self.defines.clone();
+            request.search = search;
+            request.jobs = 1;
             request
         };
         let is_seeded = case.fault.is_some();

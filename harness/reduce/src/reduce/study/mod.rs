@@ -89,6 +89,7 @@ impl Technique for Reduce {
         if let Some(budget) = params.reference_budget {
             return reference::find(settings.case(name)?, &versions, budget);
         }
+        versions.faulty.jobs = context.jobs();
         versions.faulty.time_limit = search_time(context);
         let answer = serde_json::to_value(reduce(&versions.faulty, &|_| {})?)?;
         context.setup(|| self.score(params, context, &answer))

@@ -7,7 +7,7 @@ use reprise_trial::{Outcome, Result};
 use serde_json::json;
 
 use super::metrics::Counts;
-use crate::trial::whole_number;
+use crate::cells::{percentage, whole_number};
 
 static COLUMNS: [&str; 13] = [
     "test",
@@ -35,8 +35,11 @@ pub(super) fn outcomes(subject: &Subject, path: &str) -> Result<IndexMap<String,
     });
     let mut outcomes = IndexMap::new();
     read_rows(&subject.data_path(path)?, &columns, |row| {
-        outcomes.insert(row.name(0)?.into_owned(), outcome(row)?);
-        Ok(())
+        let test = row.name(0)?;
+        match outcomes.insert(test.to_string(), outcome(row)?) {
+            Some(_) => Err(format!("`{test}` has an earlier row too")),
+            None => Ok(()),
+        }
     })?;
     Ok(outcomes)
 }
@@ -54,18 +57,14 @@ fn outcome(row: &Row<13>) -> Result<Outcome, String> {
     counts.record(&mut outcome);
     for (column, name) in COLUMNS.iter().enumerate().skip(DERIVED) {
         let Ok(text) = row.name(column) else { continue };
-        // These are percentages already, whether or not they have the sign.
-        let (digits, scale) = text
-            .strip_suffix('%')
-            .map_or((&*text, 1.0), |digits| (digits.trim_end(), 100.0));
-        let (printed, counted) = (row.amount(column)? * scale, outcome.metrics[*name].as_f64());
+        let (printed, counted) = (percentage(row, column)?, outcome.metrics[*name].as_f64());
         if name.starts_with('p') {
             outcome.metric(&format!("printed_{name}"), printed);
         }
         // The talk rounds some figures and cuts others off.
-        let decimals = digits
-            .rsplit_once(['.', ','])
-            .map_or(0, |(_, decimals)| decimals.len());
+        let decimals = text.rsplit_once(['.', ',']).map_or(0, |(_, decimals)| {
+            decimals.matches(char::is_numeric).count()
+        });
         if counted.is_none_or(|counted| (counted - printed).abs() >= 0.1_f64.powi(decimals as i32))
         {
             outcome.observe(
