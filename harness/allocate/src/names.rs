@@ -1,52 +1,32 @@
 //! Names and their numbers.
 
-use std::hash::BuildHasher;
+use string_interner::DefaultStringInterner;
+use string_interner::symbol::{Symbol, SymbolU32};
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-
-/// Distinct names, numbered from 0 in the order that they were met. They lie side by side, since
-/// reading a large table is mostly looking them up.
+/// Distinct names, numbered from 0 in the order that they were met.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Names {
-    text: String,
-    ends: Vec<usize>,
-    numbers: HashTable<u32>,
-    hasher: RandomState,
-}
+pub(crate) struct Names(DefaultStringInterner);
 
 impl Names {
     pub fn add(&mut self, name: &str) -> usize {
-        self.find(name).unwrap_or_else(|| {
-            let (number, mut numbers) = (self.len(), std::mem::take(&mut self.numbers));
-            self.text.push_str(name);
-            self.ends.push(self.text.len());
-            let hash = |&number: &u32| self.hasher.hash_one(self.get(number as usize));
-            numbers.insert_unique(self.hasher.hash_one(name), number as u32, hash);
-            self.numbers = numbers;
-            number
-        })
+        self.0.get_or_intern(name).to_usize()
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
-        let number = self.numbers.find(self.hasher.hash_one(name), |&number| {
-            self.get(number as usize) == name
-        });
-        number.map(|&number| number as usize)
+        self.0.get(name).map(Symbol::to_usize)
     }
 
     pub fn get(&self, number: usize) -> &str {
-        &self.text[number
-            .checked_sub(1)
-            .map_or(0, |previous| self.ends[previous])..self.ends[number]]
+        let name = SymbolU32::try_from_usize(number).and_then(|symbol| self.0.resolve(symbol));
+        name.expect("numbers come from `add`")
     }
 
     pub fn len(&self) -> usize {
-        self.ends.len()
+        self.0.len()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        (0..self.len()).map(|number| self.get(number))
+        self.0.iter().map(|(_, name)| name)
     }
 
     /// Numbers the names alphabetically, so that the order of a table's rows has no effect.

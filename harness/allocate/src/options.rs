@@ -111,31 +111,27 @@ impl Options {
             first_share,
             ..
         } = self.covrel;
-        let ranges = [
+        Problem::first([
             (
                 "gamma",
-                (0.0..=1.0).contains(&gamma),
+                !(0.0..=1.0).contains(&gamma),
                 "gamma must be from 0 to 1",
             ),
             (
                 "error",
-                error > 0.0 && error.is_finite(),
+                !(error > 0.0 && error.is_finite()),
                 "the error must be above 0",
             ),
             (
                 "confidence",
-                confidence > 0.0 && confidence < 1.0,
+                !(confidence > 0.0 && confidence < 1.0),
                 "the confidence must be between 0 and 1, such as 0.95",
             ),
             (
                 "first_share",
-                first_share > 0.0 && first_share <= 1.0,
+                !(first_share > 0.0 && first_share <= 1.0),
                 "the first share must be above 0 and at most 1",
             ),
-        ];
-        let broken = ranges.into_iter().find(|(_, holds, _)| !holds);
-        broken.map_or(Ok(()), |(key, _, message)| {
-            Err(Problem::new(&[key], message))
-        })
+        ])
     }
 }

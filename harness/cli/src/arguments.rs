@@ -1,5 +1,6 @@
 //! Parsers and defaults that several commands share.
 
+use serde::de::DeserializeOwned;
 use std::time::Duration;
 
 /// Reads `90s` or `20m`.
@@ -10,4 +11,9 @@ pub fn duration(text: &str) -> Result<Duration, String> {
 /// The number of cores that this process may use.
 pub fn default_jobs() -> usize {
     std::thread::available_parallelism().map_or(1, Into::into)
+}
+
+/// Reads a member of an enum by its name in configs.
+pub fn named<T: DeserializeOwned>(name: &str) -> Result<T, String> {
+    reprise_document::deserialize(&name.into()).map_err(|problem| problem.message)
 }

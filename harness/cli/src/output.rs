@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind, Write};
 
+use reprise_document::one_line;
 use serde::Serialize;
 
 /// Prints `text` as a result, and ends the line if `text` does not.
@@ -28,6 +29,11 @@ pub fn bytes(result: &[u8]) -> anyhow::Result<()> {
 /// Prints one JSON document.
 pub fn json(value: &impl Serialize) -> anyhow::Result<()> {
     print(&serde_json::to_string_pretty(value)?)
+}
+
+/// Tells the user of a doubt, which may quote anybody's text.
+pub fn warning(text: impl ToString) {
+    message(&format!("warning: {}", one_line(&text.to_string())));
 }
 
 /// Tells the user something that is not a result.

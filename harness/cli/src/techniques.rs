@@ -13,7 +13,7 @@ fn own() -> Vec<Box<dyn AnyTechnique>> {
     ]
 }
 
-/// Ours, and `command`, whose tools ours can score.
+/// Ours, and `command`, which has a set of its own to score its tools with.
 pub fn all() -> Vec<Box<dyn AnyTechnique>> {
     let mut all = own();
     all.push(erase(reprise_experiment::CommandTechnique::new(own())));

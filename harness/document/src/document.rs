@@ -1,7 +1,6 @@
 //! A parsed file that remembers the line of each key.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -10,48 +9,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Number, Value};
 use toml::de::{DeTable, DeValue};
 
-use crate::{Problem, deserialize};
+use crate::{Error, Problem, check_format, decode, deserialize};
 
 const MAX_BYTES: u64 = 16 << 20;
-
-/// A fault in a file, with its place.
-#[derive(Debug, Clone)]
-pub struct Error {
-    place: String,
-    message: String,
-}
-
-impl Error {
-    fn new(place: impl fmt::Display, message: impl fmt::Display) -> Self {
-        Self {
-            place: place.to_string(),
-            message: message.to_string(),
-        }
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.place, self.message)
-    }
-}
-
-impl std::error::Error for Error {}
-
-/// The text of the file `name`: UTF-8, or UTF-16 with a byte order mark.
-pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed {
-        let line = text
-            .split('\n')
-            .take_while(|l| !l.contains('\u{fffd}'))
-            .count()
-            + 1;
-        let message = "this is not UTF-8 text; save the file as UTF-8";
-        return Err(Error::new(format!("{name}:{line}"), message));
-    }
-    Ok(text.into_owned())
-}
 
 /// Writes a table as TOML.
 pub fn to_toml(content: &Value) -> Result<String, String> {
@@ -77,7 +37,12 @@ impl Document {
         if bytes.len() as u64 > MAX_BYTES {
             return Err(Error::new(name, "the file is over the limit of 16 MiB"));
         }
-        Self::parse(&name, &decode(&name, &bytes)?)
+        Self::from_bytes(&name, &bytes)
+    }
+
+    /// Parses the content of the file `name`.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        Self::parse(name, &decode(name, bytes)?)
     }
 
     /// Parses `text`. Messages call it `name`.
@@ -139,6 +104,12 @@ impl Document {
     pub fn get<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T, Error> {
         deserialize(self.value(path).unwrap_or(&Value::Object(Map::new())))
             .map_err(|problem| self.locate(problem.under(path)))
+    }
+
+    /// Refuses a `format` above `known`. The document is a `what`, such as a config.
+    pub fn expect_format(&self, what: &str, known: u32) -> Result<(), Error> {
+        check_format(what, self.root["format"].as_u64().unwrap_or(0), known)
+            .map_err(|message| self.error(&["format"], message))
     }
 
     /// Refuses `[key]` where `[[key]]` is meant.

@@ -1,5 +1,5 @@
-//! TOML files that people write, with errors that name the line, the cause and the nearest valid
-//! name. Internal to Reprise.
+//! The files that people write and that Reprise stores: TOML with errors that name the line, the
+//! cause and the nearest valid name; versions of formats; and safe writing. Internal to Reprise.
 //!
 //! ```
 //! #[derive(Debug, serde::Deserialize)]
@@ -13,7 +13,18 @@
 //! ```
 
 mod document;
+mod error;
+mod files;
+mod format;
 mod problem;
 
-pub use document::{Document, Error, decode, to_toml};
+pub use document::{Document, to_toml};
+pub use error::Error;
+pub use files::{decode, read_text, replace_file, save_file};
+pub use format::{check_format, read_stored};
 pub use problem::{Problem, deserialize, unknown};
+
+/// Somebody's text with no line breaks, and nothing that would steer a terminal.
+pub fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

@@ -22,6 +22,12 @@ impl Problem {
         }
     }
 
+    /// The first of some possible faults. Each is a key, whether it is wrong, and what to say if so.
+    pub fn first<const N: usize>(faults: [(&str, bool, &str); N]) -> Result<(), Self> {
+        let fault = faults.into_iter().find(|(_, is_wrong, _)| *is_wrong);
+        fault.map_or(Ok(()), |(key, _, message)| Err(Self::new(&[key], message)))
+    }
+
     /// The same fault, seen from further out.
     pub fn under(mut self, prefix: &[&str]) -> Self {
         self.path

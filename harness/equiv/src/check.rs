@@ -1,13 +1,16 @@
 //! Judges bodies that somebody else wrote.
 
 use crate::body::{Body, Header};
+use crate::caution::Caution;
 use crate::error::{Error, Result};
 use crate::evidence::Evidence;
-use crate::findings::{Check, Verdict, narrate};
+use crate::findings::{Check, Verdict};
 use crate::java::Program;
-use crate::lab::{Caution, Clock, Lab, Stream};
+use crate::lab::{Clock, Lab, Stream};
+use crate::narration::narrate;
 use crate::scenario::{Generator, shrink};
-use crate::session::{Session, Target};
+use crate::session::Session;
+use crate::target::Target;
 
 /// In how many scenarios the target should return, in the warm JVM and then in a fresh one.
 const SCENARIOS: [usize; 2] = [2000, 500];

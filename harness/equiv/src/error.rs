@@ -44,6 +44,12 @@ impl Error {
     }
 }
 
+impl From<reprise_document::Error> for Error {
+    fn from(error: reprise_document::Error) -> Self {
+        Self::File(error.to_string())
+    }
+}
+
 impl From<reprise_workers::Error> for Error {
     fn from(error: reprise_workers::Error) -> Self {
         Self::Jvm(error.to_string())

@@ -6,6 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use minijinja::{Value, context};
+use reprise_document::read_text;
 use serde::Serialize;
 
 use crate::body::{Body, Header, render};
@@ -19,7 +20,6 @@ use crate::options::Library;
 use crate::report::Report;
 use crate::scenario::ScenarioId;
 use crate::search::Found;
-use crate::session::read_text;
 
 /// How many scenarios a test has in which the method returns, and in which it throws.
 const SCENARIOS: [usize; 2] = [16, 4];

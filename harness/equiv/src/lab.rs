@@ -1,7 +1,6 @@
 //! What the work on one target shares: its tables, its clock, and the members that are left out.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -9,10 +8,12 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use reprise_trial::Stopped;
 
-use crate::error::{Error, Result};
-use crate::java::{Op, OpId, OpKind, Printer, Program, Tables, Ty, Universe, names};
-use crate::jvm::{Halt, Hazard, Jvm};
-use crate::session::{Session, Target};
+use crate::caution::Caution;
+use crate::error::{Error, Halted, Result};
+use crate::java::{Op, OpId, Printer, Program, Tables, Ty, Universe, names};
+use crate::jvm::{Hazard, Jvm};
+use crate::session::Session;
+use crate::target::Target;
 
 /// Each halt costs a new JVM and a new start.
 const MOST_HALTS: usize = 24;
@@ -24,22 +25,6 @@ pub(crate) enum Stream {
     Genetic,
     Audit,
     Faults,
-}
-
-/// What has been learnt the hard way, and so outlives a halt.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Caution {
-    /// By [`Op::key`].
-    pub members: BTreeMap<String, Hazard>,
-    /// Those of them that only call `System.exit` on bad arguments, which the guard turns into an
-    /// exception. Scenarios may still need them.
-    pub tolerated: BTreeSet<String>,
-    /// With no hazard, the observer changes its object.
-    pub observers: BTreeMap<String, Option<Hazard>>,
-    /// Whether the largest and smallest integers are withheld as arguments.
-    pub no_extremes: bool,
-    /// Whether scenarios pass no object twice, so that they cannot tie a tree into a cycle.
-    pub no_sharing: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -106,7 +91,10 @@ impl<'a> Lab<'a> {
             let result = lab.prepare(jvm).and_then(|()| work(&lab));
             *caution = lab.caution.take();
             match result {
-                Err(Error::Halted(halt)) => lab.learn(halt.0, caution)?,
+                Err(Error::Halted(Halted(halt))) => {
+                    let op = halt.op.map(|op| lab.tables.op(op));
+                    caution.learn(halt, op.as_deref(), &target.op)?;
+                }
                 result => return result,
             }
             if clock.should_stop().is_some() {
@@ -199,53 +187,5 @@ impl<'a> Lab<'a> {
                 .tolerated
                 .extend((hazard == Hazard::Exits).then(|| op.key()));
         }
-    }
-
-    fn learn(&self, halt: Halt, caution: &mut Caution) -> Result<()> {
-        let op = halt.op.map(|op| self.tables.op(op));
-        let could_be_extreme = matches!(halt.hazard, Hazard::Hangs | Hazard::Memory)
-            && halt.in_scenario
-            && !caution.no_extremes;
-        let is_endless = |hazard: &Hazard| matches!(hazard, Hazard::Hangs | Hazard::Memory);
-        let mut blamed = caution
-            .members
-            .values()
-            .chain(caution.observers.values().flatten());
-        if is_endless(&halt.hazard)
-            && !could_be_extreme
-            && !caution.no_sharing
-            && blamed.any(is_endless)
-        {
-            // When a second member will not end, the objects are likelier at fault than the members.
-            caution.no_sharing = true;
-            caution.members.retain(|_, hazard| !is_endless(hazard));
-            caution
-                .observers
-                .retain(|_, hazard| !hazard.as_ref().is_some_and(is_endless));
-        } else if !halt.observer.is_empty() && !could_be_extreme {
-            caution.observers.insert(halt.observer, Some(halt.hazard));
-        } else if could_be_extreme {
-            caution.no_extremes = true;
-        } else {
-            let is_target = |op: &Op| halt.in_scenario && op.key() == self.target.op.key();
-            let culprit = if op.as_ref().is_some_and(|op| op.kind == OpKind::Compiled) {
-                "the body"
-            } else {
-                "it"
-            };
-            match op.filter(|op| op.is_member() && !is_target(op)) {
-                Some(op) => {
-                    caution.tolerated.remove(&op.key());
-                    caution.members.insert(op.key(), halt.hazard);
-                }
-                None => {
-                    return Err(Error::LeftOut(format!(
-                        "{culprit} {} on some inputs",
-                        halt.hazard.describe()
-                    )));
-                }
-            }
-        }
-        Ok(())
     }
 }

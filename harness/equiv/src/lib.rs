@@ -20,32 +20,36 @@
 //! ```
 
 mod body;
+mod caution;
 mod check;
 
 mod error;
 mod evidence;
-mod experiment;
 mod findings;
 mod java;
 mod junit;
 mod jvm;
 mod lab;
+mod narration;
 mod options;
+mod provider;
 mod report;
 mod scenario;
 mod search;
 mod session;
+mod study;
 mod synthesis;
+mod target;
 
 use std::collections::BTreeSet;
 
 pub use error::Error;
-#[doc(hidden)]
-pub use experiment::Equiv;
 pub use findings::{Check, Counterexample, Equivalence, Findings, LeftOut, Verdict};
 pub use options::{Library, Options, Search};
 pub use report::{Recheck, Report};
 pub use reprise_trial::Stopped;
+#[doc(hidden)]
+pub use study::Equiv;
 
 use session::Session;
 

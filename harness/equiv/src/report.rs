@@ -1,15 +1,14 @@
 //! The findings for a class as one document, which can be saved and checked again after an upgrade.
 
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use reprise_document::{read_stored, save_file};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::findings::{Findings, Verdict};
 use crate::options::Library;
-use crate::session::{Session, read_text};
+use crate::session::Session;
 use crate::{check, junit};
 
 const FORMAT: u32 = 1;
@@ -56,39 +55,13 @@ impl Report {
 
     /// Reads what [`Self::save`] wrote.
     pub fn load(path: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        let text = read_text(path)?;
-        let malformed = |error: serde_json::Error| {
-            Error::File(format!(
-                "{}:{}: this is not a file that `reprise equiv --save` wrote ({error})",
-                path.display(),
-                error.line()
-            ))
-        };
-        match serde_json::from_str(&text).map_err(malformed)? {
-            Version { format: ..=FORMAT } => serde_json::from_str(&text).map_err(malformed),
-            Version { format } => Err(Error::File(format!(
-                "{}: format {format} is newer than this Reprise; upgrade it",
-                path.display()
-            ))),
-        }
+        Ok(read_stored(path, "file of equivalences", FORMAT)?)
     }
 
     /// Writes the report as JSON. An existing file is replaced whole or not at all.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let write = || {
-            let folder = std::path::absolute(path)?.with_file_name("");
-            let mut file = tempfile::Builder::new()
-                .permissions(Permissions::from_mode(0o666))
-                .tempfile_in(folder)?;
-            serde_json::to_writer_pretty(&mut file, self)?;
-            file.persist(path)?;
-            Ok(())
-        };
-        write().map_err(Error::file(path))
+        save_file(path, |file| Ok(serde_json::to_writer_pretty(file, self)?))
+            .map_err(Error::file(path))
     }
 
     /// Writes a JUnit 5 class for each method that has equivalences, and returns how many tests

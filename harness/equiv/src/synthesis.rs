@@ -6,16 +6,18 @@ use std::time::{Duration, Instant};
 use reprise_trial::Stopped;
 
 use crate::body::{Body, Header};
+use crate::caution::Caution;
 use crate::error::{Error, Result};
 use crate::evidence::Evidence;
 use crate::findings::{Equivalence, Findings, LeftOut, Verdict};
 use crate::java::Printer;
 use crate::junit::Oracle;
-use crate::lab::{Caution, Clock, Lab, Stream};
+use crate::lab::{Clock, Lab, Stream};
 use crate::options::{Options, Search};
 use crate::scenario::Generator;
 use crate::search::{Enumerative, Found, Genetic, Judge, Synthesis, Vocabulary, weight};
-use crate::session::{Session, Target};
+use crate::session::Session;
+use crate::target::Target;
 
 /// In how many new scenarios, with the target returning, a result is confirmed.
 const CONFIRMING_SCENARIOS: usize = 400;

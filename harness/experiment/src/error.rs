@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error(transparent)]
-    Config(#[from] reprise_document::Error),
+    Document(#[from] reprise_document::Error),
     #[error(transparent)]
     Subject(#[from] reprise_subject::Error),
     #[error("{0} (or give the path of a file)")]
@@ -30,8 +30,7 @@ pub enum Error {
     },
     #[error("another run is writing to {}; wait for it, or choose another folder with --out", .0.display())]
     Locked(PathBuf),
-    #[error("{} has format {format}; it needs a newer Reprise", path.display())]
-    NewerFormat { path: PathBuf, format: u32 },
+
     #[error("the technique `{technique}` needs `{tool}`, which is not on the PATH; install it")]
     MissingTool { technique: String, tool: String },
     #[error(

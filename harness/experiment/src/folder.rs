@@ -31,21 +31,15 @@ pub struct Manifest {
 impl Manifest {
     /// Reads the journal's copy, from which `manifest.json` is rebuilt.
     pub fn read(folder: &Path) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
         let path = journal_dir(folder).join("manifest.json");
         if !path.exists() {
             return Err(Error::NotResults(folder.to_owned()));
         }
-        let bytes = fs::read(&path).map_err(Error::at(&path))?;
-        let damaged = |error: serde_json::Error| Error::at(&path)(error.into());
-        let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
-        if format > FORMAT {
-            return Err(Error::NewerFormat { path, format });
-        }
-        serde_json::from_slice(&bytes).map_err(damaged)
+        Ok(reprise_document::read_stored(
+            &path,
+            "results folder",
+            FORMAT,
+        )?)
     }
 
     /// Writes it as JSON.
@@ -80,24 +74,14 @@ impl Manifest {
     }
 }
 
-/// Replaces a file in one step, so that it is never seen half written. One writer at a time.
+/// As [`reprise_document::replace_file`], in a folder that is made if need be.
 pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> Result<(), Error> {
-    let name = path.file_name().unwrap_or_default().display();
-    let draft = path.with_file_name(format!(".{name}.draft"));
-    let attempt = || {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let mut file = BufWriter::new(File::create(&draft)?);
-        write(&mut file)?;
-        file.flush()?;
-        fs::rename(&draft, path)
-    };
-    attempt().map_err(|cause| {
-        let _ = fs::remove_file(&draft);
-        Error::at(path)(cause)
-    })
+    fs::create_dir_all(path.parent().unwrap_or(path))
+        .and_then(|()| reprise_document::replace_file(path, write))
+        .map_err(Error::at(path))
 }
 
 /// The manifest in `folder`, if the experiment `name` may be written there.

@@ -114,6 +114,13 @@ impl FrameBuilder {
         self.height += 1;
     }
 
+    /// The table.
+    pub fn finish(self) -> Frame {
+        Frame {
+            columns: self.into_columns().collect(),
+        }
+    }
+
     /// The columns, all of one length.
     pub fn into_columns(self) -> impl Iterator<Item = (String, Column)> {
         self.columns.into_iter().map(move |(name, mut cells)| {

@@ -183,11 +183,3 @@ fn name_apart<'a>(
     }
     Ok(())
 }
-
-/// Each fault is a key, whether it is wrong, and what to say if it is.
-pub(crate) fn first_fault<const N: usize>(faults: [(&str, bool, &str); N]) -> Result<(), Problem> {
-    let fault = faults.into_iter().find(|(_, is_wrong, _)| *is_wrong);
-    fault.map_or(Ok(()), |(key, _, message)| {
-        Err(Problem::new(&[key], message))
-    })
-}

@@ -33,6 +33,7 @@ mod page;
 mod report;
 mod source;
 mod statistics;
+mod summary;
 mod table;
 
 pub use claim::Scorecard;

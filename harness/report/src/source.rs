@@ -295,7 +295,7 @@ impl<'a> Source<'a> {
     }
 }
 
-fn is_ok(status: &Cell) -> bool {
+pub(crate) fn is_ok(status: &Cell) -> bool {
     matches!(status, Cell::Text(text) if &**text == "ok")
 }
 

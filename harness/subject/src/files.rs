@@ -1,5 +1,6 @@
 //! The files beside a manifest, on disk or embedded in the binary.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry, include_dir};
@@ -72,12 +73,18 @@ fn version(entry: &DirEntry) -> String {
     checksum(format!("{}\0{content}", entry.path().display()))
 }
 
+/// Whether this names a folder of version control or of caches, which is no part of a subject.
+pub fn is_kept_by_tools(name: &OsStr) -> bool {
+    [".git", ".hg", ".svn", "__pycache__"]
+        .iter()
+        .any(|kept| name == *kept)
+}
+
 /// The files below `folder`, sorted and relative to it, without those that tools keep there.
 pub(crate) fn files_below(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    const IGNORED: [&str; 4] = [".git", ".hg", ".svn", "__pycache__"];
     let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| !IGNORED.iter().any(|name| entry.file_name() == *name)) {
+    for entry in walk.filter_entry(|entry| !is_kept_by_tools(entry.file_name())) {
         let entry = entry.map_err(|error| Error::at(folder)(error.into()))?;
         if entry.path().is_file() {
             files.extend(entry.path().strip_prefix(folder).map(Path::to_owned));

@@ -14,18 +14,22 @@
 
 mod cache;
 mod checksum;
+mod client;
+mod debian;
 mod error;
 mod files;
+mod jars;
 mod jdk;
 mod manifest;
 mod maven;
+mod origin;
 mod sources;
 mod subject;
 
 pub use cache::{cache_dir, cached};
 pub use checksum::{checksum, checksum_json, checksum_path};
 pub use error::Error;
-pub use files::expand_wildcard;
-pub use manifest::Origin;
+pub use files::{expand_wildcard, is_kept_by_tools};
 pub use maven::maven_class_path;
+pub use origin::Origin;
 pub use subject::Subject;

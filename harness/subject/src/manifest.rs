@@ -1,17 +1,16 @@
 //! The format of a subject's manifest.
 
 use std::collections::HashSet;
-use std::fmt;
 
 use indexmap::IndexMap;
 use reprise_document::{Document, Error};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use crate::Origin;
 use crate::files::Home;
-use crate::maven::Coordinates;
 
-const FORMAT: u64 = 1;
+const FORMAT: u32 = 1;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -32,112 +31,9 @@ pub(crate) struct Manifest {
     pub technique: IndexMap<String, Map<String, Value>>,
 }
 
-/// Where a subject's code comes from.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
-#[serde(expecting = "a table with a `kind`")]
-#[non_exhaustive]
-pub enum Origin {
-    /// The class library of the installed JDK.
-    Jdk {},
-    /// A jar from a Maven repository, with its dependencies.
-    #[non_exhaustive]
-    Maven {
-        /// `GROUP:ARTIFACT:VERSION`.
-        coordinates: String,
-        /// The checksum of the jar.
-        sha256: String,
-    },
-    /// The `sources` and `test-sources` jars of a Maven artifact, in Maven's layout.
-    #[non_exhaustive]
-    MavenSources {
-        /// `GROUP:ARTIFACT:VERSION`.
-        coordinates: String,
-        /// The checksum of the `sources` jar.
-        sha256: String,
-        /// The checksum of the `test-sources` jar.
-        tests_sha256: String,
-        /// The coordinates of the jars that it needs.
-        #[serde(default)]
-        libraries: Vec<String>,
-    },
-    /// A source distribution from a Python package index.
-    #[non_exhaustive]
-    Pypi {
-        /// The name of the distribution.
-        package: String,
-        /// Its version.
-        version: String,
-        /// The checksum of its archive.
-        sha256: String,
-    },
-    /// The upstream archive of a Debian source package.
-    #[non_exhaustive]
-    Debian {
-        /// The name of the source package.
-        package: String,
-        /// Debian's version of it.
-        version: String,
-        /// The release that has this version, such as `bookworm`.
-        suite: String,
-        /// The checksum of the `.orig.tar` archive.
-        sha256: String,
-        /// The folders to unpack; all if there are none.
-        #[serde(default)]
-        paths: Vec<String>,
-        /// The Maven coordinates of the jars that it needs.
-        #[serde(default)]
-        libraries: Vec<String>,
-        /// Java source folders and files to compile into more jars. Each list makes one, and sees
-        /// the classes and annotation processors of those before it.
-        #[serde(default)]
-        builds: Vec<Vec<String>>,
-    },
-    /// A file or folder on this machine.
-    #[non_exhaustive]
-    Local {
-        /// Relative to the manifest.
-        path: String,
-        /// More jars or folders of classes, relative to the manifest.
-        #[serde(default)]
-        class_path: Vec<String>,
-    },
-}
-
-impl Origin {
-    /// The files beside the manifest that make up the code.
-    pub(crate) fn local_paths(&self) -> Vec<&String> {
-        match self {
-            Self::Local { path, class_path } => [path].into_iter().chain(class_path).collect(),
-            _ => Vec::new(),
-        }
-    }
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Jdk {} => "the JDK",
-            Self::Maven { coordinates, .. } | Self::MavenSources { coordinates, .. } => coordinates,
-            Self::Pypi {
-                package, version, ..
-            }
-            | Self::Debian {
-                package, version, ..
-            } => {
-                return write!(f, "{package} {version}");
-            }
-            Self::Local { path, .. } => path,
-        })
-    }
-}
-
 impl Manifest {
     pub(crate) fn read(document: &Document, home: &Home) -> Result<Self, Error> {
-        if let Some(format) = document.root()["format"].as_u64().filter(|&n| n > FORMAT) {
-            let message = format!("this manifest has format {format}; it needs a newer Reprise");
-            return Err(document.error(&["format"], message));
-        }
+        document.expect_format("manifest", FORMAT)?;
         let manifest: Self = document.get(&[])?;
         if manifest.name.trim().is_empty() {
             return Err(document.error(&["name"], "the name is empty"));
@@ -160,18 +56,10 @@ impl Manifest {
         {
             return Err(document.error(&["origin", "path"], missing(path)));
         }
-        if let Origin::Maven {
-            coordinates,
-            sha256,
-        } = &manifest.origin
-        {
-            Coordinates::parse(coordinates)
-                .map_err(|error| document.error(&["origin", "coordinates"], error.to_string()))?;
-            if !hex::decode(sha256).is_ok_and(|bytes| bytes.len() == 32) {
-                let message = "`sha256` must be 64 hexadecimal digits, as `sha256sum` prints them";
-                return Err(document.error(&["origin", "sha256"], message));
-            }
-        }
+        manifest
+            .origin
+            .check()
+            .map_err(|problem| document.locate(problem.under(&["origin"])))?;
         Ok(manifest)
     }
 }

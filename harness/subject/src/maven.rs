@@ -4,15 +4,14 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
 
 use reprise_process::{End, Output};
 
+use crate::client::TIME_LIMIT;
 use crate::files::files_below;
 use crate::{Error, cached};
 
-const GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";
-const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
+const PLUGIN: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1";
 
 /// The jar of `GROUP:ARTIFACT:VERSION`, then those that it needs at run time, all in the cache.
 /// Only the first call for an artifact needs Maven and a network.
@@ -22,6 +21,15 @@ pub fn maven_class_path(coordinates: &str) -> Result<Vec<PathBuf>, Error> {
     let folder = cached("maven", &name, |draft| parsed.fetch(draft))?;
     let jars = files_below(&folder)?;
     Ok(jars.iter().map(|jar| folder.join(jar)).collect())
+}
+
+/// Copies one `artifact` into the folder `to`. `scratch` has no project in it.
+pub(crate) fn copy(artifact: &str, scratch: &Path, to: &Path) -> Result<(), Error> {
+    let properties = [
+        format!("artifact={artifact}"),
+        format!("outputDirectory={}", to.display()),
+    ];
+    mvn("copy", &properties, scratch, artifact)
 }
 
 pub(crate) struct Coordinates<'a> {
@@ -61,29 +69,37 @@ impl<'a> Coordinates<'a> {
         let scratch = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
         let project = scratch.path();
         fs::write(project.join("pom.xml"), include_str!("pom.xml")).map_err(Error::at(project))?;
-        let mut command = Command::new("mvn");
-        command
-            .current_dir(project)
-            .args(["--batch-mode", "--quiet", GOAL, "-DincludeScope=runtime"])
-            .args(["-Dmdep.outputFile=class-path", "-DoutputEncoding=UTF-8"])
-            .arg(format!("-Dsubject.group={}", self.group))
-            .arg(format!("-Dsubject.artifact={}", self.artifact))
-            .arg(format!("-Dsubject.version={}", self.version));
-        let output = match reprise_process::run(&mut command, Some(TIME_LIMIT)) {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                return Err(Error::NoMaven(self.text.to_owned()));
-            }
-            other => other.map_err(Error::at(Path::new("mvn")))?,
-        };
-        if !output.success() {
-            return Err(Error::Fetch {
-                coordinates: self.text.to_owned(),
-                reason: reason(&output),
-            });
-        }
+        let properties = [
+            "includeScope=runtime".to_owned(),
+            "mdep.outputFile=class-path".to_owned(),
+            "outputEncoding=UTF-8".to_owned(),
+            format!("subject.group={}", self.group),
+            format!("subject.artifact={}", self.artifact),
+            format!("subject.version={}", self.version),
+        ];
+        mvn("build-classpath", &properties, project, self.text)?;
         let listing = project.join("class-path");
         let class_path = fs::read_to_string(&listing).map_err(Error::at(&listing))?;
         Ok(std::env::split_paths(class_path.trim()).collect())
+    }
+}
+
+/// Runs a goal of the dependency plugin in `folder`, to fetch `coordinates`.
+fn mvn(goal: &str, properties: &[String], folder: &Path, coordinates: &str) -> Result<(), Error> {
+    let mut command = Command::new("mvn");
+    command
+        .current_dir(folder)
+        .args(["--batch-mode", "--quiet", &format!("{PLUGIN}:{goal}")])
+        .args(properties.iter().map(|property| format!("-D{property}")));
+    let coordinates = coordinates.to_owned();
+    match reprise_process::run(&mut command, Some(TIME_LIMIT)) {
+        Ok(output) if output.success() => Ok(()),
+        Ok(output) => Err(Error::Fetch {
+            coordinates,
+            reason: reason(&output),
+        }),
+        Err(error) if error.kind() == ErrorKind::NotFound => Err(Error::NoMaven(coordinates)),
+        Err(error) => Err(Error::at(Path::new("mvn"))(error)),
     }
 }
 

@@ -7,8 +7,8 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use crate::files::{BUNDLED, Home};
-use crate::manifest::{Manifest, Origin};
-use crate::{Error, checksum_json, checksum_path, maven_class_path};
+use crate::manifest::Manifest;
+use crate::{Error, Origin, checksum_json, maven_class_path};
 
 /// A real program with named cases, as its manifest describes it.
 #[derive(Debug, Clone)]
@@ -23,8 +23,10 @@ impl Subject {
     pub fn load(reference: &str, base: &Path) -> Result<Self, Error> {
         let file_name = format!("{reference}.toml");
         if let Some(file) = BUNDLED.get_file(&file_name) {
-            let text = reprise_document::decode(&file_name, file.contents())?;
-            return Self::new(Document::parse(&file_name, &text)?, Home::Bundled);
+            return Self::new(
+                Document::from_bytes(&file_name, file.contents())?,
+                Home::Bundled,
+            );
         }
         let path = base.join(reference);
         if !path.is_file() && !reference.contains('/') && !reference.ends_with(".toml") {
@@ -127,7 +129,8 @@ impl Subject {
     /// This fetches what the cache lacks, and verifies the checksum.
     pub fn class_path(&self) -> Result<Vec<PathBuf>, Error> {
         if let Some(folder) = crate::sources::unpack(self.origin())? {
-            return crate::sources::with_libraries(folder);
+            let jars = crate::jars::libraries(&folder)?;
+            return Ok([vec![folder], jars].concat());
         }
         let Origin::Maven {
             coordinates,
@@ -138,16 +141,7 @@ impl Subject {
             return paths.iter().map(|path| self.home.on_disk(path)).collect();
         };
         let jars = maven_class_path(coordinates)?;
-        let path = jars.first().cloned().unwrap_or_default();
-        let found = checksum_path(&path)?;
-        if !found.eq_ignore_ascii_case(sha256) {
-            let expected = sha256.clone();
-            return Err(Error::Checksum {
-                path,
-                expected,
-                found,
-            });
-        }
+        crate::client::verify(&jars.first().cloned().unwrap_or_default(), sha256)?;
         Ok(jars)
     }
 

@@ -103,11 +103,12 @@ pub fn run_live(
 }
 
 pub(crate) fn check_share(sample_share: f64) -> Result<(), Problem> {
-    let refusal = || Problem::new(&["sample_share"], "the sample's share must be from 0 to 1");
-    (0.0..=1.0)
-        .contains(&sample_share)
-        .then_some(())
-        .ok_or_else(refusal)
+    let is_wrong = !(0.0..=1.0).contains(&sample_share);
+    Problem::first([(
+        "sample_share",
+        is_wrong,
+        "the sample's share must be from 0 to 1",
+    )])
 }
 
 /// `run` gives a test's verdict, or a reason to stop.

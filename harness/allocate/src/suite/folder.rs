@@ -7,12 +7,12 @@ use crate::{Criterion, Error};
 
 /// The file that says how a measured suite was made, and in which format it is.
 pub(crate) const DESCRIPTION: &str = "suite.json";
-pub(crate) const FORMAT: u64 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 /// Null for a suite that was not measured.
 pub(crate) fn description(folder: &Path) -> serde_json::Value {
-    serde_json::from_slice(&fs::read(folder.join(DESCRIPTION)).unwrap_or_default())
-        .unwrap_or_default()
+    let text = reprise_document::read_text(&folder.join(DESCRIPTION));
+    serde_json::from_str(&text.unwrap_or_default()).unwrap_or_default()
 }
 
 pub(crate) struct Folder {
@@ -30,15 +30,9 @@ impl Folder {
         })?;
         let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
         files.sort();
-        if let Some(format) = description(path)["format"]
-            .as_u64()
-            .filter(|&format| format > FORMAT)
-        {
-            return Err(Error::at(
-                path,
-                format!("this suite has format {format}; it needs a newer Reprise"),
-            ));
-        }
+        let format = description(path)["format"].as_u64().unwrap_or(0);
+        reprise_document::check_format("suite", format, FORMAT)
+            .map_err(|message| Error::at(path, message))?;
         Ok(Self {
             path: path.to_owned(),
             files,

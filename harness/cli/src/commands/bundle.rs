@@ -103,8 +103,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     fs::rename(finished, &out).with_context(|| out.display().to_string())?;
 
     for file in &contents.not_anonymous {
-        output::message(&format!(
-            "warning: {} names you or this machine; your own files are copied as they are",
+        output::warning(format!(
+            "{} names you or this machine; your own files are copied as they are",
             file.display()
         ));
     }

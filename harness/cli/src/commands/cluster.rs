@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use reprise_experiment::{Manifest, slurm};
 
-use super::run::runners;
+use crate::execution::runners;
 use crate::{Exit, output};
 
 /// A controller that does not answer gets this long to come back.
@@ -79,7 +79,7 @@ pub fn wait(folder: &Path) -> anyhow::Result<()> {
                 }
             }
             Err(error) if answered.elapsed() > PATIENCE => return Err(error.into()),
-            Err(error) => output::message(&format!("warning: {error}; asking again")),
+            Err(error) => output::warning(format!("{error}; asking again")),
         }
         // Ever more seldom, as the manual asks of programs that call squeue.
         let pause = (started.elapsed() / 20).clamp(Duration::from_secs(1), Duration::from_secs(60));
@@ -101,7 +101,7 @@ pub fn wait(folder: &Path) -> anyhow::Result<()> {
 /// The folder's queue. The trials so far can be read even if Slurm cannot be asked.
 pub fn queue(folder: &Path) -> Option<slurm::Queue> {
     slurm::collect(folder).unwrap_or_else(|error| {
-        output::message(&format!("warning: the queue is unknown: {error}"));
+        output::warning(format!("the queue is unknown: {error}"));
         None
     })
 }

@@ -25,6 +25,7 @@ const HARNESS: &[Need] = &[
     Need::new("pip", &["python3", "-m", "pip", "--version"], "python3-pip")
         .only_for("fetching Python subjects"),
     Need::new("apt", &["apt-get", "--version"], "apt").only_for("fetching Debian's sources"),
+    Need::new("git", &["git", "--version"], "git").only_for("fetching commits"),
     Need::new("tar", &["tar", "--version"], "tar xz-utils")
         .only_for("unpacking subjects, and bundles"),
     Need::new(

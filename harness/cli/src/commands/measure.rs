@@ -58,7 +58,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         .map(|paths| std::env::split_paths(&paths).collect());
     options.test_command = args.test_command;
     let measured = reprise_allocate::measure(&args.project, &args.out, &options, &output::message)?;
-    super::allocate::warn(&measured.warnings);
+    measured.warnings.iter().for_each(output::warning);
     if args.json {
         output::json(&measured)?;
     } else {

@@ -35,7 +35,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let layout = Layout::read(&document)?;
     layout.check(manifest.plan())?;
     if let Some(queue) = cluster::queue(&args.folder) {
-        output::message(&format!("warning: not all trials have ended; {queue}"));
+        output::warning(format!("not all trials have ended; {queue}"));
     }
     let results = Results::read(manifest.plan(), &args.folder)?;
     write(&args.folder, &manifest, &results, &layout, args.json)
@@ -86,7 +86,7 @@ pub fn write(
 /// Tells of a report's warnings and errors, and where it is.
 pub fn notices(folder: &Path, results: &Results, report: &Report) -> Exit {
     for warning in report.warnings() {
-        output::message(&format!("warning: {warning}"));
+        output::warning(warning);
     }
     for error in report.errors() {
         output::message(&format!("error: {error}"));

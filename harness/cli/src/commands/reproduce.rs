@@ -9,8 +9,8 @@ use anyhow::{Context, ensure};
 use reprise_experiment::{Config, Plan, Run, write_atomically};
 use reprise_report::{Layout, Report, Scorecard, file_stem};
 
-use super::{report, run};
-use crate::{Exit, output, techniques};
+use super::{report, status};
+use crate::{Exit, execution, output, techniques};
 
 #[derive(clap::Args)]
 #[command(
@@ -129,8 +129,8 @@ fn reproduce(
     let folder = args.out.join(file_stem(plan.name()));
     let mut run = Run::open(config, &plan, &techniques, &folder, args.retry_failed)?;
     drop(techniques);
-    run::announce(&run);
-    run::execute(&mut run, args.jobs)?;
+    execution::announce(&run);
+    execution::execute(&mut run, args.jobs)?;
     if reprise_process::interrupted() {
         return Ok(Exit::Interrupted);
     }
@@ -146,5 +146,5 @@ fn reproduce(
         write_atomically(&published.join(&name), |file| file.write_all(&content))?;
     }
     let exit = report::notices(&folder, run.results(), &report);
-    Ok(exit.max(run::failures(run.results())))
+    Ok(exit.max(status::tell_of_unfinished(run.results())))
 }

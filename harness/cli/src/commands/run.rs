@@ -2,15 +2,14 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use reprise_experiment::{Config, Manifest, Plan, Results, Run};
 use reprise_report::{Layout, file_stem};
 use serde_json::json;
 
 use super::{cluster, report, status};
-use crate::progress::Progress;
-use crate::{Exit, arguments, output, techniques};
+use crate::execution::{announce, execute};
+use crate::{Exit, output, techniques};
 
 #[derive(clap::Args)]
 #[command(
@@ -127,51 +126,7 @@ pub fn run(mut args: Args) -> anyhow::Result<Exit> {
         output::message("interrupted; run the same command to resume");
         return Ok(Exit::Interrupted);
     }
-    Ok(exit.max(failures(results)))
-}
-
-pub fn announce(run: &Run) {
-    for change in run.changes() {
-        output::message(&format!("warning: since the earlier trials, {change}"));
-    }
-    let plan = run.results().plan();
-    output::message(&format!(
-        "{}: running {} of {} trials",
-        plan.name(),
-        run.pending(),
-        plan.trial_count()
-    ));
-}
-
-/// Makes the command that starts a runner.
-pub fn runners() -> anyhow::Result<impl Fn() -> Command + Sync> {
-    let binary = std::env::current_exe()?;
-    Ok(move || {
-        let mut command = Command::new(&binary);
-        command.arg("runner");
-        command
-    })
-}
-
-/// Runs the pending trials on this machine.
-pub fn execute(run: &mut Run, jobs: Option<NonZeroUsize>) -> anyhow::Result<()> {
-    let jobs = jobs.map_or_else(arguments::default_jobs, Into::into);
-    let mut progress = Progress::start(run.pending());
-    Ok(run.execute(jobs, &runners()?, |record| progress.advance(record))?)
-}
-
-/// Tells of the trials that failed, or that a cluster did not get to.
-pub fn failures(results: &Results) -> Exit {
-    let counts = results.counts();
-    if counts.failed > 0 {
-        output::message(status::failures(results, 5).trim_end());
-        output::message("--retry-failed runs the failed trials again");
-    }
-    if counts.pending > 0 {
-        output::message("the pending trials run with the same command");
-        return Exit::Negative;
-    }
-    status::exit(results)
+    Ok(exit.max(status::tell_of_unfinished(results)))
 }
 
 fn dry_run(args: &Args, plan: &Plan, folder: &Path) -> anyhow::Result<Exit> {

@@ -40,7 +40,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
             failures(&results, 50)
         ))?;
         for warning in results.warnings() {
-            output::message(&format!("warning: {warning}"));
+            output::warning(warning);
         }
     }
     Ok(exit(&results))
@@ -59,7 +59,7 @@ pub fn failures(results: &Results, shown: usize) -> String {
     let failures = results.failures();
     let mut text = String::new();
     for ((reason, status), trials) in failures.iter().take(shown) {
-        let reason = reason.replace(char::is_control, " ");
+        let reason = reprise_document::one_line(reason);
         text += &format!(
             "{:>5} {status}: {reason}\n      such as {} ({})\n",
             trials.len(),
@@ -94,4 +94,18 @@ pub fn document(folder: &Path, results: &Results) -> Value {
         "failures": Vec::from_iter(failures),
         "warnings": results.warnings(),
     })
+}
+
+/// Tells of the trials that failed, or that a cluster did not get to.
+pub fn tell_of_unfinished(results: &Results) -> Exit {
+    let counts = results.counts();
+    if counts.failed > 0 {
+        output::message(failures(results, 5).trim_end());
+        output::message("--retry-failed runs the failed trials again");
+    }
+    if counts.pending > 0 {
+        output::message("the pending trials run with the same command");
+        return Exit::Negative;
+    }
+    exit(results)
 }

@@ -97,7 +97,7 @@ fn a_recheck_shows_what_an_upgrade_broke() {
 fn a_file_of_another_kind_or_a_later_format_is_refused() {
     let shell = Shell::with(&[]);
     for (content, message) in [
-        (r#"{"format": 2}"#, "newer than this Reprise"),
+        (r#"{"format": 2}"#, "it needs a newer Reprise"),
         ("\n[1", "saved.json:2: this is not a file"),
     ] {
         std::fs::write(shell.path("saved.json"), content).unwrap();

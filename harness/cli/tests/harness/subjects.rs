@@ -39,6 +39,82 @@ fn a_maven_subject_is_fetched_with_its_dependencies_and_then_needs_no_maven() {
 }
 
 #[test]
+fn a_git_subject_has_the_files_of_its_commit_and_no_later_ones() {
+    let lab = Lab::new("", "");
+    let git = |arguments: &str| {
+        let mut git = lab.tool("git");
+        git.args([
+            "-C",
+            "my repo",
+            "-c",
+            "user.name=a",
+            "-c",
+            "user.email=a@example.invalid",
+        ]);
+        let ran = finish(git.args(arguments.split(' ')));
+        assert_eq!(ran.status, 0, "{}", ran.stderr);
+        ran.stdout.trim().to_owned()
+    };
+    for text in ["first", "second"] {
+        lab.write("my repo/src/text", text);
+        for arguments in ["init", "add .", "commit -m text"] {
+            git(arguments);
+        }
+    }
+    let manifest = |commit: &str| {
+        let url = lab.path("my repo");
+        lab.write(
+            "s.toml",
+            format!(
+                "name = 's'\n[origin]\nkind = 'git'\nurl = '{}'\ncommit = '{commit}'",
+                url.display()
+            ),
+        );
+    };
+    manifest(&git("rev-parse HEAD~"));
+    let tree = lab.expect(0, "subjects path s.toml").stdout;
+    assert_eq!(lab.read(&format!("{}/src/text", tree.trim())), "first");
+    assert_eq!(std::fs::read_dir(tree.trim()).unwrap().count(), 1);
+    assert_eq!(git("status --short"), "");
+
+    manifest(&"1".repeat(40));
+    assert_has(
+        &lab.expect(2, "subjects path s.toml").stderr,
+        "`git` failed",
+    );
+}
+
+#[test]
+fn a_wrong_pin_is_refused_at_its_line_before_any_download() {
+    let (lab, sum) = (Lab::new("", ""), "0".repeat(64));
+    for (origin, message) in [
+        (
+            "kind = 'pypi'\nsha256 = 'abc'\npackage = 'a'\nversion = '1'".to_owned(),
+            "s.toml:4: `sha256` must be 64",
+        ),
+        (
+            "kind = 'git'\ncommit = 'main'\nurl = 'a'".to_owned(),
+            "s.toml:4: `commit` must be 40",
+        ),
+        (
+            format!(
+                "kind = 'maven-sources'\ntests_sha256 = ''\ncoordinates = 'a:b:1'\nsha256 = '{sum}'"
+            ),
+            "s.toml:4: `tests_sha256` must be 64",
+        ),
+        (
+            format!(
+                "kind = 'debian'\nlibraries = ['junit']\npackage = 'a'\nversion = '1'\nsuite = 'b'\nsha256 = '{sum}'"
+            ),
+            "s.toml:4: `junit` is not of the form",
+        ),
+    ] {
+        lab.write("s.toml", format!("name = 's'\n[origin]\n{origin}"));
+        assert_has(&lab.expect(2, "subjects path s.toml").stderr, message);
+    }
+}
+
+#[test]
 fn a_local_subject_runs_again_when_its_code_or_data_changes() {
     let script = r#"echo >> log; echo "{\"text\": \"$(cat "$1/$2")\"}""#;
     let lab = Lab::new(

@@ -61,6 +61,21 @@ pub(crate) struct Program {
     pub result: Operand,
 }
 
+/// What becomes of a step when a program is edited.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Fate {
+    Kept,
+    Dropped,
+    /// It goes, and its uses take this earlier value.
+    Replaced(Operand),
+}
+
+impl Fate {
+    pub fn dropped_if(is_gone: bool) -> Self {
+        if is_gone { Self::Dropped } else { Self::Kept }
+    }
+}
+
 impl Program {
     pub fn new(inputs: usize) -> Self {
         Self {
@@ -97,21 +112,23 @@ impl Program {
             .chain([self.result])
     }
 
-    /// The program without some steps, and where each slot has gone. `fate` gives for a step's
-    /// index `None` to keep it, or the earlier operand, if any, that stands in for it. Steps that
+    /// As [`Self::edited`], dropping the steps whose index is `gone`.
+    pub fn without(&self, gone: impl Fn(usize) -> bool) -> (Self, Vec<Option<Operand>>) {
+        self.edited(|step| Fate::dropped_if(gone(step)))
+    }
+
+    /// The program after each step has met its `fate`, and where each slot has gone. Steps that
     /// need a value which has gone go too; if the result has gone, it becomes `null`.
-    pub fn without(
-        &self,
-        fate: impl Fn(usize) -> Option<Option<Operand>>,
-    ) -> (Self, Vec<Option<Operand>>) {
+    pub fn edited(&self, fate: impl Fn(usize) -> Fate) -> (Self, Vec<Option<Operand>>) {
         let mut moved: Vec<_> = (0..self.inputs)
             .map(|slot| Some(Operand::at(slot)))
             .collect();
         let mut program = Self::new(self.inputs);
         for (index, step) in self.steps.iter().enumerate() {
             let value = match fate(index) {
-                Some(stand_in) => stand_in.and_then(|operand| follow(operand, &moved)),
-                None => {
+                Fate::Dropped => None,
+                Fate::Replaced(stand_in) => follow(stand_in, &moved),
+                Fate::Kept => {
                     let operands: Option<Vec<_>> =
                         step.operands.iter().map(|o| follow(*o, &moved)).collect();
                     operands.map(|operands| program.push(step.op, operands))
@@ -223,7 +240,7 @@ mod tests {
                 program.push(OpId(index), operands);
             }
             let dropped = rng.random_range(0..8);
-            let (shorter, _) = program.without(|step| (step == dropped).then_some(None));
+            let (shorter, _) = program.without(|step| step == dropped);
             let mut gone = vec![false; 2];
             for (index, step) in program.steps.iter().enumerate() {
                 gone.push(

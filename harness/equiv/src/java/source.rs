@@ -123,7 +123,7 @@ impl Printer<'_> {
             for (position, operand) in step.operands.iter().enumerate().rev() {
                 let has_context = op.is_call()
                     && !(op.has_receiver && position == 0)
-                    && self.rivals(&op).is_empty();
+                    && self.universe.rivals(&op).is_empty();
                 operands.insert(
                     0,
                     self.operand(*operand, has_context, program, &types, &mut block),
@@ -287,99 +287,37 @@ impl Printer<'_> {
 
     /// The arguments, cast where javac would otherwise choose another overload.
     fn arguments(&self, op: &Op, arguments: &[Expression]) -> String {
-        let erase = |ty: &Ty| {
-            if let Ty::Class(name, _) = ty {
-                Ty::named(name)
-            } else {
-                ty.clone()
-            }
-        };
-        let all = |test: &dyn Fn(&Ty, &Ty) -> bool, from: &[Ty], to: &[Ty]| {
-            from.iter()
-                .zip(to)
-                .all(|(from, to)| test(&erase(from), &erase(to)))
-        };
-        let strict = |from: &Ty, to: &Ty| self.universe.converts_strictly(from, to);
-        let loose = |from: &Ty, to: &Ty| self.universe.is_assignable(from, to);
+        let rivals = self.universe.rivals(op);
         let given: Vec<_> = arguments
             .iter()
             .map(|argument| argument.ty.clone())
             .collect();
-        let ours = op.parameters();
-        let rivals = self.rivals(op);
-        let steals =
-            |rival: &Vec<Ty>| match (all(&strict, &given, ours), all(&strict, &given, rival)) {
-                _ if rival.len() != ours.len() => false,
-                (true, false) => false,
-                (false, true) => true,
-                _ => all(&loose, &given, rival) && !all(&strict, ours, rival),
-            };
-        let contested = rivals.iter().any(steals);
-        let mut arguments: Vec<_> = arguments
+        let contested = rivals
             .iter()
-            .zip(ours)
-            .map(|(argument, ty)| {
-                let null_array = op.varargs && argument.ty == Ty::Null;
-                let differs = erase(&argument.ty) != erase(ty);
-                if differs && (contested || null_array) {
-                    self.cast(argument, ty)
-                } else {
-                    argument.clone()
-                }
-            })
-            .collect();
+            .any(|rival| self.universe.steals(rival, op.parameters(), &given));
+        let typed = |(argument, ty): (&Expression, &Ty)| {
+            let null_array = op.varargs && argument.ty == Ty::Null;
+            if argument.ty.raw() != ty.raw() && (contested || null_array) {
+                self.cast(argument, ty)
+            } else {
+                argument.clone()
+            }
+        };
+        let mut arguments: Vec<_> = arguments.iter().zip(op.parameters()).map(typed).collect();
         let plain = |element: &Expression| !matches!(element.ty, Ty::Null | Ty::Array(_));
+        let can_spread = |last: &mut Expression| {
+            last.elements
+                .as_ref()
+                .is_some_and(|all| !all.is_empty() && all.iter().all(plain))
+        };
         if op.varargs
             && !op.needs_context
             && rivals.is_empty()
-            && let Some(array) = arguments.pop_if(|last| {
-                last.elements
-                    .as_ref()
-                    .is_some_and(|all| !all.is_empty() && all.iter().all(plain))
-            })
+            && let Some(array) = arguments.pop_if(can_spread)
         {
             arguments.extend(array.elements.into_iter().flatten());
         }
         join(&arguments)
-    }
-
-    /// The declared parameters of the overloads that javac also weighs.
-    fn rivals(&self, op: &Op) -> Vec<Vec<Ty>> {
-        let scope = if op.has_receiver {
-            op.operands[0].clone()
-        } else {
-            Ty::named(&op.owner)
-        };
-        let mut siblings = self.universe.members(&scope).to_vec();
-        siblings.extend(
-            self.universe
-                .class(&scope)
-                .iter()
-                .flat_map(|class| self.universe.statics(class, None)),
-        );
-        siblings.retain(|other| {
-            let comparable = op.varargs || other.erased.len() == op.erased.len();
-            other.kind == op.kind
-                && other.name == op.name
-                && other.erased != op.erased
-                && comparable
-        });
-        let declared = |other: &Op| {
-            let generic = |(ty, erased): (&Ty, &super::Name)| {
-                if other.has_receiver || matches!(ty, Ty::Array(_)) {
-                    ty.clone()
-                } else {
-                    Ty::named(erased)
-                }
-            };
-            other
-                .parameters()
-                .iter()
-                .zip(&other.erased)
-                .map(generic)
-                .collect()
-        };
-        siblings.iter().map(|other| declared(other)).collect()
     }
 }
 

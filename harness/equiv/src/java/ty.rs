@@ -110,6 +110,14 @@ impl Ty {
             .map(|pair| pair.0)
     }
 
+    /// A class without its type arguments; any other type as it is.
+    pub fn raw(&self) -> Self {
+        match self {
+            Self::Class(name, _) => Self::named(name),
+            ty => ty.clone(),
+        }
+    }
+
     /// The name of the erasure, as the worker loads it.
     pub fn erased(&self) -> String {
         match self {

@@ -5,135 +5,14 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use include_dir::{Dir, include_dir};
-use reprise_workers::{JavaProgram, Jdk, Reply, Request, Worker};
+use reprise_workers::{Reply, Request, Worker};
 
+use super::{Halt, Hazard, Launch};
 use crate::error::{Error, Result};
 use crate::java::{OpId, Tables};
 
-pub(crate) static OBSERVE: Dir = include_dir!("$CARGO_MANIFEST_DIR/java/observe");
-static WORKER: Dir = include_dir!("$CARGO_MANIFEST_DIR/java/worker");
-static PROGRAM: JavaProgram = JavaProgram {
-    name: "equiv",
-    sources: &[&OBSERVE, &WORKER],
-};
-
 /// The worker has a watchdog of its own; this is for a JVM that is stuck as a whole.
 const ANSWER_LIMIT: Duration = Duration::from_secs(180);
-
-/// The last JDK that allows the security manager on which the worker's guard is built.
-const LAST_GUARDED_JDK: u32 = 23;
-
-/// What unruly code did, in the order of the worker's own list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Hazard {
-    Hangs,
-    Exits,
-    Memory,
-    Stack,
-    Threads,
-    Outside,
-    Blocks,
-    Unstable,
-    StaticState,
-}
-
-impl Hazard {
-    pub fn from_ordinal(ordinal: i32) -> Option<Self> {
-        use Hazard::*;
-        let all = [
-            Hangs,
-            Exits,
-            Memory,
-            Stack,
-            Threads,
-            Outside,
-            Blocks,
-            Unstable,
-            StaticState,
-        ];
-        all.get(usize::try_from(ordinal).ok()?).copied()
-    }
-
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Hangs => "hangs",
-            Self::Exits => "ends the JVM",
-            Self::Memory => "exhausts the memory",
-            Self::Stack => "overflows the stack",
-            Self::Threads => "starts threads",
-            Self::Outside => "reaches files, processes or the network",
-            Self::Blocks => "sleeps or waits",
-            Self::Unstable => {
-                "varies between runs (time, randomness, identity hashes or static state)"
-            }
-            Self::StaticState => "changes static state",
-        }
-    }
-}
-
-/// Why a worker had to end in the middle of a request.
-#[derive(Debug)]
-pub(crate) struct Halt {
-    pub hazard: Hazard,
-    /// Whether it happened in a whole scenario, whose arguments may be extreme.
-    pub in_scenario: bool,
-    pub op: Option<OpId>,
-    /// The observer that was to blame, or empty.
-    pub observer: String,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Launch {
-    pub class_path: Vec<PathBuf>,
-    pub allow_io: bool,
-    /// A plain JVM has real identity hashes and another time zone, to expose what depends on them.
-    /// The other kind is for searching, where a seed must always give the same answer.
-    pub plain: bool,
-}
-
-impl Launch {
-    /// Whether subject code can be kept from files, processes and the network.
-    pub fn is_guarded() -> Result<bool> {
-        Ok(Jdk::find()?.feature() <= LAST_GUARDED_JDK)
-    }
-
-    fn start(&self) -> Result<Worker> {
-        let class_path = [vec![PROGRAM.classes(&[])?], self.class_path.clone()].concat();
-        let mut java = Jdk::find()?.java(&class_path)?;
-        java.args([
-            "-Xmx320m",
-            "-Xms112m",
-            "-Xmn32m",
-            "-XX:+UseSerialGC",
-            "-XX:-StackTraceInThrowable",
-        ]);
-        java.args([
-            "-Djava.awt.headless=true",
-            "-Djava.io.tmpdir=.",
-            "-Duser.language=en",
-            "-Duser.country=US",
-        ]);
-        // A search is over before the optimising compiler would have paid for itself.
-        java.arg("-XX:TieredStopAtLevel=1");
-        if self.plain {
-            java.arg("-Duser.timezone=America/Sao_Paulo");
-        } else {
-            java.args([
-                "-Duser.timezone=UTC",
-                "-XX:+UnlockExperimentalVMOptions",
-                "-XX:hashCode=2",
-            ]);
-        }
-        if Self::is_guarded()? {
-            java.arg("-Djava.security.manager=allow");
-        }
-        Ok(Worker::start(
-            java.arg("reprise.equiv.Worker")
-                .arg(self.allow_io.to_string()),
-        )?)
-    }
-}
 
 pub(crate) struct Jvm {
     pub launch: Launch,
@@ -159,6 +38,15 @@ impl Jvm {
             work: Cell::default(),
             hazards: RefCell::default(),
         }
+    }
+
+    /// One for compiling, which needs real identity hashes.
+    pub fn for_javac(class_path: &[PathBuf]) -> Self {
+        Self::new(Launch {
+            class_path: class_path.to_vec(),
+            allow_io: false,
+            plain: true,
+        })
     }
 
     /// Forgets the last target's ops and scenarios.
@@ -219,12 +107,8 @@ impl Jvm {
             0 => {
                 *slot = Some(worker);
                 let answer = read(&mut reply);
-                let hazards = reply.list(|reply| {
-                    (
-                        OpId(reply.integer() as u32),
-                        Hazard::from_ordinal(reply.integer()),
-                    )
-                });
+                let hazards =
+                    reply.list(|reply| (OpId(reply.integer() as u32), Hazard::read(reply)));
                 *self.hazards.borrow_mut() = hazards
                     .into_iter()
                     .filter_map(|(op, h)| Some((op, h?)))
@@ -237,7 +121,7 @@ impl Jvm {
                 Err(Error::Jvm(reply.text()))
             }
             _ => Err(Error::halted(Halt {
-                hazard: Hazard::from_ordinal(reply.integer()).unwrap_or(Hazard::Hangs),
+                hazard: Hazard::read(&mut reply).unwrap_or(Hazard::Hangs),
                 in_scenario: reply.flag(),
                 op: u32::try_from(reply.integer()).ok().map(OpId),
                 observer: reply.text(),

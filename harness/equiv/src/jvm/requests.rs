@@ -181,7 +181,7 @@ impl Jvm {
             request("calibrate")
                 .flag(self.launch.plain)
                 .list(scenarios, |asked, scenario| scenario.write(asked)),
-            |reply| reply.list(|reply| (reply.text(), Hazard::from_ordinal(reply.integer()))),
+            |reply| reply.list(|reply| (reply.text(), Hazard::read(reply))),
         )
     }
 
@@ -315,7 +315,7 @@ fn programs<'a>(asked: &'a mut Request, programs: &[&Program]) -> &'a mut Reques
 }
 
 fn read_admission(reply: &mut Reply) -> Admission {
-    let standing = match (reply.integer(), Hazard::from_ordinal(reply.integer())) {
+    let standing = match (reply.integer(), Hazard::read(reply)) {
         (_, Some(hazard)) => Standing::Unruly(hazard),
         (0, _) => Standing::Returns,
         (1, _) => Standing::Throws,

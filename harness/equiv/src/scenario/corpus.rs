@@ -98,5 +98,5 @@ pub(super) fn connected(
             }
         }
     }
-    program.without(|step| (!kept[step]).then_some(None))
+    program.without(|step| !kept[step])
 }

@@ -119,10 +119,7 @@ impl<'a> Knowledge<'a> {
             .iter()
             .filter_map(|root| root.slot())
             .for_each(|slot| needed[slot] = true);
-        let works = draft
-            .program
-            .without(|index| failed(index).then_some(None))
-            .1;
+        let works = draft.program.without(failed).1;
         for (index, step) in draft.program.steps.iter().enumerate().rev() {
             let (op, record) = (lab.tables.op(step.op), records[&step.op]);
             let may_change = record.changes > 0
@@ -136,9 +133,7 @@ impl<'a> Knowledge<'a> {
                     .for_each(|slot| needed[slot] = true);
             }
         }
-        let (program, moved) = draft
-            .program
-            .without(|index| (!needed[index]).then_some(None));
+        let (program, moved) = draft.program.without(|index| !needed[index]);
         for (ty, made) in draft
             .made
             .iter()

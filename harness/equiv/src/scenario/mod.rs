@@ -17,7 +17,7 @@ pub(crate) use pool::Pool;
 pub(crate) use producers::Producers;
 pub(crate) use shrink::shrink;
 
-use crate::java::{Operand, Program, Tables, follow};
+use crate::java::{Fate, Operand, Program, Tables, follow};
 use crate::lab::Lab;
 
 /// The number of a scenario in its [`Pool`].
@@ -41,9 +41,9 @@ impl Scenario {
         self.afterwards.write(request)
     }
 
-    /// The scenario without some of its set-up, as for [`Program::without`]; none if a root goes too.
-    pub fn without(&self, fate: impl Fn(usize) -> Option<Option<Operand>>) -> Option<Self> {
-        let (setup, moved) = self.setup.without(fate);
+    /// The scenario with its set-up [edited](Program::edited); none if a root goes.
+    pub fn edited(&self, fate: impl Fn(usize) -> Fate) -> Option<Self> {
+        let (setup, moved) = self.setup.edited(fate);
         let roots = self
             .roots
             .iter()

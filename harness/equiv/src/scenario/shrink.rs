@@ -2,7 +2,7 @@
 
 use super::{Pool, Scenario, ScenarioId};
 use crate::error::Result;
-use crate::java::{OpKind, Operand, Program};
+use crate::java::{Fate, OpKind, Operand, Program};
 use crate::lab::Lab;
 
 /// Each round tries every single simplification, and takes the first that keeps the difference.
@@ -40,14 +40,9 @@ fn simplifications(lab: &Lab, scenario: &Scenario) -> Vec<Scenario> {
     let later = scenario.afterwards.steps.len();
     if later > 0 {
         found.push(with_afterwards(Program::new(scenario.afterwards.inputs)));
-        found.extend((0..later).map(|gone| {
-            with_afterwards(
-                scenario
-                    .afterwards
-                    .without(|i| (i == gone).then_some(None))
-                    .0,
-            )
-        }));
+        found.extend(
+            (0..later).map(|gone| with_afterwards(scenario.afterwards.without(|i| i == gone).0)),
+        );
     }
     let steps = &scenario.setup.steps;
     let mut size = steps.len().div_ceil(2);
@@ -56,10 +51,11 @@ fn simplifications(lab: &Lab, scenario: &Scenario) -> Vec<Scenario> {
             .step_by(size)
             .rev()
             .map(|start| start..start + size);
-        found
-            .extend(chunks.filter_map(|chunk| {
-                scenario.without(|step| chunk.contains(&step).then_some(None))
-            }));
+        found.extend(
+            chunks.filter_map(|chunk| {
+                scenario.edited(|step| Fate::dropped_if(chunk.contains(&step)))
+            }),
+        );
         size = if size == 1 { 0 } else { size.div_ceil(2) };
     }
     for (index, step) in steps.iter().enumerate() {
@@ -69,7 +65,13 @@ fn simplifications(lab: &Lab, scenario: &Scenario) -> Vec<Scenario> {
             .iter()
             .filter(|o| lab.tables.type_of(**o, &scenario.setup, &[]) == op.result);
         for stand_in in same_type {
-            found.extend(scenario.without(|step| (step == index).then_some(Some(*stand_in))));
+            found.extend(scenario.edited(|step| {
+                if step == index {
+                    Fate::Replaced(*stand_in)
+                } else {
+                    Fate::Kept
+                }
+            }));
         }
         if op.kind == OpKind::New && !step.operands.is_empty() {
             let siblings = lab

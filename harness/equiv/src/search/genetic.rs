@@ -147,9 +147,7 @@ impl<'a> Genetic<'a> {
     fn cross(&mut self, mother: &Program, father: &Program) -> Program {
         let point: f64 = self.rng.random();
         let cut = |parent: &Program| (point * (parent.steps.len() + 1) as f64) as usize;
-        let mut child = mother
-            .without(|step| (step >= cut(mother)).then_some(None))
-            .0;
+        let mut child = mother.without(|step| step >= cut(mother)).0;
         self.graft(&mut child, father, cut(father), None);
         child
     }
@@ -161,7 +159,7 @@ impl<'a> Genetic<'a> {
                 continue;
             }
             let at = self.rng.random_range(0..=program.steps.len());
-            let mut child = program.without(|step| (step >= at).then_some(None)).0;
+            let mut child = program.without(|step| step >= at).0;
             let mut kept: Vec<_> = (0..child.slots())
                 .map(|slot| Some(Operand::at(slot)))
                 .collect();

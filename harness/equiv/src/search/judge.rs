@@ -11,9 +11,10 @@ use super::key::key;
 use super::minimise::minimise;
 use crate::error::Result;
 use crate::evidence::Evidence;
-use crate::findings::{Counterexample, narrate};
+use crate::findings::Counterexample;
 use crate::java::Program;
 use crate::lab::Lab;
+use crate::narration::narrate;
 use crate::options::Options;
 use crate::scenario::{Generator, Pool, Scenario, ScenarioId, shrink};
 

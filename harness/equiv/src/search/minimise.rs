@@ -2,12 +2,12 @@
 
 use super::Vocabulary;
 use crate::error::Result;
-use crate::java::{Operand, Program};
+use crate::java::{Fate, Operand, Program};
 use crate::lab::Lab;
 use crate::scenario::{Pool, ScenarioId};
 
-/// A step goes, and its uses, if any, take another value.
-type Cut = (usize, Option<Operand>);
+/// A step, and how it goes.
+type Cut = (usize, Fate);
 
 /// A program that agrees with the target in the same scenarios, and from which nothing can go.
 pub(super) fn minimise(
@@ -21,14 +21,18 @@ pub(super) fn minimise(
         let cuts = cuts(lab, vocabulary, &program);
         let singles = cuts.iter().map(|cut| [*cut, *cut]);
         // Two calls that cancel out can only go together.
-        let plain = cuts.iter().filter(|cut| cut.1.is_none());
+        let plain = cuts.iter().filter(|cut| cut.1 == Fate::Dropped);
         let pairs = plain.flat_map(|a| {
             cuts.iter()
-                .filter(move |b| b.0 != a.0 && (b.1.is_some() || b.0 > a.0))
+                .filter(move |b| b.0 != a.0 && (b.1 != Fate::Dropped || b.0 > a.0))
                 .map(move |b| [*a, *b])
         });
         let apply = |cuts: [Cut; 2]| {
-            program.without(|step| cuts.iter().find(|cut| cut.0 == step).map(|cut| cut.1))
+            program.edited(|step| {
+                cuts.iter()
+                    .find(|cut| cut.0 == step)
+                    .map_or(Fate::Kept, |cut| cut.1)
+            })
         };
         let keeps_result = |moved: &[Option<Operand>]| {
             program
@@ -61,7 +65,7 @@ fn cuts(lab: &Lab, vocabulary: &Vocabulary, program: &Program) -> Vec<Cut> {
     let mut cuts = Vec::new();
     for index in (0..program.steps.len()).rev() {
         let value = Operand::at(program.inputs + index);
-        cuts.push((index, None));
+        cuts.push((index, Fate::Dropped));
         if program.operands().all(|operand| operand != value) {
             continue;
         }
@@ -87,7 +91,7 @@ fn cuts(lab: &Lab, vocabulary: &Vocabulary, program: &Program) -> Vec<Cut> {
                 })
             });
             if fits && (program.result != value || vocabulary.can_return(&ty)) {
-                cuts.push((index, Some(stand_in)));
+                cuts.push((index, Fate::Replaced(stand_in)));
             }
         }
     }

@@ -175,9 +175,7 @@ fn write_toml(path: &Path, content: &Value) -> Result<(), Error> {
 /// Copies a file or a folder, without version control. Links are followed, so that none dangles.
 pub(super) fn copy(from: &Path, to: &Path) -> Result<(), Error> {
     let is_kept = |entry: &walkdir::DirEntry| {
-        let is_tools = [".git", ".hg", ".svn", "__pycache__"]
-            .iter()
-            .any(|name| entry.file_name() == *name);
+        let is_tools = reprise_subject::is_kept_by_tools(entry.file_name());
         entry.depth() == 0 || !(is_tools || to.starts_with(entry.path()))
     };
     for entry in WalkDir::new(from)

@@ -1,17 +1,13 @@
 //! The `command` technique, which runs any outside tool.
 
 mod metrics;
+mod program;
 mod template;
+mod tool;
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Instant;
 
-use reprise_process::{End, Output};
-use reprise_trial::{
-    AnyTechnique, Block, Context, Metric, Outcome, Problem, Result, Row, Technique,
-};
+use reprise_trial::{AnyTechnique, Context, Metric, Outcome, Problem, Result, Row, Technique};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -20,10 +16,6 @@ use serde_json::Value;
 const BUILT_IN: [&str; 3] = ["seed", "subject", "case"];
 /// The parameter that names a scorer.
 pub(crate) const SCORE_AS: &str = "score_as";
-/// Programs whose first file argument is the real tool.
-const INTERPRETERS: [&str; 9] = [
-    "sh", "bash", "python", "node", "ruby", "perl", "Rscript", "julia", "java",
-];
 
 /// Runs `params.run` in the config's folder, and reads metrics from the last line that it prints.
 #[derive(Default)]
@@ -103,21 +95,6 @@ impl CommandTechnique {
     }
 }
 
-fn find_program(name: &str, folder: &Path) -> Option<PathBuf> {
-    if name.contains('/') {
-        return Some(folder.join(name)).filter(|path| path.is_file());
-    }
-    let search_path = std::env::var_os("PATH")?;
-    let mut candidates =
-        std::env::split_paths(&search_path).map(|entry| folder.join(entry).join(name));
-    candidates.find(|path| is_executable(path))
-}
-
-fn is_executable(path: &Path) -> bool {
-    path.metadata()
-        .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
 impl Technique for CommandTechnique {
     type Params = Params;
     const NAME: &'static str = "command";
@@ -160,26 +137,8 @@ impl Technique for CommandTechnique {
                 format!("there is no `{path}` in {}", folder.display()),
             ));
         }
-        let words = expand("run", &params.run)?;
-        let message = match words.first().map(|name| (name, find_program(name, folder))) {
-            None => "`run` is empty; list the program and its arguments".to_owned(),
-            Some((name, None)) if name.contains('{') => return Ok(()),
-            Some((_, Some(path))) if is_executable(&path) => return Ok(()),
-            Some((name, Some(_))) => format!("`{name}` is not executable; try chmod +x"),
-            Some((name, None)) if name.contains(' ') => {
-                format!(
-                    "there is no program `{name}`; no shell is involved, so make each argument an item of the list"
-                )
-            }
-            Some((name, None)) if name.contains('/') => format!(
-                "there is no program `{name}`; paths start at {}",
-                folder.display()
-            ),
-            Some((name, None)) => format!(
-                "there is no program `{name}` on the PATH; write `./{name}` for one beside the config"
-            ),
-        };
-        Err(Problem::new(&["run"], message))
+        program::check(&expand("run", &params.run)?, folder)
+            .map_err(|message| Problem::new(&["run"], message))
     }
 
     /// Other arguments that name files may be outputs, so only `depends_on` can add them.
@@ -187,25 +146,14 @@ impl Technique for CommandTechnique {
         let words = params
             .expand_early(&params.run, self.task_names(params))
             .unwrap_or_default();
-        let program = words.first().map_or("", String::as_str);
-        let name = program.rsplit('/').next().unwrap_or(program);
-        let interpreted =
-            INTERPRETERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'));
-        let tool = if interpreted {
-            words[1..].iter().find(|word| !word.starts_with('-'))
-        } else {
-            words.first().filter(|program| program.contains('/'))
-        };
-        let tool = tool
-            .map(|path| folder.join(path))
-            .filter(|path| path.is_file());
         let listed = params
             .expand_early(&params.depends_on, &[])
             .unwrap_or_default();
         let scored = self
             .scorer(params)
             .and_then(|scorer| scorer.resolve(&params.shared_with(scorer), folder).ok());
-        tool.into_iter()
+        program::own_file(&words, folder)
+            .into_iter()
             .chain(listed.iter().map(|path| folder.join(path)))
             .chain(scored.into_iter().flat_map(|(_, inputs)| inputs))
             .collect()
@@ -229,76 +177,12 @@ impl Technique for CommandTechnique {
         let mut scorers = self.scorers.iter_mut();
         let Some(scorer) = scorers.find(|scorer| Some(scorer.name()) == params.score_as.as_deref())
         else {
-            return Ok(metrics::read(&run_tool(params, context, &Row::new())?));
+            return Ok(metrics::read(&tool::run(params, context, &Row::new())?));
         };
         let (shared, scratch) = (params.shared_with(scorer.as_ref()), tempfile::tempdir()?);
         let task = context.setup(|| scorer.task(&shared, context, scratch.path()))?;
-        let answer = metrics::answer(&run_tool(params, context, &task)?)?;
+        let answer = metrics::answer(&tool::run(params, context, &task)?)?;
         let scored = context.setup(|| scorer.score(&shared, context, &answer));
         scored.map_err(|error| format!("the tool's answer cannot be scored: {error}").into())
-    }
-}
-
-/// The tool's output, if it succeeds.
-fn run_tool(params: &Params, context: &Context, task: &Row) -> Result<String> {
-    let names: Vec<_> = task.keys().map(String::as_str).collect();
-    let words = params.expand(&params.run, &names, |name| match name {
-        "subject" => {
-            let subject = context.subject()?;
-            Ok(context.setup(|| subject.path())?.to_string_lossy().into())
-        }
-        "case" => Ok(context.case()?.into()),
-        "seed" => Ok(context.seed().get().into()),
-        _ => Ok(task[name].clone()),
-    })?;
-    let (program, arguments) = words.split_first().ok_or("`run` is empty")?;
-    let folder = context.folder();
-    let mut command = Command::new(if program.contains('/') {
-        folder.join(program)
-    } else {
-        program.into()
-    });
-    let timeout = context
-        .deadline()
-        .map(|deadline| deadline.saturating_duration_since(Instant::now()));
-    let output = reprise_process::run(command.args(arguments).current_dir(folder), timeout)
-        .map_err(|error| format!("cannot start `{program}`: {error}"))?;
-    if output.success() {
-        return Ok(output.stdout_text().into_owned());
-    }
-    let mut outcome = metrics::read(&output.stdout_text());
-    for (name, text) in [
-        ("output", output.stdout_text()),
-        ("error output", output.stderr_text()),
-    ] {
-        if !text.trim().is_empty() {
-            outcome.detail(Block::text(format!("The end of the {name}:")));
-            outcome.detail(Block::code("text", tail(text.trim_end(), 4000)));
-        }
-    }
-    context.best_so_far(&outcome);
-    Err(failure(&output).into())
-}
-
-fn tail(text: &str, bytes: usize) -> &str {
-    &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
-}
-
-fn failure(output: &Output) -> String {
-    let end = match output.end {
-        End::Exited(status) => status.code().map_or(format!("killed by {status}"), |code| {
-            format!("exit status {code}")
-        }),
-        End::TimedOut => "timed out".to_owned(),
-        End::Interrupted => "interrupted".to_owned(),
-    };
-    match output
-        .stderr_text()
-        .lines()
-        .map(str::trim)
-        .rfind(|line| !line.is_empty())
-    {
-        Some(line) => format!("{end}: {}", &line[..line.floor_char_boundary(300)]),
-        None => end,
     }
 }

@@ -12,7 +12,6 @@ use serde_json::Value;
 use self::rule::Rule;
 pub use self::scorecard::Scorecard;
 use crate::filter::Filter;
-use crate::layout::first_fault;
 use crate::measure::{ColumnSpec, Estimate, Estimates, Scope, is_key};
 use crate::names::Names;
 use crate::number::Format;
@@ -121,7 +120,7 @@ impl ClaimSpec {
         let published = leaves(&self.published, Vec::new());
         let is_judged = self.not_reproducible.is_none();
         let needs_number = self.rule.as_ref().is_some_and(Rule::needs_published);
-        first_fault([
+        Problem::first([
             (
                 "rule",
                 is_judged != self.rule.is_some(),

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use indexmap::IndexMap;
-use reprise_frame::{Cell, Frame, FrameBuilder};
+use reprise_frame::{Cell, FrameBuilder};
 
 use super::{Claim, Verdict};
 use crate::table::{escape_markdown, markdown_grid};
@@ -96,10 +96,7 @@ impl Scorecard {
                 rows.push(COLUMNS.map(|(name, extract)| (name, extract(section, claim))));
             }
         }
-        let mut frame = Frame::default();
-        rows.into_columns()
-            .for_each(|(name, column)| frame.insert(&name, column));
-        frame.write_csv(to)
+        rows.finish().write_csv(to)
     }
 
     fn papers(&self) -> IndexMap<&str, Vec<&Section>> {

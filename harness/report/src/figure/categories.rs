@@ -5,7 +5,8 @@ use indexmap::IndexMap;
 use reprise_document::Problem;
 use reprise_frame::Cell;
 
-use super::axis::{Area, Axis, BOTTOM_ROOM, TICK, TOP_ROOM, left_room};
+use super::area::{Area, BOTTOM_ROOM, TICK, TOP_ROOM, left_room};
+use super::axis::Axis;
 use super::canvas::{Canvas, MARGIN, Point};
 use super::groups::{Groups, Part, numbered};
 use super::palette::Look;

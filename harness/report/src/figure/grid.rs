@@ -1,6 +1,7 @@
 //! The plots of a figure with two numeric axes.
 
-use super::axis::{Area, Axis, BOTTOM_ROOM, TOP_ROOM, clip};
+use super::area::{Area, BOTTOM_ROOM, TOP_ROOM, clip};
+use super::axis::Axis;
 use super::canvas::{Canvas, Point};
 use super::palette::Look;
 use super::{Panels, Room};

@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use reprise_document::Problem;
 use reprise_frame::Cell;
 
-use super::axis::{Area, Axis, BOTTOM_ROOM, TICK, left_room};
+use super::area::{Area, BOTTOM_ROOM, TICK, left_room};
+use super::axis::Axis;
 use super::canvas::{Anchor, Canvas, Colour, MARGIN, contrasting, corners};
 use super::groups::{Groups, numbered};
 use super::text::{Label, fits_in_words, most};

@@ -1,5 +1,6 @@
 //! Figures: from a description to the numbers to draw, and the drawing.
 
+mod area;
 mod axis;
 mod bar;
 mod boxplot;
@@ -25,7 +26,7 @@ mod text;
 use std::io::{self, Write};
 
 use reprise_document::Problem;
-use reprise_frame::{Cell, Frame, FrameBuilder};
+use reprise_frame::{Cell, FrameBuilder};
 
 use self::canvas::Canvas;
 pub(crate) use self::export::{Drawing, Exporter, Images};
@@ -175,10 +176,7 @@ impl Plot {
                 .filter_map(|(name, label)| Some((name, label.clone()?)));
             rows.push(groups.chain(values.iter().cloned()));
         });
-        let mut frame = Frame::default();
-        rows.into_columns()
-            .for_each(|(name, column)| frame.insert(&name, column));
-        frame.write_csv(to)
+        rows.finish().write_csv(to)
     }
 
     /// What it shows, in a few words.

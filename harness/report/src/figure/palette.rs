@@ -142,7 +142,7 @@ impl Look {
                 );
                 let end =
                     |side: f64| (through.0 + side * reach * dx, through.1 + side * reach * dy);
-                if let Some((from, to)) = super::axis::clip(end(-1.0), end(1.0), low, high) {
+                if let Some((from, to)) = super::area::clip(end(-1.0), end(1.0), low, high) {
                     canvas.line(from, to, contrasting(self.colour), 2);
                 }
             }

@@ -10,7 +10,6 @@ use serde_json::Value;
 use super::Style;
 use crate::aggregate::Aggregate;
 use crate::filter::Filter;
-use crate::layout::first_fault;
 use crate::names::Names;
 
 /// A figure.
@@ -115,7 +114,7 @@ impl FigureSpec {
             limits.is_some_and(|[low, high]| low >= high || (log && low <= 0.0))
         };
         let limits = "limits are [low, high], and above zero on a logarithmic axis";
-        first_fault([
+        Problem::first([
             (
                 "aggregate",
                 self.aggregate.is_some() && !is(&[Bar, Heatmap]),

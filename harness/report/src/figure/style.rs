@@ -1,6 +1,7 @@
 //! How figures look: a config's `[style]`, whose keys each figure may also have.
 
 use indexmap::IndexMap;
+use reprise_document::Problem;
 use reprise_frame::Cell;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -8,7 +9,6 @@ use serde_json::Value;
 
 use super::canvas::{Colour, TEXT_SIZE};
 use crate::filter::matches;
-use crate::layout::first_fault;
 use crate::measure::is_key;
 use crate::source::key_label;
 
@@ -114,10 +114,10 @@ impl Style {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), reprise_document::Problem> {
+    pub(crate) fn check(&self) -> Result<(), Problem> {
         let outside =
             |value: Option<f64>, low, high| value.is_some_and(|x| !(low..=high).contains(&x));
-        first_fault([
+        Problem::first([
             (
                 "font_size",
                 outside(self.font_size, 4.0, 36.0),

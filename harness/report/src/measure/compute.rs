@@ -2,7 +2,8 @@
 
 use reprise_document::Problem;
 
-use super::comparison::{Between, Comparison};
+use super::Between;
+use super::comparison::Comparison;
 use super::spec::{Asked, ColumnSpec};
 use crate::aggregate::{Aggregate, ratio_units};
 use crate::source::{Field, Selection, Source};

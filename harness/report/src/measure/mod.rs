@@ -2,15 +2,16 @@
 
 mod comparison;
 mod compute;
+mod rivalry;
 mod spec;
 
 use indexmap::IndexMap;
 use reprise_document::{Problem, unknown};
 use reprise_frame::Cell;
 
-pub(crate) use self::comparison::{Between, Rivalry, complete};
 pub(crate) use self::compute::Measure;
 use self::compute::ratio_of;
+pub(crate) use self::rivalry::{Between, Rivalry, complete};
 pub(crate) use self::spec::{Asked, Bold, ColumnSpec, is_key, published_at};
 use crate::filter::Filter;
 use crate::formula::Formula;

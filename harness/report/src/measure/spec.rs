@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::comparison::{Between, Question};
+use super::Between;
+use super::comparison::Question;
 use crate::aggregate::Aggregate;
 use crate::filter::Filter;
 use crate::formula::Formula;
@@ -167,7 +168,7 @@ impl ColumnSpec {
         let compares = matches!(asked, Asked::Comparison(..));
         let is_formula = matches!(asked, Asked::Formula(_));
         let is_test = matches!(asked, Asked::Comparison(question, _) if question.is_test());
-        crate::layout::first_fault([
+        Problem::first([
             (
                 "then",
                 self.then.is_some() && self.per.is_empty(),

@@ -8,6 +8,7 @@ mod significance;
 mod text;
 
 use indexmap::IndexMap;
+use reprise_document::one_line;
 use reprise_frame::Cell;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -226,9 +227,4 @@ impl Table {
         };
         (0..self.columns().len()).map(numeric).collect()
     }
-}
-
-/// Text with no line breaks or terminal codes.
-fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

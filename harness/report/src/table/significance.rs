@@ -5,7 +5,6 @@ use reprise_frame::Cell;
 use reprise_trial::Better;
 
 use super::{Entry, Heading, Table, TableSpec};
-use crate::layout::first_fault;
 use crate::measure::{Behind, Between, Rivalry, Scope, complete};
 use crate::number::Format;
 use crate::statistics::{ALPHA, Contrast, Ranking, holm};
@@ -24,7 +23,7 @@ struct Line {
 impl TableSpec {
     pub(super) fn of_significance(&self, scope: Scope) -> Result<Table, Problem> {
         let is_mixed = !self.columns.is_empty() || self.pivot.is_some() || self.total.is_some();
-        first_fault([(
+        Problem::first([(
             "significance",
             is_mixed,
             "a table of `significance` has no `columns`, `pivot` or `total`",

@@ -19,10 +19,10 @@ final class Calibration implements Snapshot.Listener {
     private record Reading(Observer observer, long hash) { }
 
     /** Stands in a reply for an observer that changes its object, which is no hazard. */
-    private static final int CHANGES = -1;
+    private static final String CHANGES = "";
 
     private final Machine machine;
-    private final Map<String, Integer> distrusted = new TreeMap<>();
+    private final Map<String, String> distrusted = new TreeMap<>();
     private final Deque<Reading> open = new ArrayDeque<>();
     private List<Reading> readings;
 
@@ -41,7 +41,7 @@ final class Calibration implements Snapshot.Listener {
         if (calibration.distrusted.isEmpty() && calibration.target == null) {
             scenarios.stream().limit(12).forEach(calibration::findMutators);
         }
-        reply.list(calibration.distrusted.entrySet(), entry -> reply.text(entry.getKey()).integer(entry.getValue()));
+        reply.list(calibration.distrusted.entrySet(), entry -> reply.text(entry.getKey()).text(entry.getValue()));
     }
 
     @Override
@@ -62,7 +62,7 @@ final class Calibration implements Snapshot.Listener {
         if (observer != null) {
             readings.add(new Reading(observer, hash));
             if (Guard.tripped != null) {
-                distrusted.put(observer.key, Guard.tripped.ordinal());
+                distrusted.put(observer.key, Guard.tripped.name());
                 Guard.tripped = null;
             }
         }
@@ -99,7 +99,7 @@ final class Calibration implements Snapshot.Listener {
         }
         varied.forEach((key, count) -> {
             if (target != null || count >= 0.9 * read.get(key)) {
-                distrusted.put(key, Hazard.UNSTABLE.ordinal());
+                distrusted.put(key, Hazard.UNSTABLE.name());
             }
         });
     }

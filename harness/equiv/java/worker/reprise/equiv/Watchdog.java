@@ -66,7 +66,7 @@ final class Watchdog extends Thread {
     void giveUp(Hazard hazard) {
         Observer observer = machine.snapshot.running;
         try {
-            channel.send(new Reply().integer(Worker.FATAL).integer(hazard.ordinal()).flag(machine.inScenario)
+            channel.send(new Reply().integer(Worker.FATAL).text(hazard.name()).flag(machine.inScenario)
                     .integer(machine.op).text(observer == null ? "" : observer.key));
         } catch (IOException e) {
             // Reprise has gone, so there is nobody to tell.

@@ -58,7 +58,7 @@ public final class Worker {
             Guard.armed = false;
             machine.snapshot.listener = null;
         }
-        reply.list(machine.hazards.entrySet(), entry -> reply.integer(entry.getKey()).integer(entry.getValue().ordinal()));
+        reply.list(machine.hazards.entrySet(), entry -> reply.integer(entry.getKey()).text(entry.getValue().name()));
         return reply.wide(machine.work + machine.snapshot.reads - work);
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use reprise_frame::{ReadError, Wanted, read_rows};
 
-use crate::session::normalise;
+use crate::target::normalise;
 
 pub(super) struct Known {
     pub body: String,

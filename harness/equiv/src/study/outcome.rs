@@ -8,7 +8,7 @@ use super::known::Known;
 use super::score::Score;
 use crate::findings::Findings;
 use crate::java::names;
-use crate::session::Target;
+use crate::target::Target;
 
 /// The details show no more counterexamples than this.
 const MOST_SHOWN: usize = 5;

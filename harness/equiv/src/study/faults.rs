@@ -16,7 +16,8 @@ use crate::junit::choose_scenarios;
 use crate::jvm::{Jvm, Launch, Standing};
 use crate::lab::{Clock, Lab, Stream};
 use crate::scenario::{Generator, Pool, Scenario};
-use crate::session::{Session, Target};
+use crate::session::Session;
+use crate::target::Target;
 
 /// In how many scenarios a fault has the chance to show, besides those of the oracles.
 const SCENARIOS: usize = 150;

@@ -20,8 +20,9 @@ use serde_json::Value;
 
 use crate::findings::Findings;
 use crate::options::{Library, Options, Search};
-use crate::session::{Session, Target};
+use crate::session::Session;
 use crate::synthesis::synthesize;
+use crate::target::Target;
 
 /// The `equiv` technique. It keeps the last subject's JVM warm.
 #[derive(Default)]
@@ -92,22 +93,25 @@ impl Technique for Equiv {
     const TASK: &'static [&'static str] = &["class", "method", "class_path"];
 
     fn check(&self, params: &Params, _: &Path) -> Result<(), Problem> {
-        let counts = [
-            ("budget", params.budget as usize),
-            ("max_length", params.max_length),
-            ("max_results", params.max_results),
-        ];
-        match counts.into_iter().find(|(_, count)| *count == 0) {
-            Some((name, _)) => Err(Problem::new(
-                &[name],
-                format!("`{name}` must be at least 1"),
-            )),
-            None if params.max_length > Options::MOST_LENGTH => Err(Problem::new(
-                &["max_length"],
-                format!("`max_length` can be at most {}", Options::MOST_LENGTH),
-            )),
-            None => Ok(()),
-        }
+        let too_long = format!("`max_length` can be at most {}", Options::MOST_LENGTH);
+        Problem::first([
+            ("budget", params.budget == 0, "`budget` must be at least 1"),
+            (
+                "max_length",
+                params.max_length == 0,
+                "`max_length` must be at least 1",
+            ),
+            (
+                "max_results",
+                params.max_results == 0,
+                "`max_results` must be at least 1",
+            ),
+            (
+                "max_length",
+                params.max_length > Options::MOST_LENGTH,
+                &too_long,
+            ),
+        ])
     }
 
     fn cases(&self, subject: &Subject) -> Result<Vec<String>> {

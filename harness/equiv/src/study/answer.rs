@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::findings::{Equivalence, Findings, Verdict};
-use crate::session::normalise;
+use crate::target::normalise;
 
 #[derive(Deserialize)]
 struct Answer {

@@ -15,7 +15,8 @@ use crate::evidence::Evidence;
 use crate::findings::{Findings, Verdict};
 use crate::lab::{Clock, Lab, Stream};
 use crate::scenario::Generator;
-use crate::session::{Session, Target};
+use crate::session::Session;
+use crate::target::Target;
 
 const AUDIT_SCENARIOS: usize = 2000;
 

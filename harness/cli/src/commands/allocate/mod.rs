@@ -1,19 +1,19 @@
 //! `reprise allocate`: which tests to run next.
 
-use std::fmt::Write;
+mod text;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueEnum;
 use reprise_allocate::{
-    Covrel, Criterion, Faults, LiveOptions, LiveRun, Options, Profile, Simulation, Strategy, Suite,
-    Update,
+    Covrel, Criterion, Faults, LiveOptions, LiveRun, Options, Profile, Strategy, Suite, Update,
 };
 use reprise_trial::Stopped;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use crate::arguments::named;
 use crate::{Exit, arguments, output};
 
 #[derive(clap::Args)]
@@ -102,10 +102,6 @@ enum Format {
     Maven,
 }
 
-fn named<T: DeserializeOwned>(name: &str) -> Result<T, String> {
-    reprise_document::deserialize(&name.into()).map_err(|problem| problem.message)
-}
-
 impl Args {
     fn options(&self) -> Options {
         let mut options = Options::default();
@@ -163,7 +159,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         Some(path) => Profile::open(path, &suite)?,
         None => Profile::random(&suite, args.seed),
     };
-    warn(profile.warnings());
+    profile.warnings().iter().for_each(output::warning);
     if args.profile.is_none() && !args.json {
         output::message(&format!(
             "note: with no --profile, usage is drawn at random from seed {}",
@@ -182,11 +178,11 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
             faults
         };
         let run = reprise_allocate::simulate(&suite, &faults, &profile, &options)?;
-        warn(&run.warnings);
+        run.warnings.iter().for_each(output::warning);
         match (args.json, args.format) {
             (true, _) => args.print_json(&suite, &profile, &run, &run.warnings)?,
             (false, Some(_)) => args.print_order(&run.order)?,
-            (false, None) => output::print(&summary(&run, faults.count()))?,
+            (false, None) => output::print(&text::simulation(&run, faults.count()))?,
         }
         run.stopped
     } else {
@@ -234,68 +230,10 @@ fn live(args: &Args, suite: &Suite, profile: &Profile, command: &str) -> anyhow:
             "every test failed; check the command, and the folder that you run it from".to_owned(),
         );
     }
-    warn(&warnings);
+    warnings.iter().for_each(output::warning);
     match args.json {
         true => args.print_json(suite, profile, &run, &warnings)?,
-        false => output::print(&live_summary(&run, suite.test_count()))?,
+        false => output::print(&text::live(&run, suite.test_count()))?,
     }
     Ok(run)
-}
-
-fn live_summary(run: &LiveRun, tests: usize) -> String {
-    let mut text = String::new();
-    for failure in &run.failures {
-        let _ = writeln!(text, "FAILED {}", failure.test);
-        let lines: Vec<_> = failure.message.lines().collect();
-        for line in &lines[lines.len().saturating_sub(3)..] {
-            let _ = writeln!(text, "    {}", line.replace(char::is_control, " "));
-        }
-    }
-    let (ran, failed, estimate) = (run.order.len(), run.failures.len(), run.estimate);
-    let _ = writeln!(
-        text,
-        "{ran} of {tests} tests ran and {failed} failed (stopped: {})",
-        run.stopped
-    );
-    let _ = writeln!(
-        text,
-        "Reliability: {:.4}, with a 95% interval of {:.4} to {:.4}",
-        estimate.reliability, estimate.low, estimate.high
-    );
-    text
-}
-
-pub(super) fn warn(warnings: &[String]) {
-    warnings
-        .iter()
-        .for_each(|warning| output::message(&format!("warning: {warning}")));
-}
-
-/// The tests that raised reliability, and the totals.
-fn summary(run: &Simulation, faults: usize) -> String {
-    let mut reliability = run.initial_reliability;
-    let mut text = format!(
-        " Tests  Reliability  Raised by\n{:>6}  {reliability:>11.4}\n",
-        0
-    );
-    for ((test, &after), number) in run.order.iter().zip(&run.reliability).zip(1..) {
-        if after > std::mem::replace(&mut reliability, after) {
-            let _ = writeln!(text, "{number:>6}  {after:>11.4}  {test}");
-        }
-    }
-    let reached = run
-        .tests_to_max_reliability
-        .map_or("not reached".to_owned(), |tests| tests.to_string());
-    let _ = writeln!(text, "\nTests to maximum reliability: {reached}");
-    let _ = writeln!(
-        text,
-        "Faults revealed: {} of {faults}, in {} tests",
-        run.faults_revealed,
-        run.order.len()
-    );
-    let _ = writeln!(text, "Area under the reliability curve: {:.4}", run.area);
-    if let Some(apfd) = run.apfd {
-        let _ = writeln!(text, "APFD: {apfd:.4}");
-    }
-    text
 }

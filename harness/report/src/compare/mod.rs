@@ -1,18 +1,19 @@
 //! What changed between two runs, and whether it is more than noise.
 
+mod setup;
+mod text;
+
 use std::collections::HashSet;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use reprise_experiment::{Frames, Manifest, Results};
 use reprise_frame::{Cell, Column, Kind};
 use reprise_trial::Better;
 use serde::Serialize;
-use serde_json::Value;
 
-use crate::number::Format;
+use self::setup::config_changes;
 use crate::source::{Key, better, number};
 use crate::statistics::{ALPHA, Contrast, holm};
-use crate::table::{Entry, Heading, Table};
 
 /// The differences between two results folders.
 #[derive(Debug, Serialize)]
@@ -75,7 +76,7 @@ fn case(frames: &Frames, row: usize) -> [&Cell; 2] {
 }
 
 fn is_ok(frames: &Frames, row: usize) -> bool {
-    matches!(cell(frames, "status", row), Cell::Text(status) if &**status == "ok")
+    crate::source::is_ok(cell(frames, "status", row))
 }
 
 impl Changes {
@@ -183,71 +184,6 @@ impl Changes {
             metrics: changes,
         }
     }
-
-    /// For a terminal. Findings come first, and what is identical is only counted.
-    pub fn text(&self) -> String {
-        let Self {
-            matched,
-            only_before,
-            only_after,
-            newly_failed,
-            newly_ok,
-            ..
-        } = self;
-        let mut text: String = self
-            .setup
-            .iter()
-            .map(|change| format!("{}\n", change.replace(char::is_control, " ")))
-            .collect();
-        text += &format!(
-            "{matched} trials in both, {only_before} only before, {only_after} only after; {newly_failed} newly fail, {newly_ok} no longer fail\n\n"
-        );
-        let mut changed: Vec<_> = self
-            .metrics
-            .iter()
-            .filter(|change| change.verdict != Verdict::Identical)
-            .collect();
-        changed.sort_by_key(|change| change.p_holm >= ALPHA);
-        let identical = self.metrics.len() - changed.len();
-        if changed.is_empty() {
-            return text
-                + if identical == 0 {
-                    "They have no metric of a configuration in common."
-                } else {
-                    "Every metric is identical."
-                };
-        }
-        let names = [
-            "Configuration",
-            "Metric",
-            "Before",
-            "After",
-            "Change",
-            "Â12",
-            "Test",
-            "n",
-            "p (Holm)",
-            "Verdict",
-        ];
-        let skipped = usize::from(changed.iter().all(|change| change.configuration.is_empty()));
-        let mut table = Table::new(
-            "",
-            "Means before and after",
-            names[skipped..]
-                .iter()
-                .copied()
-                .map(Heading::plain)
-                .collect(),
-        );
-        table.rows = changed
-            .iter()
-            .map(|change| change.entries().split_off(skipped))
-            .collect();
-        table.notes.push(format!(
-            "{identical} more are identical in every trial. --json has all."
-        ));
-        text + &table.text()
-    }
 }
 
 impl Change {
@@ -292,60 +228,4 @@ impl Change {
             },
         })
     }
-
-    fn entries(&self) -> Vec<Entry> {
-        let (means, word) = (
-            Format::fitting([self.before, self.after].into_iter(), false),
-            |text: &str| Entry::plain(&text.into()),
-        );
-        let change = (self.after - self.before) / self.before.abs();
-        vec![
-            word(&self.configuration),
-            word(&self.metric),
-            Entry::number(means, Some(self.before)),
-            Entry::number(means, Some(self.after)),
-            Entry::number(
-                Format::fitting([0.0].into_iter(), true).with_digits(Some(1)),
-                Some(change),
-            ),
-            Entry::number(Format::decimals(2), Some(self.a12)),
-            word(self.test),
-            Entry::plain(&Cell::Int(self.n as i64)),
-            Entry::number(Format::P_VALUE, Some(self.p_holm)),
-            Entry::plain(&Cell::from(&serde_json::json!(self.verdict))),
-        ]
-    }
-}
-
-/// The keys that decide trials and differ, as `key was …, and is now …`.
-fn config_changes(path: &str, before: &Value, after: &Value) -> Vec<String> {
-    if !(before.is_object() || after.is_object()) {
-        let shown = |value: &Value| {
-            if value.is_null() {
-                "not set".to_owned()
-            } else {
-                value.to_string()
-            }
-        };
-        return Vec::from_iter(
-            (before != after)
-                .then(|| format!("{path} was {}, and is now {}", shown(before), shown(after))),
-        );
-    }
-    let keys: IndexSet<_> = [before, after]
-        .into_iter()
-        .filter_map(Value::as_object)
-        .flat_map(|table| table.keys())
-        .collect();
-    let keys = keys.into_iter().filter(|key| {
-        !(path.is_empty() && (crate::layout::KEYS.contains(&key.as_str()) || *key == "scales"))
-    });
-    let inner = |key: &String| {
-        config_changes(
-            format!("{path}.{key}").trim_start_matches('.'),
-            &before[key],
-            &after[key],
-        )
-    };
-    keys.flat_map(inner).collect()
 }

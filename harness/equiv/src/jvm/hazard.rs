@@ -1,0 +1,56 @@
+//! The ways in which subject code is unruly.
+
+use reprise_workers::Reply;
+use serde::Deserialize;
+
+use crate::java::OpId;
+
+/// What unruly code did. `Hazard.java` has the same names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub(crate) enum Hazard {
+    Hangs,
+    Exits,
+    Memory,
+    Stack,
+    Threads,
+    Outside,
+    Blocks,
+    Unstable,
+    StaticState,
+}
+
+impl Hazard {
+    /// An empty name stands for none.
+    pub fn read(reply: &mut Reply) -> Option<Self> {
+        let name = Some(reply.text()).filter(|name| !name.is_empty())?;
+        Some(serde_json::from_value(name.into()).expect("the worker's hazards are ours"))
+    }
+
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Hangs => "hangs",
+            Self::Exits => "ends the JVM",
+            Self::Memory => "exhausts the memory",
+            Self::Stack => "overflows the stack",
+            Self::Threads => "starts threads",
+            Self::Outside => "reaches files, processes or the network",
+            Self::Blocks => "sleeps or waits",
+            Self::Unstable => {
+                "varies between runs (time, randomness, identity hashes or static state)"
+            }
+            Self::StaticState => "changes static state",
+        }
+    }
+}
+
+/// Why a worker had to end in the middle of a request.
+#[derive(Debug)]
+pub(crate) struct Halt {
+    pub hazard: Hazard,
+    /// Whether it happened in a whole scenario, whose arguments may be extreme.
+    pub in_scenario: bool,
+    pub op: Option<OpId>,
+    /// The observer that was to blame, or empty.
+    pub observer: String,
+}

@@ -1,0 +1,63 @@
+//! A written report in short: for a terminal, and as a Markdown page.
+
+use crate::Report;
+use crate::headline::Headline;
+use crate::page::PageFigure;
+use crate::table::{Table, escape_markdown};
+
+impl Report {
+    /// The tables and the headline numbers, for a terminal.
+    pub fn tables_as_text(&self) -> String {
+        let line = |headline: &Headline| {
+            format!(
+                "{}: {}\n",
+                reprise_document::one_line(&headline.text),
+                headline.value()
+            )
+        };
+        let headlines =
+            (!self.headlines.is_empty()).then(|| self.headlines.iter().map(line).collect());
+        Vec::from_iter(self.tables.iter().map(Table::text).chain(headlines)).join("\n")
+    }
+
+    /// A Markdown page, and the files of the results folder that it shows.
+    pub fn markdown(&self, name: &str) -> (String, Vec<String>) {
+        let mut parts = vec![format!("# {}\n", escape_markdown(name))];
+        parts.extend(
+            self.description
+                .iter()
+                .map(|text| escape_markdown(text) + "\n"),
+        );
+        let line = |headline: &Headline| {
+            format!(
+                "- {}: **{}**\n",
+                escape_markdown(&headline.text),
+                escape_markdown(&headline.value())
+            )
+        };
+        parts.extend(
+            (!self.headlines.is_empty()).then(|| self.headlines.iter().map(line).collect()),
+        );
+        parts.extend(
+            self.warnings
+                .iter()
+                .map(|warning| format!("Note: {}.\n", escape_markdown(warning))),
+        );
+        parts.extend(self.tables.iter().map(Table::markdown));
+        for PageFigure { title, stem, .. } in &self.figures {
+            parts.push(format!(
+                "**{0}**\n\n![{0}]({stem}.svg)\n",
+                escape_markdown(title)
+            ));
+        }
+        let tables = self
+            .tables
+            .iter()
+            .map(|table| format!("tables/{}.csv", crate::file_stem(&table.name)));
+        let figures = self
+            .figures
+            .iter()
+            .map(|figure| format!("{}.svg", figure.stem));
+        (parts.join("\n"), tables.chain(figures).collect())
+    }
+}
