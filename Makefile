@@ -17,8 +17,9 @@ reproduce: build
 	$(REPRISE) reproduce --scale $(SCALE) --results results $(if $(DATA),--data "$(DATA)")
 	scripts/readme-summary.sh
 
+# Into out/bench/. ONLY names some of them, and DATA is as above.
 bench: setup-tests
-	cargo bench --locked --workspace --bench '*'
+	DATA="$(DATA)" cargo bench --locked --workspace --bench benchmarks -- $(ONLY)
 
 lint: setup-tests
 	scripts/lint.sh

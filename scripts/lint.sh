@@ -37,7 +37,7 @@ done
 for project in harness/cli/tests/*/projects/*-java; do
     lint_java "$project"
 done
-lint_java harness/cli/benches/peers
+lint_java harness/cli/benches
 fixtures=harness/cli/tests/equiv/fixtures
 lint_java "$fixtures" -not -path '*/shop2/*'
 lint_java "$fixtures/shop2"
@@ -52,4 +52,4 @@ fi
 "$tools/bin/ruff" format --check
 "$tools/bin/ruff" check
 "$tools/bin/mypy" --strict --cache-dir "$tools/cache" harness/*/python
-"$tools/bin/mypy" --strict --cache-dir "$tools/cache" harness/cli/benches/peers
+"$tools/bin/mypy" --strict --cache-dir "$tools/cache" harness/cli/benches/*/*.py

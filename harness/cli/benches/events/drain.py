@@ -1,5 +1,6 @@
-"""Times Drain3 on a log, for the benchmark. Prints its seconds without start-up, and its templates."""
+"""Times Drain3 on a log, without its start-up, and prints a line of metrics."""
 
+import json
 import sys
 import time
 
@@ -13,11 +14,13 @@ def main(path: str, mode: str) -> None:
     if mode == "masked":
         config.masking_instructions = [MaskingInstruction(r"\d+", "NUM")]
     miner = TemplateMiner(config=config)
+    lines = 0
     start = time.perf_counter()
     with open(path, errors="replace") as log:
         for line in log:
             miner.add_log_message(line.rstrip())
-    print(time.perf_counter() - start, len(miner.drain.clusters))
+            lines += 1
+    print(json.dumps({"mining_seconds": time.perf_counter() - start, "lines": lines}))
 
 
 if __name__ == "__main__":

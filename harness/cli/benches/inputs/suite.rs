@@ -1,10 +1,8 @@
-//! `reprise allocate` on 100,000 tests and 20 million spectrum rows. The baseline is the strategy
-//! `random`, which only reads the tables.
+//! A suite of 100,000 tests and 20 million spectrum rows, in the folders `parquet` and `csv`.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
-use std::process::Command;
 
 use rand::{Rng, SeedableRng};
 use reprise_frame::{Cell, Column, Frame};
@@ -15,7 +13,7 @@ const PARTITIONS: usize = 50;
 const MODULES: usize = 200;
 const ENTITIES_PER_MODULE: usize = 250;
 
-fn write_suites(folder: &Path) -> std::io::Result<()> {
+pub fn write(folder: &Path) -> std::io::Result<()> {
     let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
     let entities: Vec<Cell> = (0..MODULES * ENTITIES_PER_MODULE)
         .map(|i| format!("src/file.c:{i}").as_str().into())
@@ -49,47 +47,6 @@ fn write_suites(folder: &Path) -> std::io::Result<()> {
             spectra.write_parquet(&mut file)
         }?;
         file.flush()?;
-    }
-    Ok(())
-}
-
-fn main() -> std::io::Result<()> {
-    // A child's peak memory starts at its parent's, so another process writes the tables.
-    if let Some(folder) = std::env::var_os("WRITE_SUITES") {
-        return write_suites(folder.as_ref());
-    }
-    let folder = tempfile::tempdir()?;
-    assert!(
-        Command::new(std::env::current_exe()?)
-            .env("WRITE_SUITES", folder.path())
-            .status()?
-            .success()
-    );
-    println!(
-        "Ordering {TESTS} tests with {} spectrum rows\n",
-        TESTS * MODULES
-    );
-    println!("format   strategy           seconds   MB");
-    let strategies = ["random", "adaptive", "covrel", "greedy-additional"];
-    for (format, strategies) in [("parquet", &strategies[..]), ("csv", &strategies[..2])] {
-        for strategy in strategies {
-            let mut reprise = Command::new(env!("CARGO_BIN_EXE_reprise"));
-            reprise
-                .args(["allocate", "--strategy", strategy])
-                .arg(folder.path().join(format));
-            let output = reprise_process::run(&mut reprise, None)?;
-            assert_eq!(
-                output.stdout_text().lines().count(),
-                TESTS,
-                "{}",
-                output.stderr_text()
-            );
-            let (seconds, megabytes) = (
-                output.elapsed.as_secs_f64(),
-                output.usage.peak_bytes / 1_000_000,
-            );
-            println!("{format:<8} {strategy:<18} {seconds:>7.1} {megabytes:>4}");
-        }
     }
     Ok(())
 }

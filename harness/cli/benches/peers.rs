@@ -1,0 +1,55 @@
+//! Installs the tools that Reprise is timed against, once, under Cargo's target folder.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::{BENCHES, succeed};
+
+fn home(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+/// A virtual environment with this release of a Python package.
+pub fn python(requirement: &str) -> Result<PathBuf> {
+    let home = home(&requirement.replace("==", "-"));
+    if !home.join("bin/pip").exists() {
+        succeed(Command::new("python3").args(["-m", "venv"]).arg(&home))?;
+    }
+    succeed(Command::new(home.join("bin/pip")).args(["install", "--quiet", requirement]))?;
+    Ok(home)
+}
+
+/// A folder with Picire, for the Python that has the subjects' pytest, and treereduce in `bin/`.
+pub fn reducers() -> Result<PathBuf> {
+    let home = home("peers");
+    if !home.join("picire").exists() {
+        let mut pip = Command::new("python3");
+        succeed(
+            pip.args([
+                "-m",
+                "pip",
+                "install",
+                "--quiet",
+                "picire==21.8",
+                "--target",
+            ])
+            .arg(&home),
+        )?;
+    }
+    let python = format!("--path={BENCHES}/reduce/treereduce-python");
+    for (program, source, targets) in [
+        ("treereduce-java", "treereduce-java@0.4.1", "--bins"),
+        ("treereduce-python", &python, "--examples"),
+    ] {
+        if !home.join("bin").join(program).exists() {
+            let mut cargo = Command::new(env!("CARGO"));
+            cargo
+                .args(["install", "--locked", source, targets, "--root"])
+                .arg(&home);
+            succeed(cargo.arg("--target-dir").arg(home.join("build")))?;
+        }
+    }
+    Ok(home)
+}
