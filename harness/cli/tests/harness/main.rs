@@ -6,7 +6,6 @@ mod configs;
 mod failures;
 mod findings;
 mod lab;
-mod manual;
 mod publishing;
 mod reports;
 mod resuming;
