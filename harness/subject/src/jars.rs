@@ -1,4 +1,4 @@
-//! The jars of a source tree: unpacked into it, copied into its `lib/`, or compiled from it.
+//! The jars of a source tree: copied into its `lib/`, or compiled from it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,20 +19,6 @@ pub(crate) fn libraries(tree: &Path) -> Result<Vec<PathBuf>, Error> {
         .iter()
         .filter(|file| file.extension().is_some_and(|extension| extension == "jar"));
     Ok(jars.map(|jar| lib.join(jar)).collect())
-}
-
-/// Parts a jar of sources into the folders `java` and `resources`.
-pub(crate) fn lay_out(jar: &Path, scratch: &Path, part: &Path) -> Result<(), Error> {
-    fs::create_dir(scratch).map_err(Error::at(scratch))?;
-    run(Command::new("jar").arg("xf").arg(jar).current_dir(scratch))?;
-    files_below(scratch)?.iter().try_for_each(|file| {
-        copy(
-            &scratch.join(file),
-            &part
-                .join(if is_java(file) { "java" } else { "resources" })
-                .join(file),
-        )
-    })
 }
 
 pub(crate) fn add_libraries(libraries: &[String], tree: &Path) -> Result<(), Error> {
@@ -103,12 +89,12 @@ pub(crate) fn build(sources: &[String], classes: &Path, tree: &Path) -> Result<(
     .map(drop)
 }
 
-fn is_java(file: &Path) -> bool {
+pub(crate) fn is_java(file: &Path) -> bool {
     file.extension()
         .is_some_and(|extension| extension == "java")
 }
 
-fn copy(from: &Path, to: &Path) -> Result<(), Error> {
+pub(crate) fn copy(from: &Path, to: &Path) -> Result<(), Error> {
     fs::create_dir_all(to.parent().unwrap_or(to))
         .and_then(|()| fs::copy(from, to))
         .map(drop)

@@ -25,6 +25,7 @@ mod maven;
 mod origin;
 mod sources;
 mod subject;
+mod unpack;
 
 pub use cache::{cache_dir, cached};
 pub use checksum::{checksum, checksum_json, checksum_path};

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::client::{downloaded, run};
-use crate::jars::{add_libraries, build, lay_out};
+use crate::jars::{add_libraries, build};
+use crate::unpack::{check_out, lay_out, untar};
 use crate::{Error, Origin, cached, checksum_json, debian, maven};
 
 /// The folder in the cache of an origin that is a source tree.
-pub(crate) fn unpack(origin: &Origin) -> Result<Option<PathBuf>, Error> {
+pub(crate) fn fetch(origin: &Origin) -> Result<Option<PathBuf>, Error> {
     if matches!(
         origin,
         Origin::Jdk {} | Origin::Maven { .. } | Origin::Local { .. }
@@ -34,7 +35,7 @@ impl Origin {
     /// The folder of a source tree from a registry, fetched if need be.
     pub fn source_tree(&self) -> Result<PathBuf, Error> {
         let refusal = || Error::Unknown(format!("{self} is not a source tree from a registry"));
-        unpack(self)?.ok_or_else(refusal)
+        fetch(self)?.ok_or_else(refusal)
     }
 }
 
@@ -114,41 +115,4 @@ fn fill(origin: &Origin, scratch: &Path, tree: &Path) -> Result<(), Error> {
         }
         Origin::Jdk {} | Origin::Maven { .. } | Origin::Local { .. } => Ok(()),
     }
-}
-
-/// The repository stays in `scratch`, so `tree` gets only the commit's files.
-fn check_out(url: &str, commit: &str, scratch: &Path, tree: &Path) -> Result<(), Error> {
-    let git = |arguments: &[&str]| {
-        let mut git = Command::new("git");
-        // A child is outside the terminal's process group, where a prompt would stop it for good.
-        git.env("GIT_TERMINAL_PROMPT", "0")
-            .env_remove("GIT_INDEX_FILE");
-        run(git
-            .env("GIT_DIR", scratch)
-            .env("GIT_WORK_TREE", tree)
-            .current_dir(tree)
-            .args(arguments))
-    };
-    git(&["init", "--quiet"])?;
-    git(&["fetch", "--quiet", "--depth=1", "--", url, commit])?;
-    git(&[
-        "-c",
-        "core.autocrlf=false",
-        "checkout",
-        "--quiet",
-        commit,
-        "--",
-    ])
-    .map(drop)
-}
-
-fn untar(archive: &Path, paths: &[String], tree: &Path) -> Result<(), Error> {
-    let mut tar = Command::new("tar");
-    tar.arg("-xf")
-        .arg(archive)
-        .args(["--strip-components=1", "--no-same-owner", "--wildcards"]);
-    run(tar
-        .args(paths.iter().map(|path| format!("*/{path}")))
-        .current_dir(tree))
-    .map(drop)
 }

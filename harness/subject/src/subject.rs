@@ -128,7 +128,7 @@ impl Subject {
     /// The jars and folders to load it from, its own first; none for the JDK.
     /// This fetches what the cache lacks, and verifies the checksum.
     pub fn class_path(&self) -> Result<Vec<PathBuf>, Error> {
-        if let Some(folder) = crate::sources::unpack(self.origin())? {
+        if let Some(folder) = crate::sources::fetch(self.origin())? {
             let jars = crate::jars::libraries(&folder)?;
             return Ok([vec![folder], jars].concat());
         }

@@ -60,3 +60,15 @@ fn a_suite_of_format_1_gives_its_order_and_a_newer_one_is_refused() {
     );
     assert_has(&lab.expect(2, "allocate suite").stderr, "newer Reprise");
 }
+
+#[test]
+fn damage_that_polars_panics_on_gives_only_an_error() {
+    let lab = with_sample("format-1");
+    let mut table = std::fs::read(lab.path("suite/spectra-branch.parquet")).unwrap();
+    table[1201] = 0xff;
+    lab.write("suite/spectra-branch.parquet", table);
+    assert_eq!(
+        lab.expect(2, "allocate suite").stderr,
+        "error: suite/spectra-branch.parquet: this cannot be read as Parquet: the file is damaged\n"
+    );
+}

@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Once, mpsc};
 
 use polars_core::prelude::{Column, DataType, PolarsError, PolarsResult};
 use polars_io::SerReader;
@@ -64,10 +65,26 @@ pub(super) fn read<const N: usize>(
     })
 }
 
-/// Polars panics on some damaged files.
+/// Polars panics on some damaged files, on threads of its own too. That is the file's fault, so
+/// the user gets an error and no backtrace.
 fn unless_panicking<T>(read: impl FnOnce() -> PolarsResult<T>) -> PolarsResult<T> {
-    catch_unwind(AssertUnwindSafe(read))
-        .unwrap_or_else(|_| Err(PolarsError::ComputeError("the file is damaged".into())))
+    static READS: AtomicUsize = AtomicUsize::new(0);
+    static HUSHED: Once = Once::new();
+    HUSHED.call_once(|| {
+        let tell = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            let is_in_polars = panic
+                .location()
+                .is_some_and(|at| at.file().contains("polars"));
+            if !is_in_polars || READS.load(SeqCst) == 0 {
+                tell(panic);
+            }
+        }));
+    });
+    READS.fetch_add(1, SeqCst);
+    let result = catch_unwind(AssertUnwindSafe(read));
+    READS.fetch_sub(1, SeqCst);
+    result.unwrap_or_else(|_| Err(PolarsError::ComputeError("the file is damaged".into())))
 }
 
 struct Table {
