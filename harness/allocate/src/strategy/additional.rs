@@ -2,98 +2,121 @@
 //! entities not yet covered, with ties in the order of the tests. When no test adds any, the
 //! coverage is forgotten.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::{Chooser, Knowledge, Outcome};
 use crate::pool::Pool;
 use crate::suite::{Spectra, TestId};
 
-/// A bound on what a test adds. What it adds only falls, so few tests need a new look.
-type Bound = (usize, Reverse<TestId>);
+/// So many merits are compared at once.
+const STRIDE: usize = 256;
+
+/// One more than the entities that a test would add, and zero once it has run.
+type Merit = u32;
 
 pub(super) struct GreedyAdditional<'a> {
     spectra: &'a Spectra,
-    /// The tests that have had no look since the coverage was last forgotten, and the others.
-    unseen: BinaryHeap<Bound>,
-    seen: BinaryHeap<Bound>,
-    /// For each entity, the last pass that covered it, and how many tests are left that run it.
-    covered_in: Vec<usize>,
-    tests_left: Vec<u32>,
+    /// For each test, now and at the start of a pass.
+    merits: Vec<Merit>,
+    first_merits: Vec<Merit>,
+    /// No test has more merit, and none before `next` has as much. Within a pass merits only fall.
+    best: Merit,
+    next: usize,
+    entities: Vec<Entity>,
     pass: usize,
     /// How many entities the tests that are left run, and how many of those this pass has not covered.
     reachable: usize,
     uncovered: usize,
 }
 
+struct Entity {
+    /// The tests that run it, of which some may have run.
+    tests: Vec<TestId>,
+    tests_left: u32,
+    /// The last pass that covered it.
+    covered_in: usize,
+}
+
 impl<'a> GreedyAdditional<'a> {
-    pub fn new(known: Knowledge<'a>) -> Self {
-        let spectra = &known.suite.spectra;
+    pub fn new(Knowledge { suite, .. }: Knowledge<'a>) -> Self {
+        let spectra = &suite.spectra;
+        let entity = |&tests: &u32| Entity {
+            tests: Vec::with_capacity(tests as usize),
+            tests_left: tests,
+            covered_in: 0,
+        };
+        let mut entities: Vec<_> = spectra.tests_running.iter().map(entity).collect();
+        for test in suite.ids() {
+            for count in spectra.of(test) {
+                entities[count.entity as usize].tests.push(test);
+            }
+        }
+        let merits: Vec<_> = suite
+            .ids()
+            .map(|test| spectra.of(test).len() as Merit + 1)
+            .collect();
         Self {
             spectra,
-            unseen: known
-                .suite
-                .ids()
-                .map(|test| (spectra.of(test).len(), Reverse(test)))
-                .collect(),
-            seen: BinaryHeap::new(),
-            covered_in: vec![0; spectra.entities()],
-            tests_left: spectra.tests_running.clone(),
-            pass: 0,
-            reachable: spectra
-                .tests_running
+            first_merits: merits.clone(),
+            merits,
+            best: Merit::MAX,
+            next: 0,
+            reachable: entities
                 .iter()
-                .filter(|&&tests| tests > 0)
+                .filter(|entity| entity.tests_left > 0)
                 .count(),
+            entities,
+            pass: 0,
             uncovered: 0,
         }
+    }
+
+    fn first_with_best_merit(&self) -> Option<usize> {
+        let mut strides = self.merits[self.next..].chunks(STRIDE);
+        let start = self.next + STRIDE * strides.position(|merits| merits.contains(&self.best))?;
+        (start..).find(|&test| self.merits[test] == self.best)
     }
 }
 
 impl Chooser for GreedyAdditional<'_> {
-    fn choose(&mut self, pool: &Pool) -> Option<TestId> {
-        if self.uncovered == 0 {
-            (self.pass, self.uncovered) = (self.pass + 1, self.reachable);
-            self.unseen.extend(
-                self.seen
-                    .drain()
-                    .map(|(_, test)| (self.spectra.of(test.0).len(), test)),
-            );
+    fn choose(&mut self, _: &Pool) -> Option<TestId> {
+        if self.uncovered == 0 && self.reachable > 0 {
+            (self.pass, self.uncovered, self.best) = (self.pass + 1, self.reachable, Merit::MAX);
+            self.merits.copy_from_slice(&self.first_merits);
         }
-        loop {
-            let heap = if self.unseen.peek() > self.seen.peek() {
-                &mut self.unseen
-            } else {
-                &mut self.seen
-            };
-            let (bound, Reverse(test)) = heap.pop()?;
-            if pool.has(test) {
-                let added = self
-                    .spectra
-                    .of(test)
-                    .iter()
-                    .filter(|count| self.covered_in[count.entity as usize] != self.pass)
-                    .count();
-                if added == bound {
-                    return Some(test);
-                }
-                self.seen.push((added, Reverse(test)));
+        self.next = match self.first_with_best_merit() {
+            Some(test) => test,
+            None => {
+                (self.best, self.next) = (
+                    self.merits.iter().copied().max().filter(|&best| best > 0)?,
+                    0,
+                );
+                self.first_with_best_merit()?
             }
-        }
+        };
+        Some(TestId(self.next as u32))
     }
 
     fn learn(&mut self, test: TestId, _: Outcome, _: &Pool) {
-        for entity in self
-            .spectra
-            .of(test)
-            .iter()
-            .map(|count| count.entity as usize)
-        {
-            self.uncovered -= usize::from(
-                std::mem::replace(&mut self.covered_in[entity], self.pass) != self.pass,
-            );
-            self.tests_left[entity] -= 1;
-            self.reachable -= usize::from(self.tests_left[entity] == 0);
+        (self.merits[test.index()], self.first_merits[test.index()]) = (0, 0);
+        let mut added = Vec::new();
+        for count in self.spectra.of(test) {
+            let entity = &mut self.entities[count.entity as usize];
+            entity.tests_left -= 1;
+            self.reachable -= usize::from(entity.tests_left == 0);
+            if std::mem::replace(&mut entity.covered_in, self.pass) != self.pass {
+                added.push(count.entity as usize);
+            }
+        }
+        self.uncovered -= added.len();
+        // The next pass starts from the first merits anyway.
+        if self.uncovered == 0 {
+            return;
+        }
+        for entity in added {
+            self.entities[entity].tests.retain(|other| {
+                let merit = &mut self.merits[other.index()];
+                *merit = merit.saturating_sub(1);
+                *merit > 0
+            });
         }
     }
 }
