@@ -14,6 +14,7 @@
 mod channel;
 mod child;
 mod interrupt;
+mod locale;
 mod procfs;
 mod registry;
 mod run;
@@ -24,6 +25,7 @@ mod watchdog;
 pub use channel::take_standard_streams;
 pub use child::{Child, Killer};
 pub use interrupt::{catch_interrupts, interrupted};
+pub use locale::command_with_locale;
 pub use run::{End, Output, Run, run};
 pub use scratch::own_scratch;
 pub use usage::{Meter, Reading, Usage};
