@@ -32,6 +32,7 @@ mod page;
 #[cfg(test)]
 mod properties;
 mod recurrence;
+mod scan;
 mod study;
 mod template;
 

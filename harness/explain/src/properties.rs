@@ -16,12 +16,12 @@ const PIECES: [&str; 56] = [
     "\x1b[31m", "\x1b", "\r", "status=500", "1,234", "deadbeef", "/a/b", "ms", "open", "close", "file", "user7", " ", " ", " ", "\t",
 ];
 
-fn rounds(usual: u64) -> impl Iterator<Item = ChaCha8Rng> {
+pub(crate) fn rounds(usual: u64) -> impl Iterator<Item = ChaCha8Rng> {
     let rounds = std::env::var("EXPLAIN_ROUNDS").map_or(usual, |text| text.parse().unwrap());
     (0..rounds).map(ChaCha8Rng::seed_from_u64)
 }
 
-fn odd_line(random: &mut ChaCha8Rng) -> String {
+pub(crate) fn odd_line(random: &mut ChaCha8Rng) -> String {
     let gap = *["", " ", " "].choose(random).unwrap();
     let pieces: Vec<_> = (0..random.random_range(0..12))
         .map(|_| *PIECES.choose(random).unwrap())

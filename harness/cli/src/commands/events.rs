@@ -34,10 +34,10 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut events = Events::read(&args.log, args.format.as_deref())?;
     warn(events.warnings());
     // The result can be larger than memory, so it is not built first.
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut out = BufWriter::new(io::stdout().lock());
     let printed = match (args.templates, args.json) {
         (true, json) => templates(&events, json, &mut out),
-        (false, true) => json(&mut events, &mut out),
+        (false, true) => events.write_json(&mut out),
         (false, false) => text(&mut events, &mut out),
     };
     match printed.and_then(|()| out.flush()) {
@@ -85,58 +85,4 @@ fn text(events: &mut Events, out: &mut impl Write) -> io::Result<()> {
             templates[event.event - 1]
         )
     })
-}
-
-/// One event a line. Each template is escaped only once.
-fn json(events: &mut Events, out: &mut impl Write) -> io::Result<()> {
-    let start = |((template, _), event): ((&str, _), usize)| {
-        format!(
-            r#","event":{event},"template":{},"parameters":["#,
-            serde_json::Value::from(template)
-        )
-    };
-    let starts: Vec<_> = events.templates().zip(1..).map(start).collect();
-    out.write_all(b"{\"events\":[")?;
-    let mut separator = "\n";
-    events.for_each(|event| {
-        out.write_all(std::mem::replace(&mut separator, ",\n").as_bytes())?;
-        out.write_all(b"{\"lines\":")?;
-        serde_json::to_writer(&mut *out, &event.lines)?;
-        out.write_all(starts[event.event - 1].as_bytes())?;
-        for (i, parameter) in event.parameters().enumerate() {
-            out.write_all(&b","[..i.min(1)])?;
-            string(parameter, out)?;
-        }
-        for (name, part) in [
-            ("],\"time\":", event.time),
-            (",\"level\":", event.level),
-            (",\"thread\":", event.thread),
-            (",\"component\":", event.component),
-        ] {
-            out.write_all(name.as_bytes())?;
-            if part.is_empty() {
-                out.write_all(b"null")?;
-            } else {
-                string(part, out)?;
-            }
-        }
-        out.write_all(b"}")
-    })?;
-    writeln!(
-        out,
-        "\n],\"warnings\":{}}}",
-        serde_json::Value::from(events.warnings())
-    )
-}
-
-fn string(text: &str, out: &mut impl Write) -> io::Result<()> {
-    // Few texts need escaping, and looking at all bytes at once is quicker.
-    if text.bytes().fold(false, |any, byte| {
-        any | (byte < b' ') | (byte == b'"') | (byte == b'\\')
-    }) {
-        return Ok(serde_json::to_writer(out, text)?);
-    }
-    out.write_all(b"\"")?;
-    out.write_all(text.as_bytes())?;
-    out.write_all(b"\"")
 }

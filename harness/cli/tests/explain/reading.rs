@@ -55,6 +55,37 @@ fn every_format_gives_the_same_events() {
 }
 
 #[test]
+fn each_event_of_a_long_log_keeps_its_own_values() {
+    let desk = Desk::new();
+    let values = |i: usize| {
+        [
+            format!("/a\\{}", i * i),
+            format!("{:x}7", i * 0x9e37_79b9),
+            format!("é\u{1}{i}"),
+        ]
+    };
+    let message = |i| {
+        let [path, id, odd] = values(i);
+        let odd = if i % 2 == 0 {
+            odd
+        } else {
+            "\"ann\"".to_owned()
+        };
+        format!("Sent {path} as {id} to {odd} today")
+    };
+    desk.write("a.log", log(&(1..=3000).map(message).collect::<Vec<_>>()));
+    let expected = (1..=3000).map(|i| {
+        let [path, id, odd] = values(i);
+        json!([path, id, if i % 2 == 0 { &odd } else { "ann" }])
+    });
+    assert_eq!(
+        events(&desk, "a.log", "parameters"),
+        expected.collect::<Value>()
+    );
+    assert_eq!(events(&desk, "a.log", "lines")[2999], json!([3000, 3000]));
+}
+
+#[test]
 fn a_stack_trace_belongs_to_its_line() {
     let desk = Desk::new();
     let java = "java.lang.IllegalStateException: no\n\tat a.B.c(B.java:3)\nCaused by: java.io.IOException\n\t... 3 more\n";

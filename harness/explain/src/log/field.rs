@@ -1,5 +1,9 @@
 //! The fields at the start of a line, each told by its look alone. The value of a digit never matters.
 
+use crate::scan::{self, Window};
+
+const LONGEST_TAG: usize = 256;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     /// A date or a time, or a part of one.
@@ -50,8 +54,9 @@ pub(crate) enum Severity {
 pub(super) fn severity(level: &str) -> Option<Severity> {
     let mut lower = [0; 11];
     let lower = lower.get_mut(..level.len())?;
-    lower.copy_from_slice(level.as_bytes());
-    lower.make_ascii_lowercase();
+    for (lower, byte) in lower.iter_mut().zip(level.bytes()) {
+        *lower = byte.to_ascii_lowercase();
+    }
     match &*lower {
         b"info" | b"debug" | b"trace" | b"notice" | b"fine" | b"finer" | b"finest" | b"verbose"
         | b"information" | b"inf" | b"dbg" | b"trc" | b"note" => Some(Severity::Normal),
@@ -113,36 +118,71 @@ fn is_time(text: &str) -> bool {
                 | [b'0'..=b'9', b':', b'0'..=b'9', b':', b'0'..=b'9']
         )
     };
-    is_epoch || is_date || bytes.contains(&b':') && bytes.windows(5).any(is_clock)
+    is_epoch || is_date || bytes.windows(5).any(is_clock)
 }
 
-/// The field that starts at or after `from`.
-pub(super) fn field(line: &str, from: usize) -> Option<Field<'_>> {
+/// The fields of a line, and how far it had to be read to tell them.
+pub(super) struct Fields<'a> {
+    pub line: &'a str,
+    /// No answer so far depends on a byte past this.
+    pub reach: usize,
+}
+
+impl<'a> Fields<'a> {
+    /// The field that starts at or after `from`.
+    pub fn at(&mut self, from: usize) -> Option<Field<'a>> {
+        let found = field(self.line, from);
+        let reach = found.map_or(usize::MAX, |(_, reach)| reach);
+        self.reach = self.reach.max(reach);
+        found.map(|(field, _)| field)
+    }
+
+    /// The first character from `from` on that passes `test`.
+    pub fn find(&mut self, from: usize, test: impl Fn(char) -> bool) -> Option<char> {
+        let found = self.line[from..].char_indices().find(|&(_, c)| test(c));
+        let reach = found.map_or(usize::MAX, |(at, c)| from + at + c.len_utf8());
+        self.reach = self.reach.max(reach);
+        found.map(|(_, c)| c)
+    }
+}
+
+/// The field that starts at or after `from`, and the last place that was read to tell.
+fn field(line: &str, from: usize) -> Option<(Field<'_>, usize)> {
     let bytes = line.as_bytes();
     let is_gap = |b: &u8| matches!(b, b' ' | b'\t' | b'|');
     let from = from + usize::from(from > 0 && is_joint(&bytes[from..]));
     let start = from + bytes[from..].iter().position(|b| !is_gap(b))?;
     if let Some(close) = closing(&bytes[start..]) {
         let text = line[start + 1..start + close].trim();
-        let level = text.rsplit(':').next().unwrap_or(text);
+        let level = memchr::memrchr(b':', text.as_bytes()).map_or(text, |at| &text[at + 1..]);
         let (kind, text) = match severity(level) {
             Some(_) => (Kind::Level, level),
             None if is_time(text) => (Kind::Time, text),
             None => (Kind::Tag, text),
         };
-        return Some(Field {
-            kind,
-            text,
-            start,
-            end: start + close + 1,
-            fenced: true,
-        });
+        let end = start + close + 1;
+        return Some((
+            Field {
+                kind,
+                text,
+                start,
+                end,
+                fenced: true,
+            },
+            end,
+        ));
     }
-    let length = memchr::memchr3(b' ', b'\t', b'|', &bytes[start..]);
-    let mut end = length.map_or(bytes.len(), |length| start + length);
+    let gap = scan::find(bytes, start..bytes.len(), |window| window.any_of(b" \t|"));
+    let mut end = gap.unwrap_or(bytes.len());
+    let is_unclosed = matches!(bytes[start], b'[' | b'(' | b'<');
+    let spaces = bytes[end..]
+        .iter()
+        .take_while(|&&byte| byte == b' ')
+        .count();
+    let reach = (end + spaces).max(if is_unclosed { start + LONGEST_TAG } else { 0 });
     let mut text = &line[start..end];
     // A level may touch what follows, as in `INFO:root:text` and `INFO[0000]`.
-    let letters = text.bytes().take_while(u8::is_ascii_alphabetic).count();
+    let letters = scan::skip(bytes, start, Window::letters) - start;
     let after = text.as_bytes().get(letters);
     let kind = if (matches!(after, None | Some(b':' | b'['))
         || start == from && is_joint(&bytes[start + letters..]))
@@ -152,12 +192,13 @@ pub(super) fn field(line: &str, from: usize) -> Option<Field<'_>> {
         text = &text[..letters];
         Kind::Level
     } else if is_time(text) {
-        end = (start..end)
+        let letter = scan::find(bytes, start + 1..end, Window::letters).unwrap_or(end);
+        end = (letter - 1..end)
             .find(|&at| is_joint(&bytes[at..]))
             .unwrap_or(end);
         text = &line[start..end];
         Kind::Time
-    } else if text.bytes().any(|b| b.is_ascii_digit()) {
+    } else if scan::find(bytes, start..end, Window::digits).is_some() {
         Kind::Number
     } else if text.bytes().all(|b| b.is_ascii_punctuation()) {
         Kind::Mark
@@ -165,13 +206,16 @@ pub(super) fn field(line: &str, from: usize) -> Option<Field<'_>> {
         Kind::Word
     };
     let fenced = bytes[end..].iter().find(|&&b| b != b' ') == Some(&b'|');
-    Some(Field {
-        kind,
-        text,
-        start,
-        end,
-        fenced,
-    })
+    Some((
+        Field {
+            kind,
+            text,
+            start,
+            end,
+            fenced,
+        },
+        reach,
+    ))
 }
 
 /// Whether this starts with punctuation that stands for a space, as in `10:00:00,INFO,text`.
@@ -188,7 +232,7 @@ fn closing(bytes: &[u8]) -> Option<usize> {
         _ => return None,
     };
     let mut depth = 0;
-    memchr::memchr2_iter(open, close, &bytes[..bytes.len().min(256)]).find(|&at| {
+    memchr::memchr2_iter(open, close, &bytes[..bytes.len().min(LONGEST_TAG)]).find(|&at| {
         depth += if bytes[at] == open { 1 } else { -1 };
         depth == 0
     })

@@ -1,8 +1,11 @@
 //! Finds the header of a line of plain text. It looks at one line alone, so that a short failing
 //! log is read just as the long passing ones are.
 
-use super::field::{Field, Kind, field, is_calendar_word};
-use super::memo::Memo;
+use std::ops::Range;
+
+use super::field::{Field, Fields, Kind, is_calendar_word};
+use super::memo::{self, Memo, Piece};
+use crate::scan::{self, WIDTH, Window};
 
 /// The parts of a line. A missing one is empty.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -16,58 +19,82 @@ pub(crate) struct Parts<'a> {
 
 const MOST_FIELDS: usize = 14;
 
-/// Parses lines, and remembers where their parts stand.
+/// A header that depends on more pieces of its line than this is not remembered.
+const MOST_PIECES: usize = 20;
+
+/// Parses lines. It remembers each header by the start of its line, whatever message follows.
 #[derive(Default)]
-pub(super) struct Headers(Memo<[(usize, usize); 5]>);
+pub(super) struct Headers {
+    memo: Memo<Layout>,
+    pieces: Vec<Piece>,
+    /// How many pieces the keys have, the latest to be of use first.
+    lengths: Vec<usize>,
+}
+
+/// Where the time, level, thread and component of a line stand, and where its header ends.
+struct Layout([Range<u16>; 4], u16);
 
 impl Headers {
     pub fn parse<'a>(&mut self, line: &'a str) -> Parts<'a> {
-        if let Some(places) = self.0.get(0, &[line]) {
-            let [time, level, thread, component, message] =
-                places.map(|(start, length)| &line[start..start + length]);
-            return Parts {
-                time,
-                level,
-                thread,
-                component,
-                message,
-            };
+        let mut fields = Fields { line, reach: 0 };
+        if !self.memo.is_worth_asking() {
+            return Header::find(&mut fields).parts;
         }
-        let parts @ Parts {
-            time,
-            level,
-            thread,
-            component,
-            message,
-        } = parse(line);
-        let place = |part: &str| {
-            (
-                if part.is_empty() {
-                    0
-                } else {
-                    part.as_ptr().addr() - line.as_ptr().addr()
-                },
-                part.len(),
-            )
+        self.pieces.clear();
+        memo::extend(&mut self.pieces, line, MOST_PIECES);
+        for i in 0..self.lengths.len() {
+            let key = self.pieces.get(..self.lengths[i]);
+            if let Some(layout) = key.and_then(|key| self.memo.get(key)) {
+                self.lengths.swap(i, i.saturating_sub(1));
+                return layout.parts(line);
+            }
+        }
+        let header = Header::find(&mut fields);
+        let whole = line.len() / WIDTH;
+        let length = match fields.reach / WIDTH {
+            last if last < whole => last + 1,
+            _ => whole + 2,
         };
-        self.0
-            .set(|| [time, level, thread, component, message].map(place));
-        parts
+        if let Some(key) = self.pieces.get(..length) {
+            self.memo.insert(key, Layout::of(&header, line));
+            if !self.lengths.contains(&length) {
+                self.lengths.push(length);
+            }
+        }
+        header.parts
     }
 }
 
-fn parse(line: &str) -> Parts<'_> {
-    let mut header = Header::default();
-    header.find_time_and_level(line);
-    header.find_names(line);
-    header.parts.message = line[header.end..].trim_start_matches([' ', '\t', '|', ',', ';']);
-    if header.parts.component.is_empty() {
-        header.parts.component = header.tag;
+impl Layout {
+    fn of(Header { parts, end, .. }: &Header, line: &str) -> Self {
+        let place = |part: &str| {
+            if part.is_empty() {
+                return 0..0;
+            }
+            let start = part.as_ptr().addr() - line.as_ptr().addr();
+            start as u16..(start + part.len()) as u16
+        };
+        Self(
+            [parts.time, parts.level, parts.thread, parts.component].map(place),
+            *end as u16,
+        )
     }
-    if header.parts.thread.is_empty() {
-        header.parts.thread = header.number;
+
+    #[inline(always)]
+    fn parts<'a>(&self, line: &'a str) -> Parts<'a> {
+        let part = |i: usize| &line[self.0[i].start.into()..self.0[i].end.into()];
+        Parts {
+            time: part(0),
+            level: part(1),
+            thread: part(2),
+            component: part(3),
+            message: message(line, self.1.into()),
+        }
     }
-    header.parts
+}
+
+fn message(line: &str, header_end: usize) -> &str {
+    line[header_end..].trim_start_matches([' ', '\t', '|', ',', ';'])
 }
 
 #[derive(Clone, Copy, Default)]
@@ -80,12 +107,26 @@ struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
+    fn find(fields: &mut Fields<'a>) -> Self {
+        let mut header = Self::default();
+        header.find_time_and_level(fields);
+        header.find_names(fields);
+        header.parts.message = message(fields.line, header.end);
+        if header.parts.component.is_empty() {
+            header.parts.component = header.tag;
+        }
+        if header.parts.thread.is_empty() {
+            header.parts.thread = header.number;
+        }
+        header
+    }
+
     /// All that precedes the time or the level is header, unless it reads like a sentence.
-    fn find_time_and_level(&mut self, line: &'a str) {
-        let mut trial = *self;
+    fn find_time_and_level(&mut self, fields: &mut Fields<'a>) {
+        let (line, mut trial) = (fields.line, *self);
         let (mut words, mut time_start, mut numbers_start) = (0, None, None);
         for _ in 0..MOST_FIELDS {
-            let Some(next) = field(line, trial.end) else {
+            let Some(next) = fields.at(trial.end) else {
                 break;
             };
             let follows_time = time_start.is_some() && trial.end == self.end;
@@ -101,12 +142,14 @@ impl<'a> Header<'a> {
                     {
                         trial.parts.level = next.text;
                         // In "Error reading the file", the level is also the message's first word.
-                        let rest = line[next.end..].strip_prefix(' ');
                         let starts_sentence = !stands_out
                             && next.text.starts_with(char::is_uppercase)
                             && line[..next.end].ends_with(next.text);
                         if starts_sentence
-                            && rest.is_some_and(|rest| rest.starts_with(char::is_lowercase))
+                            && line[next.end..].starts_with(' ')
+                            && fields
+                                .find(next.end + 1, |_| true)
+                                .is_some_and(char::is_lowercase)
                         {
                             trial.end = next.start;
                         }
@@ -156,7 +199,7 @@ impl<'a> Header<'a> {
     }
 
     /// Takes threads, components and separators, for as long as they cannot be the message.
-    fn find_names(&mut self, line: &'a str) {
+    fn find_names(&mut self, fields: &mut Fields<'a>) {
         let is_bare = self.end == 0;
         let is_syslog = self.parts.level.is_empty()
             && self
@@ -167,7 +210,7 @@ impl<'a> Header<'a> {
         let mut trial = *self;
         let mut word = None;
         for _ in 0..MOST_FIELDS {
-            let Some(next) = field(line, trial.end) else {
+            let Some(next) = fields.at(trial.end) else {
                 break;
             };
             let (is_pending, is_named) = (trial.end != self.end, !self.parts.component.is_empty());
@@ -230,8 +273,8 @@ impl<'a> Header<'a> {
             // What would leave no words is the message.
             if !is_bare
                 && next.kind != Kind::Tag
-                && !line[next.end..].contains(char::is_alphabetic)
                 && !next.text.contains('.')
+                && fields.find(next.end, char::is_alphabetic).is_none()
             {
                 break;
             }
@@ -289,29 +332,40 @@ fn component(text: &str, is_certain: bool, follows_word: bool) -> Option<(&str, 
             && (is_upper(name) || name.bytes().skip(1).all(|b| b.is_ascii_lowercase()));
         return (is_certain || !is_prose).then_some((name, None));
     }
-    let is_path = text
-        .bytes()
-        .all(|b| b.is_ascii_alphanumeric() || matches!(b, b'.' | b'_' | b'$' | b'<' | b'>'));
-    let mut later = text.split('.').skip(1);
-    let is_logger =
-        later.clone().count() >= 2 || later.any(|part| part.starts_with(char::is_uppercase));
-    (is_path && is_logger && !follows_word && !text.ends_with('.')).then_some((text, None))
+    let in_path = |window: Window| window.letters() | window.digits() | window.any_of(b"._$<>");
+    let dots = || memchr::memchr_iter(b'.', text.as_bytes());
+    let is_logger = || {
+        dots()
+            .enumerate()
+            .any(|(i, at)| i > 0 || text[at + 1..].starts_with(char::is_uppercase))
+    };
+    (!follows_word
+        && !text.ends_with('.')
+        && is_logger()
+        && scan::skip(text.as_bytes(), 0, in_path) == text.len())
+    .then_some((text, None))
 }
 
 #[cfg(test)]
 mod tests {
+    use rand::Rng;
+
     use super::*;
+    use crate::properties::{odd_line, rounds};
 
     #[test]
-    fn what_is_remembered_holds_for_other_digits() {
+    fn what_is_remembered_holds_for_other_digits_and_other_endings() {
         let mut headers = Headers::default();
-        for line in [
-            "10:00:00 INFO [t-1] a.B: Got 12",
-            "23:59:61 INFO [t-7] a.B: Got 98",
-            "1714557600 up",
-            "9914557600 up",
-        ] {
-            assert_eq!(headers.parse(line), parse(line));
+        for mut random in rounds(3000) {
+            let start = odd_line(&mut random);
+            for _ in 0..8 {
+                let cut = start.floor_char_boundary(random.random_range(0..start.len()));
+                let line = start[..cut].replace('1', "7") + &odd_line(&mut random);
+                for line in [start.trim_end(), line.trim_end()] {
+                    let afresh = Header::find(&mut Fields { line, reach: 0 });
+                    assert_eq!(headers.parse(line), afresh.parts, "{line}");
+                }
+            }
         }
     }
 
@@ -381,7 +435,7 @@ mod tests {
                 component,
                 message,
                 ..
-            } = parse(line);
+            } = Headers::default().parse(line);
             assert_eq!(
                 [level, thread, component, message].join("|"),
                 expected,

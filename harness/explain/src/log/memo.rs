@@ -1,64 +1,94 @@
 //! Most lines of a log differ from an earlier one only in their digits, and so have the same parts
 //! in the same places.
 
-use foldhash::HashMap;
+use std::hash::BuildHasher;
+use std::ops::Range;
 
-/// It starts afresh when its keys have so many bytes.
-const MOST_BYTES: usize = 4 << 20;
-/// After so many misses in a row, only one text in eight is looked up, until one is found.
-const PATIENCE: usize = 5000;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
-/// Remembers a result for texts that are equal but for the values of their digits.
+use crate::scan::{WIDTH, Window};
+
+/// It starts afresh when its keys have so many pieces.
+const MOST_PIECES: usize = 100_000;
+/// After so many misses in a row, only one text in sixteen is looked up, until one is found.
+const PATIENCE: usize = 1000;
+
+/// `WIDTH` bytes of a text with zeros for their digits, or a number.
+pub(super) type Piece = u128;
+
+/// Appends a text to a key: its whole pieces, its length, and a piece with the rest. Of a long
+/// text, it appends only the first `most` pieces.
+#[inline(always)]
+pub(super) fn extend(key: &mut Vec<Piece>, text: &str, most: usize) {
+    let (whole, _) = text.as_bytes().as_chunks::<WIDTH>();
+    let piece = |text: &[u8], at| Window::at(text, at).with_zeros_for_digits();
+    key.extend(whole.iter().take(most).map(|bytes| piece(bytes, 0)));
+    if most > whole.len() {
+        key.extend([
+            number(text.len()),
+            piece(text.as_bytes(), whole.len() * WIDTH),
+        ]);
+    }
+}
+
+/// No piece of UTF-8 has these high bytes.
+pub(super) fn number(number: usize) -> Piece {
+    !(number as Piece)
+}
+
+/// Remembers a result for each key.
 #[derive(Debug, Clone)]
-pub(crate) struct Memo<T> {
-    known: HashMap<Box<[u8]>, T>,
-    /// Empty while a text is not looked up.
-    key: Vec<u8>,
-    bytes: usize,
+pub(super) struct Memo<T> {
+    known: HashTable<Known<T>>,
+    pieces: Vec<Piece>,
+    hasher: RandomState,
     misses: usize,
+}
+
+#[derive(Debug, Clone)]
+struct Known<T> {
+    hash: u64,
+    key: Range<u32>,
+    result: T,
 }
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {
         Self {
-            known: HashMap::default(),
-            key: Vec::new(),
-            bytes: 0,
+            known: HashTable::new(),
+            pieces: Vec::new(),
+            hasher: RandomState::default(),
             misses: 0,
         }
     }
 }
 
 impl<T> Memo<T> {
-    /// `context` is whatever else the result depends on.
-    pub fn get(&mut self, context: u32, texts: &[&str]) -> Option<&T> {
-        self.key.clear();
+    /// Whether to look up the next text. Ids with letters can make every line new.
+    pub fn is_worth_asking(&mut self) -> bool {
         self.misses += 1;
-        if self.misses > PATIENCE && !self.misses.is_multiple_of(8) {
-            return None;
-        }
-        for text in texts {
-            self.key.extend(
-                text.bytes()
-                    .map(|byte| if byte.is_ascii_digit() { b'0' } else { byte }),
-            );
-            self.key.push(0xff);
-        }
-        self.key.extend(context.to_le_bytes());
-        self.known
-            .get(self.key.as_slice())
-            .inspect(|_| self.misses = 0)
+        self.misses < PATIENCE || self.misses.is_multiple_of(16)
     }
 
-    /// Sets the result for the texts that were last asked for.
-    pub fn set(&mut self, result: impl FnOnce() -> T) {
-        if self.bytes > MOST_BYTES {
+    #[inline(always)]
+    pub fn get(&mut self, key: &[Piece]) -> Option<&T> {
+        let pieces = |Range { start, end }| &self.pieces[start as usize..end as usize];
+        let is_key = |known: &Known<T>| pieces(known.key.clone()) == key;
+        let known = self.known.find(self.hasher.hash_one(key), is_key)?;
+        self.misses = 0;
+        Some(&known.result)
+    }
+
+    pub fn insert(&mut self, key: &[Piece], result: T) {
+        if self.pieces.len() > MOST_PIECES {
             self.known.clear();
-            self.bytes = 0;
+            self.pieces.clear();
         }
-        if !self.key.is_empty() {
-            self.bytes += self.key.len();
-            self.known.insert(self.key.as_slice().into(), result());
-        }
+        let (hash, start) = (self.hasher.hash_one(key), self.pieces.len() as u32);
+        self.pieces.extend(key);
+        let key = start..self.pieces.len() as u32;
+        let known = Known { hash, key, result };
+        self.known.insert_unique(hash, known, |known| known.hash);
     }
 }

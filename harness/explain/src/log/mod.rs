@@ -2,11 +2,14 @@
 
 pub(crate) mod field;
 mod header;
-pub(crate) mod memo;
+pub(crate) mod mask;
+mod memo;
 pub(crate) mod record;
 pub(crate) mod shape;
 pub(crate) mod source;
 mod structured;
+
+use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 use regex::Regex;
@@ -75,9 +78,22 @@ fn hash(text: &str) -> u32 {
 fn value(text: &str) -> &str {
     let length = text
         .bytes()
-        .take_while(|b| b.is_ascii_alphanumeric() || b"-_.:".contains(b))
+        .take_while(|b| b.is_ascii_alphanumeric() || matches!(b, b'-' | b'_' | b'.' | b':'))
         .count();
     text[..length].trim_end_matches(['.', ':'])
+}
+
+/// The values of a message. One may have several masked parts.
+fn parameters<'a>(message: &'a str, masked: &'a [Range<u16>]) -> impl Iterator<Item = &'a str> {
+    let mut end = 0;
+    masked.iter().filter_map(move |part| {
+        let start = usize::from(part.start);
+        (start >= end).then(|| {
+            let value = value(&message[start..]);
+            end = start + value.len();
+            value
+        })
+    })
 }
 
 impl Reader {
@@ -103,6 +119,7 @@ impl Reader {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Run>> {
         let (mut events, mut marks, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
+        let mut masked = Vec::new();
         let by_name = self
             .split
             .as_ref()
@@ -116,15 +133,15 @@ impl Reader {
                 }
             }
             let session = mark.filter(|_| by_name);
-            let (mut key, mut values) = (None, Vec::new());
-            let mut covered = usize::MAX;
-            let shape = shapes.of(record, |rest| {
-                key.get_or_insert_with(|| hash(value(rest)));
-                if self.values && rest.len() < covered {
-                    covered = rest.len() - value(rest).len() + 1;
-                    values.push((session, hash(value(rest))));
-                }
-            })?;
+            let shape = shapes.of(record, &mut masked)?;
+            let mut parameters = parameters(shape::head(&record.message), &masked)
+                .map(hash)
+                .peekable();
+            let key = parameters.peek().copied().unwrap_or(0);
+            let values: Vec<_> = parameters
+                .take_while(|_| self.values)
+                .map(|value| (session, value))
+                .collect();
             let bits = values.iter().take(16).enumerate();
             let recurring = bits
                 .map(|(i, value)| u16::from(seen.contains(value)) << i)
@@ -139,7 +156,7 @@ impl Reader {
                 shape,
                 message: hash(&record.message),
                 thread: hash(&record.thread),
-                key: key.unwrap_or(0),
+                key,
             });
             Ok(())
         })?);

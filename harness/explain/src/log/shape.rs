@@ -1,14 +1,18 @@
 //! A shape is a message with its numbers masked. A large log has few, so all later work on text is
 //! done once for each shape and not for each line.
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::field::Severity;
-use super::memo::Memo;
+use super::mask::mask;
+use super::memo::{self, Memo, Piece};
 use super::record::Record;
 use crate::error::{Error, Result};
-use crate::template::token::{self, MASK};
+use crate::scan::{self, Window};
+use crate::template::token;
 
 /// The rest of a message plays no part in its shape.
 const LONGEST_MESSAGE: usize = 1000;
@@ -61,8 +65,9 @@ pub(crate) struct Shapes {
     pub all: Vec<Shape>,
     ids: HashMap<Box<str>, u32>,
     key: String,
-    /// A shape, and where its masked values start.
-    memo: Memo<(u32, Vec<usize>)>,
+    /// A shape, and its masked values.
+    memo: Memo<(u32, Box<[Range<u16>]>)>,
+    pieces: Vec<Piece>,
     /// The words of many shapes, known once there are too many shapes.
     common: Option<HashSet<String>>,
 }
@@ -83,48 +88,54 @@ impl Shapes {
         }
     }
 
-    /// The shape of a record. `parameter` is called with the rest of the message at each masked value.
-    pub fn of(&mut self, record: &Record, mut parameter: impl FnMut(&str)) -> Result<u32> {
-        let (severity, message) = (record.severity(), head(&record.message));
-        if let Some((id, starts)) = self
-            .memo
-            .get(severity as u32, &[head(&record.component), message])
-        {
-            starts
-                .iter()
-                .for_each(|&start| parameter(&message[start..]));
+    /// Whether a new shape may lack more of its message than the masked values.
+    pub fn is_crowded(&self) -> bool {
+        self.all.len() >= CROWDED[0]
+    }
+
+    /// The shape of a record. `values` become the places of the masked values in its message.
+    pub fn of(&mut self, record: &Record, values: &mut Vec<Range<u16>>) -> Result<u32> {
+        let severity = record.severity();
+        let texts = [head(&record.component), head(&record.message)];
+        values.clear();
+        if !self.memo.is_worth_asking() {
+            return self.find_or_add(texts, severity, values);
+        }
+        self.pieces.clear();
+        memo::extend(&mut self.pieces, texts[0], usize::MAX);
+        memo::extend(&mut self.pieces, texts[1], usize::MAX);
+        self.pieces.push(memo::number(severity as usize));
+        if let Some((id, known)) = self.memo.get(&self.pieces) {
+            values.extend(known.iter().cloned());
             return Ok(*id);
         }
-        let mut starts = Vec::new();
-        let id = self.find_or_add(record, severity, |rest| {
-            starts.push(message.len() - rest.len())
-        })?;
-        starts
-            .iter()
-            .for_each(|&start| parameter(&message[start..]));
+        let id = self.find_or_add(texts, severity, values)?;
         // The digits of a status code do matter.
-        if self.all.len() < CROWDED[0] && !self.key[1..].bytes().any(|byte| byte.is_ascii_digit()) {
-            self.memo.set(|| (id, starts));
+        let code = scan::find(self.key.as_bytes(), 1..self.key.len(), Window::digits);
+        if code.is_none() && !self.is_crowded() {
+            self.memo.insert(&self.pieces, (id, values[..].into()));
         }
         Ok(id)
     }
 
     fn find_or_add(
         &mut self,
-        record: &Record,
+        [component, message]: [&str; 2],
         severity: Severity,
-        parameter: impl FnMut(&str),
+        values: &mut Vec<Range<u16>>,
     ) -> Result<u32> {
         self.key.clear();
         self.key.push(char::from(b'0' + severity as u8));
-        mask(head(&record.component), &mut self.key, |_| {});
+        mask(component, &mut self.key, |_| {});
         self.key.push('\n');
         let start = self.key.len();
-        mask(head(&record.message), &mut self.key, parameter);
+        mask(message, &mut self.key, |value| {
+            values.push(value.start as u16..value.end as u16)
+        });
         if let Some(&id) = self.ids.get(self.key.as_str()) {
             return Ok(id);
         }
-        if self.all.len() >= CROWDED[0] {
+        if self.is_crowded() {
             let common = self
                 .common
                 .get_or_insert_with(|| common_words(&self.all[..CROWDED[0]]));
@@ -173,52 +184,4 @@ fn common_words(shapes: &[Shape]) -> HashSet<String> {
 
 pub(crate) fn head(text: &str) -> &str {
     &text[..text.floor_char_boundary(LONGEST_MESSAGE)]
-}
-
-/// Copies `text`, with a mask for each run of letters and digits that is a number or an id.
-pub(crate) fn mask(text: &str, out: &mut String, mut parameter: impl FnMut(&str)) {
-    let bytes = text.as_bytes();
-    let (mut at, mut copied) = (0, 0);
-    while at < bytes.len() {
-        let (start, mut digits, mut hex) = (at, 0, true);
-        while at < bytes.len()
-            && (bytes[at].is_ascii_alphanumeric() || token::separates_thousands(bytes, at))
-        {
-            digits += usize::from(bytes[at].is_ascii_digit());
-            hex &= bytes[at].is_ascii_hexdigit();
-            at += 1;
-        }
-        let run = &bytes[start..at];
-        let in_uuid = || {
-            run.len() == 4 && start > 0 && bytes[start - 1] == b'-' && bytes.get(at) == Some(&b'-')
-        };
-        if digits > 0 && !(digits == run.len() && is_status(&text[..start], digits))
-            || hex && (run.len() >= 8 || in_uuid())
-        {
-            // `worker7` keeps its name.
-            let letters = run.len() - digits;
-            let is_named =
-                !hex && letters >= 3 && run[..letters].iter().all(u8::is_ascii_alphabetic);
-            out.push_str(&text[copied..start + if is_named { letters } else { 0 }]);
-            out.push(MASK);
-            parameter(&text[start..]);
-            copied = at;
-        }
-        at += 1;
-    }
-    out.push_str(&text[copied..]);
-}
-
-/// Whether a number is an outcome, such as an exit code, and so stays in the shape.
-fn is_status(before: &str, digits: usize) -> bool {
-    if digits > 3 {
-        return false;
-    }
-    let name = before.trim_end_matches([' ', '=', ':', '"']);
-    let follows_request = digits == 3 && before.ends_with("\" ");
-    follows_request
-        || name.len() < before.len()
-            && ["tatus", "code", "Code", "errno"]
-                .iter()
-                .any(|end| name.ends_with(end))
 }

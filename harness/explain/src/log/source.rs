@@ -62,7 +62,7 @@ impl Source {
         };
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.utf8_passthru(true).strip_bom(true);
-        Ok(BufReader::with_capacity(1 << 16, decoder.build(bytes)))
+        Ok(BufReader::with_capacity(LONGEST_LINE, decoder.build(bytes)))
     }
 
     fn start(&self) -> Result<Vec<u8>> {
@@ -94,55 +94,46 @@ impl Source {
         let only_returns = start.contains(&b'\r') && !start.contains(&b'\n');
         let end = if only_returns { b'\r' } else { b'\n' };
         let mut text = self.text().map_err(|error| Error::at(&self.path, error))?;
-        let (mut bytes, mut long, mut invalid, mut broken) = (Vec::new(), None, None, None);
-        for number in 1.. {
-            bytes.clear();
-            let read = text
-                .by_ref()
-                .take(LONGEST_LINE as u64)
-                .read_until(end, &mut bytes);
-            let cut = bytes.len() == LONGEST_LINE && bytes.last() != Some(&end);
-            match read.and_then(|n| {
-                if cut {
-                    text.skip_until(end).map(|_| n)
-                } else {
-                    Ok(n)
-                }
-            }) {
-                Ok(0) => break,
-                Ok(_) => {}
+        let (mut number, mut long, mut invalid, mut broken) = (0, None, None, None);
+        let mut bytes = Vec::new();
+        'blocks: loop {
+            let is_cut = match read_lines(&mut text, end, &mut bytes) {
+                Ok(_) if bytes.is_empty() => break,
+                Ok(is_cut) => is_cut,
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                    broken = Some(number);
+                    broken = Some(number + 1);
                     break;
                 }
                 Err(error) => return Err(Error::at(&self.path, error)),
-            }
-            if number > MOST_LINES {
-                return Err(Error::at(
-                    &self.path,
-                    "a log may have at most 200 million lines",
-                ));
-            }
-            if number % 4096 == 0 && reprise_process::interrupted() {
+            };
+            if reprise_process::interrupted() {
                 return Err(Error("interrupted".to_owned()));
             }
-            let mut line = str::from_utf8(&bytes)
-                .map_or_else(|_| String::from_utf8_lossy(&bytes), Cow::Borrowed);
-            if cut {
-                long.get_or_insert(number);
-            } else if matches!(line, Cow::Owned(_)) {
-                invalid.get_or_insert(number);
+            let block = str::from_utf8(&bytes)
+                .map(Cow::Borrowed)
+                .unwrap_or_else(|error| {
+                    if !is_cut {
+                        let before = memchr::memchr_iter(end, &bytes[..error.valid_up_to()]);
+                        invalid.get_or_insert(number + 1 + before.count() as u32);
+                    }
+                    String::from_utf8_lossy(&bytes)
+                });
+            if is_cut {
+                long.get_or_insert(number + 1);
             }
-            // These bytes start a colour code and the no-break spaces.
-            if memchr::memchr3(0x1b, 0xc2, 0xe2, &bytes).is_some() {
-                line = COLOUR
-                    .replace_all(&line, "")
-                    .replace(['\u{a0}', '\u{202f}'], " ")
-                    .into();
-            }
-            // A file that was truncated while open starts with zeros.
-            if visit(number, line.trim_end().trim_start_matches('\0')).is_break() {
-                break;
+            let (block, mut start) = (plain(block), 0);
+            for stop in memchr::memchr_iter(end, block.as_bytes()) {
+                number += 1;
+                if number > MOST_LINES {
+                    let message = "a log may have at most 200 million lines";
+                    return Err(Error::at(&self.path, message));
+                }
+                // A file that was truncated while open starts with zeros.
+                let line = block[start..stop].trim_end().trim_start_matches('\0');
+                if visit(number, line).is_break() {
+                    break 'blocks;
+                }
+                start = stop + 1;
             }
         }
         let warnings = [
@@ -182,6 +173,34 @@ impl Source {
         })?;
         Ok(lines)
     }
+}
+
+/// Reads the next whole lines, each with its `end`, into `lines`. Returns whether it is one line
+/// that was too long.
+fn read_lines(text: &mut impl BufRead, end: u8, lines: &mut Vec<u8>) -> io::Result<bool> {
+    lines.clear();
+    let buffer = text.fill_buf()?;
+    if let Some(last) = memchr::memrchr(end, buffer) {
+        lines.extend_from_slice(&buffer[..=last]);
+        text.consume(last + 1);
+        return Ok(false);
+    }
+    let length = text.take(LONGEST_LINE as u64).read_until(end, lines)?;
+    if lines.last().is_none_or(|&last| last == end) {
+        return Ok(false);
+    }
+    lines.push(end);
+    Ok(length == LONGEST_LINE && text.skip_until(end)? > 1)
+}
+
+/// The text without colour codes and no-break spaces.
+fn plain(text: Cow<str>) -> Cow<str> {
+    // Each of those starts with one of these bytes.
+    if memchr::memchr3(0x1b, 0xc2, 0xe2, text.as_bytes()).is_none() {
+        return text;
+    }
+    let colourless = COLOUR.replace_all(&text, "");
+    colourless.replace(['\u{a0}', '\u{202f}'], " ").into()
 }
 
 /// Whether control characters are strewn all over. One stretch of zeros is only a hole.

@@ -110,7 +110,7 @@ fn logfmt(mut line: &str) -> Option<Vec<(&str, &str)>> {
     while !line.is_empty() {
         let length = line
             .bytes()
-            .take_while(|b| b.is_ascii_alphanumeric() || b"_.-@".contains(b))
+            .take_while(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'.' | b'-' | b'@'))
             .count();
         let (name, rest) = line.split_at(length);
         let rest = rest.strip_prefix('=').filter(|_| length > 0)?;

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::automaton::{Automaton, State, Symbol};
 use crate::error::{Error, Result};
 use crate::log::Shape;
-use crate::log::shape::mask;
+use crate::log::mask::masked;
 use crate::template::token::{WILDCARD, display};
 
 const FORMAT: u32 = 1;
@@ -114,9 +114,7 @@ impl Specification {
 
 /// Numbers are masked as in a log, so a message can be pasted as it is.
 fn pattern(event: &str) -> String {
-    let mut masked = String::new();
-    mask(event.trim(), &mut masked, |_| {});
-    let pieces: Vec<_> = display(&masked)
+    let pieces: Vec<_> = display(&masked(event.trim()))
         .split(WILDCARD)
         .map(regex::escape)
         .collect();

@@ -9,7 +9,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::Model;
 use crate::error::Result;
-use crate::log::shape::mask;
+use crate::log::mask::masked;
 use crate::log::{Reader, Source};
 use crate::template::Templates;
 
@@ -41,13 +41,8 @@ pub(super) fn first_error(failing: &Path) -> Result<Value> {
 }
 
 pub(super) fn diff(failing: &Path, passing: &Path) -> Result<Value> {
-    let masked = |line: String| {
-        let mut masked = String::new();
-        mask(&line, &mut masked, |_| {});
-        masked
-    };
     let [old, new] = [lines(passing)?, lines(failing)?]
-        .map(|lines| lines.into_iter().map(masked).collect::<Vec<_>>());
+        .map(|lines| lines.iter().map(|line| masked(line)).collect::<Vec<_>>());
     let hunks = capture_diff_slices(Algorithm::Myers, &old, &new)
         .into_iter()
         .filter_map(|op| {

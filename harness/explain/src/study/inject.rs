@@ -11,8 +11,8 @@ use super::baselines::lines;
 use super::params::Among;
 use crate::Pattern;
 use crate::error::{Error, Result};
+use crate::log::mask::masked;
 use crate::log::record::records;
-use crate::log::shape::mask;
 use crate::log::{Format, Source};
 
 const VERBS: [&str; 6] = [
@@ -41,17 +41,11 @@ pub(super) fn entries(path: &Path, format: Option<&str>) -> Result<Vec<Entry>> {
                 .unwrap_or_default()
                 .join("\n")
                 + "\n";
-            let mut name = String::new();
-            mask(
-                &format!("{} {}", record.component, record.message),
-                &mut name,
-                |_| {},
-            );
             entries.push(Entry {
                 lines: record.lines,
                 text,
                 message: record.message.clone(),
-                name,
+                name: masked(&format!("{} {}", record.component, record.message)),
             });
             Ok(())
         },

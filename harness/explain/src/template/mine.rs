@@ -13,6 +13,8 @@ pub(super) const SETTING: u32 = 1 << 31;
 const MANY: usize = 4;
 /// The first word mostly names the event, so it needs more.
 const MANY_FIRST: usize = 8;
+/// So many messages are needed where several words vary at once.
+const MANY_AT_ONCE: usize = 12;
 
 pub(super) fn words(pattern: &[u32]) -> usize {
     pattern.iter().filter(|&&word| word != ANY).count()
@@ -31,21 +33,25 @@ pub(super) fn generalise(mut patterns: Vec<Pattern>) -> Vec<Pattern> {
         by_length.entry(pattern.len()).or_default().push(i);
     }
     for (length, members) in by_length {
-        let no_settings = |pattern: &Pattern| {
-            Some(
-                pattern
-                    .iter()
-                    .map(|&word| if word & SETTING == 0 { word } else { ANY })
-                    .collect(),
-            )
+        if length == 0 || members.len() == 1 {
+            continue;
+        }
+        let no_settings = |key: &mut [u32]| {
+            key.iter_mut()
+                .filter(|word| **word & SETTING != 0)
+                .for_each(|word| *word = ANY);
+            true
         };
         merge(&mut patterns, &members, no_settings, |group| {
             group.len() >= MANY
         });
-        let mut changed = members.len() > 1;
+        let mut changed = true;
         while std::mem::take(&mut changed) {
             for at in (0..length).rev() {
-                let key = |pattern: &Pattern| Some(blank(pattern, at)).filter(|key| words(key) > 0);
+                let key = |key: &mut [u32]| {
+                    key[at] = ANY;
+                    key.iter().any(|&word| word != ANY)
+                };
                 changed |= merge(&mut patterns, &members, key, |group| {
                     is_parameter(group, at)
                 });
@@ -59,29 +65,33 @@ pub(super) fn generalise(mut patterns: Vec<Pattern>) -> Vec<Pattern> {
 /// Where several words vary at once, no two messages differ in only one. Their fixed words still
 /// stand out, by being far more frequent.
 fn merge_by_frequency(patterns: &mut [Pattern], members: &[usize]) {
-    let mut frequency: HashMap<(usize, u32), usize> = HashMap::new();
     let distinct: HashSet<_> = members.iter().map(|&i| &patterns[i]).collect();
+    if distinct.len() < MANY_AT_ONCE {
+        return;
+    }
+    let mut frequency: HashMap<(usize, u32), usize> = HashMap::new();
     for place in distinct
         .into_iter()
         .flat_map(|pattern| pattern.iter().copied().enumerate())
     {
         *frequency.entry(place).or_default() += usize::from(place.1 != ANY);
     }
-    let key = |pattern: &Pattern| {
-        let places = || pattern.iter().copied().enumerate();
-        let most = places().map(|place| frequency[&place]).max()?;
-        let key: Pattern = places()
-            .map(|place| {
-                if frequency[&place] * MANY >= most {
-                    place.1
-                } else {
-                    ANY
-                }
-            })
-            .collect();
-        (key[0] != ANY && words(&key) >= 2 && words(&key) * 2 >= words(pattern)).then_some(key)
+    let key = |key: &mut [u32]| {
+        let before = words(key);
+        let most = key
+            .iter()
+            .copied()
+            .enumerate()
+            .map(|place| frequency[&place])
+            .max();
+        for (at, word) in key.iter_mut().enumerate() {
+            if Some(frequency[&(at, *word)] * MANY) < most {
+                *word = ANY;
+            }
+        }
+        key[0] != ANY && words(key) >= 2 && words(key) * 2 >= before
     };
-    merge(patterns, members, key, |group| group.len() >= 3 * MANY);
+    merge(patterns, members, key, |group| group.len() >= MANY_AT_ONCE);
 }
 
 fn is_parameter(group: &[&Pattern], at: usize) -> bool {
@@ -100,20 +110,29 @@ fn is_parameter(group: &[&Pattern], at: usize) -> bool {
 }
 
 /// Where patterns have the same key and their group is accepted, blanks what differs in it.
+/// `to_key` turns a copy of a pattern into its key, and tells whether it has one.
 fn merge(
     patterns: &mut [Pattern],
     members: &[usize],
-    key: impl Fn(&Pattern) -> Option<Pattern>,
+    to_key: impl Fn(&mut [u32]) -> bool,
     accepts: impl Fn(&[&Pattern]) -> bool,
 ) -> bool {
-    let mut groups: HashMap<Pattern, Vec<usize>> = HashMap::new();
-    for &i in members {
-        if let Some(key) = key(&patterns[i]) {
-            groups.entry(key).or_default().push(i);
+    let length = patterns[members[0]].len();
+    let mut keys = Vec::with_capacity(members.len() * length);
+    members.iter().for_each(|&i| keys.extend(&patterns[i]));
+    // Most keys are alone, and get no group.
+    let mut firsts = HashMap::with_capacity(members.len());
+    let mut groups: HashMap<usize, Vec<usize>> = HashMap::new();
+    for (key, &i) in keys.chunks_mut(length).zip(members) {
+        if to_key(key) {
+            let first = *firsts.entry(&*key).or_insert(i);
+            if first != i {
+                groups.entry(first).or_insert_with(|| vec![first]).push(i);
+            }
         }
     }
     let mut changed = false;
-    for group in groups.into_values().filter(|group| group.len() > 1) {
+    for group in groups.into_values() {
         let mut distinct: Vec<_> = group.iter().map(|&i| &patterns[i]).collect();
         distinct.sort_unstable();
         distinct.dedup();

@@ -7,7 +7,7 @@ pub(crate) mod token;
 use foldhash::{HashMap, HashSet};
 
 use self::mine::{ANY, Pattern, SETTING, blank, words};
-use self::token::{Class, MASK, spans, tokens};
+use self::token::{Class, Tokens, tokens};
 use crate::log::Shape;
 
 /// Only the first words of a message tell its template.
@@ -60,23 +60,20 @@ impl Templates {
             .collect();
         let mut added = HashMap::default();
         for (shape, pattern) in new.iter().zip(&patterns) {
+            let earlier = self.all.len();
             let template = match general.get(pattern) {
                 Some(general) => *added
                     .entry(general)
                     .or_insert_with(|| self.add(general, &shape.text)),
                 None => self.of_pattern[pattern],
             };
-            if template as usize >= known {
+            if (known..earlier).contains(&(template as usize)) {
                 let text = &mut self.all[template as usize].text;
-                *text = shared(text, &shape.text);
+                *text = token::shared(text, &shape.text);
             }
             self.of_shape.push(template);
-            self.wording.push(crc32fast::hash(
-                &pattern
-                    .iter()
-                    .flat_map(|word| word.to_le_bytes())
-                    .collect::<Vec<_>>(),
-            ));
+            self.wording
+                .push(crc32fast::hash(bytemuck::cast_slice(pattern)));
         }
         for (&pattern, general) in &general {
             self.of_pattern.insert(pattern.clone(), added[general]);
@@ -87,7 +84,7 @@ impl Templates {
         let id = self.all.len() as u32;
         self.all.push(Template {
             pattern: pattern.clone(),
-            text: text.to_owned(),
+            text: token::without_numbers(text),
         });
         self.of_pattern.entry(pattern.clone()).or_insert(id);
         let places = pattern
@@ -121,7 +118,7 @@ impl Templates {
     }
 
     fn pattern(&mut self, text: &str) -> Pattern {
-        let mut pattern = Pattern::new();
+        let mut pattern = Pattern::with_capacity(text.len() / 4);
         for (span, class) in tokens(text) {
             let word = &text[span];
             match class {
@@ -177,30 +174,11 @@ impl Templates {
             .collect()
     }
 
-    /// For each token of a shape, whether it is a parameter.
-    pub fn parameters(&self, shape: u32, text: &str) -> Vec<bool> {
-        let template = &self.all[self.of_shape[shape as usize] as usize].text;
-        let fixed: HashSet<_> = spans(template).map(|span| &template[span]).collect();
-        spans(text)
-            .map(|span| &text[span])
-            .map(|token| token.contains(MASK) || !fixed.contains(token))
+    /// The tokens of each template. Any other token of one of its shapes is a parameter.
+    pub fn tokens(&self) -> Vec<Tokens<'_>> {
+        self.all
+            .iter()
+            .map(|template| Tokens::of(&template.text))
             .collect()
     }
-}
-
-/// `template` with a mask for each token that has a digit or that `shape` lacks.
-fn shared(template: &str, shape: &str) -> String {
-    let others: HashSet<_> = spans(shape).map(|span| &shape[span]).collect();
-    let (mut text, mut copied) = (String::new(), 0);
-    for (span, class) in tokens(template) {
-        let token = &template[span.clone()];
-        let has_number =
-            class == Class::Value && token.contains(|c: char| c == MASK || c.is_ascii_digit());
-        if has_number || !others.contains(token) {
-            text.push_str(&template[copied..span.start]);
-            text.push(MASK);
-            copied = span.end;
-        }
-    }
-    text + &template[copied..]
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::log::field::is_calendar_word;
+use crate::scan::{self, Window};
 
 /// Stands for a number in a shape.
 pub(crate) const MASK: char = '\u{1}';
@@ -29,17 +30,27 @@ pub(crate) fn separates_thousands(bytes: &[u8], at: usize) -> bool {
         && !is_digit(at + 4)
 }
 
+const MAY_BE_GAP: [bool; 256] = {
+    let (mut table, mut gaps) = ([false; 256], b" \t\n=,.;:()[]{}\"'|<>".as_slice());
+    while let [gap, rest @ ..] = gaps {
+        (table[*gap as usize], gaps) = (true, rest);
+    }
+    table
+};
+
 /// Where the tokens stand. Masking a message does not change their number.
 pub(crate) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();
-    let is_gap = move |at: usize| match bytes[at] {
-        b',' if separates_thousands(bytes, at) => false,
-        b' ' | b'\t' | b'\n' | b'=' | b',' | b';' | b':' | b'(' | b')' | b'[' | b']' | b'{'
-        | b'}' | b'"' | b'\'' | b'|' | b'<' | b'>' => true,
-        b'.' => {
-            matches!(bytes.get(at + 1), None | Some(b' ' | b'.')) || at > 0 && bytes[at - 1] == b'.'
-        }
-        _ => false,
+    let is_gap = move |at: usize| {
+        MAY_BE_GAP[usize::from(bytes[at])]
+            && match bytes[at] {
+                b',' => !separates_thousands(bytes, at),
+                b'.' => {
+                    matches!(bytes.get(at + 1), None | Some(b' ' | b'.'))
+                        || bytes[..at].ends_with(b".")
+                }
+                _ => true,
+            }
     };
     let mut at = 0;
     std::iter::from_fn(move || {
@@ -59,14 +70,18 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Range<usize>, Class)> 
         let is_numbered_word = token
             .strip_suffix(MASK)
             .is_some_and(|name| !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphabetic()));
+        let has =
+            |test: fn(Window) -> u32| scan::find(text.as_bytes(), span.clone(), test).is_some();
         let is_number =
-            token.contains(|c: char| c == MASK || c.is_ascii_digit()) && !is_numbered_word;
-        let is_path = token.starts_with('/')
-            || token.contains(['.', '\\', '@'])
-            || token.matches('/').count() > 1;
-        let is_enclosed = [('"', '"'), ('\'', '\''), ('[', ']')]
-            .iter()
-            .any(|&(open, close)| before.ends_with(open) && after.starts_with(close));
+            !is_numbered_word && has(|window| window.digits() | window.any_of(&[MASK as u8]));
+        let is_path = || {
+            has(|window| window.any_of(b".\\@"))
+                || has(|window| window.any_of(b"/")) && token.matches('/').count() > 1
+        };
+        let is_enclosed = matches!(
+            (before.bytes().next_back(), after.bytes().next()),
+            (Some(b'"'), Some(b'"')) | (Some(b'\''), Some(b'\'')) | (Some(b'['), Some(b']'))
+        );
         // A dotted name at the start is often the event's own name.
         let is_address = after
             .strip_prefix(':')
@@ -75,7 +90,7 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Range<usize>, Class)> 
             Class::Unit
         } else if is_number
             || is_calendar_word(token)
-            || (is_path || is_enclosed) && (span.start > 0 || is_address)
+            || (is_enclosed || is_path()) && (span.start > 0 || is_address)
             || token.starts_with('/')
         {
             Class::Value
@@ -119,17 +134,56 @@ fn is_unit(word: &str) -> bool {
 
 /// The first `most` tokens of a shape, with a mask for each value and each name.
 pub(crate) fn without_names(text: &str, most: usize, is_name: impl Fn(&str) -> bool) -> String {
-    let (mut plain, mut copied) = (String::new(), 0);
-    for (span, class) in tokens(text).take(most) {
-        if matches!(class, Class::Value | Class::Setting) || is_name(&text[span.clone()]) {
-            plain.push_str(&text[copied..span.start]);
-            plain.push(MASK);
-        } else {
-            plain.push_str(&text[copied..span.end]);
-        }
+    let kept: Vec<_> = tokens(text).take(most).collect();
+    let end = kept.last().map_or(0, |(span, _)| span.end);
+    let names = kept.into_iter().filter(|(span, class)| {
+        matches!(class, Class::Value | Class::Setting) || is_name(&text[span.clone()])
+    });
+    with_masks(&text[..end], names.map(|(span, _)| span))
+}
+
+/// A shape with a mask for each value that has a number.
+pub(crate) fn without_numbers(text: &str) -> String {
+    let has_number = |token: &str| token.contains(|c: char| c == MASK || c.is_ascii_digit());
+    let numbers = tokens(text)
+        .filter(|(span, class)| *class == Class::Value && has_number(&text[span.clone()]));
+    with_masks(text, numbers.map(|(span, _)| span))
+}
+
+/// `template` with a mask for each token that `shape` lacks.
+pub(crate) fn shared(template: &str, shape: &str) -> String {
+    let others = Tokens::of(shape);
+    let lacking = spans(template).enumerate().filter(|(i, span)| {
+        template[span.clone()].as_bytes() != [MASK as u8]
+            && !others.has(&template[span.clone()], *i)
+    });
+    with_masks(template, lacking.map(|(_, span)| span))
+}
+
+fn with_masks(text: &str, spans: impl Iterator<Item = Range<usize>>) -> String {
+    let (mut masked, mut copied) = (String::with_capacity(text.len()), 0);
+    for span in spans {
+        masked.push_str(&text[copied..span.start]);
+        masked.push(MASK);
         copied = span.end;
     }
-    plain
+    masked + &text[copied..]
+}
+
+/// The tokens of a text.
+pub(crate) struct Tokens<'a>(Vec<&'a str>);
+
+impl<'a> Tokens<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let mut tokens = Vec::with_capacity(text.len() / 4);
+        tokens.extend(spans(text).map(|span| &text[span]));
+        Self(tokens)
+    }
+
+    /// Whether it has a token, which is most likely the one at `guess`.
+    pub fn has(&self, token: &str, guess: usize) -> bool {
+        self.0.get(guess) == Some(&token) || self.0.contains(&token)
+    }
 }
 
 /// A shape for a person to read. Masks that only punctuation joins become one wildcard.

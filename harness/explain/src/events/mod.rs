@@ -1,24 +1,28 @@
 //! Shows how a log is read.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+mod json;
+mod parameters;
+mod spool;
+
+use std::io;
 use std::ops::Range;
 use std::path::Path;
 
+use self::parameters::Parameters;
+use self::spool::{Entry, Spool};
 use crate::error::{Error, Result};
-use crate::log::memo::Memo;
 use crate::log::record::records;
 use crate::log::shape::head;
 use crate::log::{Format, Shapes, Source};
-use crate::template::{Templates, token};
+use crate::template::Templates;
 
 /// The events of one log. Templates are known only at its end, so the events wait in a temporary
 /// file and take no memory.
 pub struct Events {
-    spool: File,
+    spool: Spool,
     templates: Vec<(String, usize)>,
-    /// The template of each shape, and which of its tokens are parameters.
-    shapes: Vec<(u32, Vec<bool>)>,
+    /// The template of each shape, and its parameters.
+    shapes: Vec<(u32, Parameters)>,
     warnings: Vec<String>,
 }
 
@@ -41,6 +45,8 @@ pub struct LogEvent<'a> {
     /// The logger or program that wrote it.
     pub component: &'a str,
     message: &'a str,
+    /// All of these parts in one.
+    texts: &'a str,
     parameters: &'a [Range<usize>],
 }
 
@@ -54,37 +60,36 @@ impl<'a> LogEvent<'a> {
     }
 }
 
-/// The numbers before an event's texts in the spool: its lines, its shape and five lengths.
-const NUMBERS: usize = 8;
-
 impl Events {
     /// Reads a log, optionally with a [format](crate::Reading::format).
     pub fn read(path: &Path, format: Option<&str>) -> Result<Self> {
         let format = format.map(Format::new).transpose()?;
         let fail = |error| Error(format!("cannot write a temporary file: {error}"));
-        let mut spool = BufWriter::with_capacity(1 << 16, tempfile::tempfile().map_err(fail)?);
+        let mut spool = Spool::new().map_err(fail)?;
         let (mut shapes, mut counts) = (Shapes::default(), Vec::new());
+        let (mut values, mut ends) = (Vec::new(), Vec::new());
         let mut warnings = records(&Source::open(path)?, format.as_ref(), |record| {
-            let shape = shapes.of(record, |_| {})?;
+            let shape = shapes.of(record, &mut values)?;
+            ends.clear();
+            if !shapes.is_crowded() {
+                ends.extend(values.iter().map(|value| value.end));
+            }
             counts.resize(shapes.all.len(), 0);
             counts[shape as usize] += 1;
-            let texts = [
-                &record.time,
-                &record.level,
-                &record.thread,
-                &record.component,
-                &record.message,
-            ]
-            .map(|text| head(text));
-            let ([first, last], [a, b, c, d, e]) =
-                (record.lines, texts.map(|text| text.len() as u32));
-            let numbers: [u32; NUMBERS] = [first, last, shape, a, b, c, d, e];
+            let parts = [
+                head(&record.time),
+                head(&record.level),
+                head(&record.thread),
+                head(&record.component),
+                head(&record.message),
+            ];
             spool
-                .write_all(numbers.map(u32::to_le_bytes).as_flattened())
-                .map_err(fail)?;
-            texts
-                .iter()
-                .try_for_each(|text| spool.write_all(text.as_bytes()))
+                .push(&Entry {
+                    lines: record.lines,
+                    shape,
+                    parts,
+                    ends: &ends,
+                })
                 .map_err(fail)
         })?;
         if counts.is_empty() {
@@ -98,16 +103,19 @@ impl Events {
         for (&template, count) in mined.of_shape.iter().zip(counts) {
             templates[template as usize].1 += count;
         }
-        let shapes = shapes.all.iter().zip(0..).map(|(shape, id)| {
-            (
-                mined.of_shape[id as usize],
-                mined.parameters(id, &shape.text),
-            )
-        });
+        let tokens = mined.tokens();
+        let shapes = shapes
+            .all
+            .iter()
+            .zip(&mined.of_shape)
+            .map(|(shape, &template)| {
+                (
+                    template,
+                    Parameters::new(&shape.text, &tokens[template as usize]),
+                )
+            });
         Ok(Self {
-            spool: spool
-                .into_inner()
-                .map_err(|error| fail(error.into_error()))?,
+            spool,
             templates,
             shapes: shapes.collect(),
             warnings,
@@ -131,35 +139,13 @@ impl Events {
         &mut self,
         mut visit: impl FnMut(LogEvent) -> io::Result<()>,
     ) -> io::Result<()> {
-        self.spool.rewind()?;
-        let mut spool = BufReader::with_capacity(1 << 16, &self.spool);
-        let (mut numbers, mut bytes) = ([[0; 4]; NUMBERS], Vec::new());
-        let (mut memo, mut parameters) = (Memo::<Vec<_>>::default(), Vec::new());
-        while !spool.fill_buf()?.is_empty() {
-            if reprise_process::interrupted() {
-                return Err(io::Error::other("interrupted"));
-            }
-            spool.read_exact(numbers.as_flattened_mut())?;
-            let [first, last, shape, lengths @ ..] = numbers.map(u32::from_le_bytes);
-            bytes.resize(lengths.iter().sum::<u32>() as usize, 0);
-            spool.read_exact(&mut bytes)?;
-            let mut rest = str::from_utf8(&bytes).map_err(io::Error::other)?;
-            let [time, level, thread, component, message] = lengths.map(|length| {
-                let text;
-                (text, rest) = rest.split_at(length as usize);
-                text
-            });
-            let (template, is_parameter) = &self.shapes[shape as usize];
-            parameters.clear();
-            if let Some(known) = memo.get(shape, &[message]) {
-                parameters.extend_from_slice(known);
-            } else {
-                let tokens = is_parameter.iter().zip(token::spans(message));
-                parameters.extend(tokens.filter(|(is, _)| **is).map(|(_, span)| span));
-                memo.set(|| parameters.clone());
-            }
+        let mut spans = Vec::new();
+        self.spool.for_each(|entry, texts| {
+            let [time, level, thread, component, message] = entry.parts;
+            let (template, parameters) = &self.shapes[entry.shape as usize];
+            parameters.find(message, entry.ends, &mut spans);
             visit(LogEvent {
-                lines: [first, last],
+                lines: entry.lines,
                 event: *template as usize + 1,
                 template: &self.templates[*template as usize].0,
                 time,
@@ -167,9 +153,9 @@ impl Events {
                 thread,
                 component,
                 message,
-                parameters: &parameters,
-            })?;
-        }
-        Ok(())
+                texts,
+                parameters: &spans,
+            })
+        })
     }
 }
