@@ -12,6 +12,13 @@ impl Error {
     pub(crate) fn at(path: &Path, message: impl Display) -> Self {
         Self(format!("{}: {message}", path.display()))
     }
+
+    pub(crate) fn if_interrupted() -> Result<()> {
+        if reprise_process::interrupted() {
+            return Err(Self("interrupted".to_owned()));
+        }
+        Ok(())
+    }
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

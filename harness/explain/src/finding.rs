@@ -2,7 +2,7 @@
 
 use crate::Pattern;
 use crate::automaton::Symbol;
-use crate::log::Event;
+use crate::log::{Event, Severity};
 use crate::model::Alphabet;
 
 /// What speaks for a finding. Each kind has its own level of noise.
@@ -150,6 +150,16 @@ impl Finding {
     pub fn symbols(&self, events: &[Event], alphabet: &Alphabet) -> impl Iterator<Item = Symbol> {
         let observed = self.observed().map(|at| alphabet.symbol(&events[at]));
         observed.chain(self.missing.iter().map(|event| event.symbol))
+    }
+
+    /// The gravest of its new events.
+    pub fn alarm(&self, events: &[Event], alphabet: &Alphabet) -> Severity {
+        let new = self
+            .extra
+            .iter()
+            .filter(|_| self.evidence == Evidence::Novelty);
+        let alarms = new.map(|&at| alphabet.alarm(&events[at]));
+        alarms.max().unwrap_or_default()
     }
 
     /// The number of events that it is about.

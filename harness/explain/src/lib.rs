@@ -18,6 +18,7 @@
 mod analysis;
 mod automaton;
 mod ava;
+mod conformance;
 mod contrast;
 mod describe;
 mod error;

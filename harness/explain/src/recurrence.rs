@@ -3,8 +3,9 @@
 
 use foldhash::HashMap;
 
-use crate::finding::{Evidence, Expected, Finding};
+use crate::finding::{Evidence, Finding};
 use crate::log::{Event, Run};
+use crate::model::Alphabet;
 
 /// A habit needs so many events.
 const FEWEST: usize = 5;
@@ -33,7 +34,7 @@ impl Recurrence {
         Self(habits)
     }
 
-    pub fn check(&self, events: &[Event], symbol: impl Fn(&Event) -> u32) -> Vec<Finding> {
+    pub fn check(&self, events: &[Event], alphabet: &Alphabet) -> Vec<Finding> {
         let findings = events.iter().enumerate().filter_map(|(at, event)| {
             let habit = self
                 .0
@@ -48,15 +49,11 @@ impl Recurrence {
                 (0, _) => 0.6,
                 _ => 0.9,
             };
-            let expected = Expected {
-                symbol: symbol(event),
-                shape: Some(event.shape),
-            };
             Some(Finding::edit(
                 Evidence::Recurrence,
                 score * (1.0 - 1.0 / habit.events as f64),
                 vec![at],
-                vec![expected],
+                vec![alphabet.expected(event)],
                 at,
             ))
         });

@@ -68,7 +68,7 @@ fn templates(events: &Events, json: bool, out: &mut impl Write) -> io::Result<()
 fn text(events: &mut Events, out: &mut impl Write) -> io::Result<()> {
     let templates: Vec<_> = events
         .templates()
-        .map(|(template, _)| printable(template))
+        .map(|(template, _)| printable(template).into_owned())
         .collect();
     writeln!(out, "lines\tevent\tlevel\tcomponent\ttemplate")?;
     events.for_each(|event| {

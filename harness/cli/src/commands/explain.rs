@@ -1,5 +1,6 @@
 //! `reprise explain`: what a failing log does differently from passing ones.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -141,8 +142,12 @@ pub fn warn(warnings: &[String]) {
 }
 
 /// A log's text without what would steer a terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if text.contains(char::is_control) {
+        text.replace(char::is_control, " ").into()
+    } else {
+        text.into()
+    }
 }
 
 fn text(explanation: &Explanation, top: usize) -> anyhow::Result<String> {

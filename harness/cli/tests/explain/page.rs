@@ -112,6 +112,16 @@ fn tags_settle_an_anomaly_and_survive_a_reload_and_an_export() {
 }
 
 #[test]
+fn tags_that_another_tab_clears_leave_no_anomaly_settled() {
+    let desk = Desk::new();
+    let mut page = open(&desk, &two_anomalies());
+    page.press("1");
+    assert_eq!(page.texts(TAGS)[2], "already interpreted");
+    page.value("localStorage.clear(); dispatchEvent(new StorageEvent('storage'))");
+    assert_eq!(page.texts(TAGS), [""; 4]);
+}
+
+#[test]
 fn log_text_stays_text_and_a_large_log_stays_small() {
     let desk = Desk::new();
     let markup = "Showing </script><!--<script> <b id=bold>bold</b> &amp; {{ name }}";

@@ -86,6 +86,20 @@ fn each_event_of_a_long_log_keeps_its_own_values() {
 }
 
 #[test]
+fn two_fields_with_one_role_do_not_run_together() {
+    let desk = Desk::new();
+    desk.write(
+        "a.log",
+        "date=2024-05-01 time=10:00:00 level=error severity=ERROR thread=main tid=7 msg=Broke\n",
+    );
+    assert_eq!(
+        ["time", "level", "thread", "template"]
+            .map(|field| events(&desk, "a.log", field)[0].clone()),
+        ["2024-05-01 10:00:00", "error", "main", "Broke"]
+    );
+}
+
+#[test]
 fn a_stack_trace_belongs_to_its_line() {
     let desk = Desk::new();
     let java = "java.lang.IllegalStateException: no\n\tat a.B.c(B.java:3)\nCaused by: java.io.IOException\n\t... 3 more\n";

@@ -77,11 +77,12 @@ impl Aligner<'_> {
                 continue;
             }
             let is_over = at == trace.len();
-            if if is_over {
+            let has_recovered = if is_over {
                 automaton.accepting[state as usize]
             } else {
                 at > anomaly && fitted >= self.fitting
-            } {
+            };
+            if has_recovered {
                 return hunks(&nodes, index);
             }
             if nodes.len() > MOST_NODES + automaton.accepting.len().min(MOST_NODES * 10) {

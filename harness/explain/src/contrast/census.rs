@@ -133,7 +133,7 @@ impl Census {
             }
         }
         if new.len() > MOST_FINDINGS {
-            new.sort_by_key(|finding| std::cmp::Reverse(super::alarm(finding, events, alphabet)));
+            new.sort_by_key(|finding| std::cmp::Reverse(finding.alarm(events, alphabet)));
             new.truncate(MOST_FINDINGS);
         }
         values.truncate(MOST_FINDINGS);

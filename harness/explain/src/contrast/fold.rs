@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use super::alarm;
 use crate::Pattern;
 use crate::finding::{Evidence, Finding};
 use crate::log::{Event, Severity};
@@ -69,7 +68,7 @@ pub(super) fn fold(
     let (mut folded, mut causes) = (Vec::<Finding>::new(), Vec::<Cause>::new());
     let mut firsts: HashMap<_, usize> = HashMap::default();
     for mut finding in findings {
-        let (alarm, end) = (alarm(&finding, events, alphabet), finding.end());
+        let (alarm, end) = (finding.alarm(events, alphabet), finding.end());
         let raised = [0.0, 0.45, 0.8][alarm as usize] * finding.score.min(0.7) / 0.7;
         finding.score += (1.0 - finding.score) * raised;
 

@@ -14,7 +14,7 @@ const SAMPLE: usize = 100_000;
 
 /// The state after an event.
 pub(super) fn after(symbol: Symbol) -> State {
-    symbol + 1
+    symbol.wrapping_add(1)
 }
 
 #[derive(Debug, Clone, Copy, Default)]

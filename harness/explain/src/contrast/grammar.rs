@@ -5,11 +5,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::census::{Census, counts, surprise};
 use super::follows::{END, Follows, after};
+use super::hunks::{AlignedLane, state_before};
 use crate::Options;
-use crate::automaton::align::{Aligner, Hunk};
+use crate::automaton::align::Aligner;
 use crate::automaton::{Automaton, START, State, Symbol};
-use crate::finding::{Evidence, Finding};
-use crate::lanes::{Lane, Lanes, View};
+use crate::finding::Finding;
+use crate::lanes::{Lanes, View};
 use crate::log::{Event, Run};
 use crate::model::Alphabet;
 
@@ -36,8 +37,15 @@ struct Experience {
     rare: usize,
 }
 
+/// The event `at` of a lane, or its end, follows one that it follows in no passing run.
+struct Anomaly {
+    lane: usize,
+    at: usize,
+    score: f64,
+}
+
 pub(super) struct Grammar {
-    follows: Follows,
+    pub follows: Follows,
     automaton: Automaton,
     leaving: HashMap<State, Experience>,
     entering: HashMap<Symbol, Experience>,
@@ -85,7 +93,7 @@ impl Grammar {
         }
     }
 
-    fn allows(&self, state: State, symbol: Symbol) -> bool {
+    pub fn allows(&self, state: State, symbol: Symbol) -> bool {
         self.follows.links.contains_key(&(state, symbol))
     }
 
@@ -120,10 +128,60 @@ impl Grammar {
         let symbol = |at: usize| alphabet.symbol(&events[at]);
         let keeps = |at| self.entering.contains_key(&symbol(at)) && !known.misplaced.contains(&at);
         let lanes = Lanes::new(self.follows.view, events, alphabet, keeps);
+        let anomalies = self.anomalies(&lanes, events, alphabet);
+        let aligner = Aligner {
+            automaton: &self.automaton,
+            options,
+            fitting: options.k + 1,
+            is_free: &|symbol| known.owed.contains(&symbol),
+        };
+        let (mut findings, mut rest) = (Vec::new(), &anomalies[..]);
+        for (number, lane) in lanes.iter().enumerate() {
+            let own;
+            (own, rest) = rest.split_at(rest.partition_point(|anomaly| anomaly.lane == number));
+            if own.is_empty() {
+                continue;
+            }
+            let trace = lane.symbols(events, alphabet);
+            let lane = AlignedLane {
+                grammar: self,
+                lane,
+                trace: &trace,
+                events,
+                known,
+                alphabet,
+            };
+            let mut aligned = 0;
+            for (index, &Anomaly { at: i, .. }) in own.iter().enumerate() {
+                if i < aligned {
+                    continue;
+                }
+                let from = i.saturating_sub(LOOK_BACK).max(aligned).min(i);
+                let from = (from..i)
+                    .rev()
+                    .find(|&j| !self.allows(state_before(&trace, j), trace[j]))
+                    .map_or(from, |j| j + 1);
+                let hunks = aligner.align(&trace, from, &[state_before(&trace, from)], i);
+                aligned = hunks.last().map_or(i, |last| last.extra.end.max(i)) + 1;
+                let score = own[index..]
+                    .iter()
+                    .take_while(|anomaly| anomaly.at < aligned)
+                    .map(|anomaly| anomaly.score)
+                    .fold(0.0, f64::max);
+                for hunk in hunks {
+                    lane.report(hunk, score, &mut findings);
+                }
+            }
+        }
+        findings
+    }
+
+    /// The most surprising steps that no passing run takes, in their order.
+    fn anomalies(&self, lanes: &Lanes, events: &[Event], alphabet: &Alphabet) -> Vec<Anomaly> {
+        let symbol = |at: usize| alphabet.symbol(&events[at]);
         let mut tried = counts((0..events.len()).map(symbol));
         tried.insert(END, lanes.iter().count());
 
-        // Each anomaly is its lane, its place in the lane, and its score.
         let mut anomalies = Vec::new();
         for (number, lane) in lanes.iter().enumerate() {
             let mut last = END;
@@ -137,199 +195,19 @@ impl Grammar {
                     let [from, to] = sides.map(|(experience, tried)| {
                         surprise(experience.rare, experience.seen, tried)
                     });
-                    anomalies.push((
-                        number,
-                        i,
-                        0.95 * from.min(to).powf(0.7) * from.max(to).powf(0.3),
-                    ));
+                    let score = 0.95 * from.min(to).powf(0.7) * from.max(to).powf(0.3);
+                    anomalies.push(Anomaly {
+                        lane: number,
+                        at: i,
+                        score,
+                    });
                 }
                 last = next;
             }
         }
-        anomalies.sort_by(|a, b| b.2.total_cmp(&a.2));
+        anomalies.sort_by(|a, b| b.score.total_cmp(&a.score));
         anomalies.truncate(MOST_ANOMALIES);
-        anomalies.sort_by_key(|&(lane, i, _)| (lane, i));
-
-        let aligner = Aligner {
-            automaton: &self.automaton,
-            options,
-            fitting: options.k + 1,
-            is_free: &|symbol| known.owed.contains(&symbol),
-        };
-        let (mut findings, mut rest) = (Vec::new(), &anomalies[..]);
-        for (number, lane) in lanes.iter().enumerate() {
-            let own;
-            (own, rest) = rest.split_at(rest.partition_point(|anomaly| anomaly.0 == number));
-            let trace = if own.is_empty() {
-                continue;
-            } else {
-                lane.symbols(events, alphabet)
-            };
-            let mut aligned = 0;
-            for (index, &(_, i, _)) in own.iter().enumerate() {
-                if i < aligned {
-                    continue;
-                }
-                let from = i.saturating_sub(LOOK_BACK).max(aligned).min(i);
-                let from = (from..i)
-                    .rev()
-                    .find(|&j| !self.allows(state_before(&trace, j), trace[j]))
-                    .map_or(from, |j| j + 1);
-                let hunks = aligner.align(&trace, from, &[state_before(&trace, from)], i);
-                aligned = hunks.last().map_or(i, |last| last.extra.end.max(i)) + 1;
-                let score = own[index..]
-                    .iter()
-                    .take_while(|anomaly| anomaly.1 < aligned)
-                    .map(|anomaly| anomaly.2)
-                    .fold(0.0, f64::max);
-                let place = Place {
-                    grammar: self,
-                    lane,
-                    trace: &trace,
-                    events,
-                    known,
-                    alphabet,
-                };
-                hunks
-                    .into_iter()
-                    .for_each(|hunk| place.report(hunk, score, &mut findings));
-            }
-        }
-        findings
-    }
-}
-
-fn state_before(trace: &[Symbol], i: usize) -> State {
-    i.checked_sub(1)
-        .map_or(START, |before| after(trace[before]))
-}
-
-/// One lane of the failing run.
-struct Place<'a> {
-    grammar: &'a Grammar,
-    lane: Lane<'a>,
-    trace: &'a [Symbol],
-    events: &'a [Event],
-    known: &'a Known<'a>,
-    alphabet: &'a Alphabet<'a>,
-}
-
-impl Place<'_> {
-    /// The skeleton has counted its own steps, so one of them can have moved, but no more than that.
-    fn report(&self, hunk: Hunk, score: f64, findings: &mut Vec<Finding>) {
-        let Known {
-            census,
-            owed,
-            keyed,
-            ..
-        } = self.known;
-        if let Some(late) = self.late_steps(&hunk) {
-            return findings.push(Finding::moved(
-                Evidence::Order,
-                score.max(0.7),
-                late,
-                self.lane.place(hunk.extra.start),
-            ));
-        }
-        let extra: Vec<_> = hunk.extra.clone().map(|i| self.lane.place(i)).collect();
-        let missing: Vec<_> = hunk
-            .missing
-            .iter()
-            .copied()
-            .filter(|symbol| !owed.contains(symbol))
-            .collect();
-        if !missing.is_empty() {
-            let gap = extra.first().copied().unwrap_or_else(|| self.gap(&hunk));
-            let deletion = Finding::deletion(
-                Evidence::Sequence,
-                score,
-                missing.iter().map(|&symbol| symbol.into()).collect(),
-                gap,
-            );
-            findings.push(Finding {
-                is_tentative: missing.iter().any(|&symbol| {
-                    census.is_constant(symbol)
-                        && census.symbols[symbol as usize].most <= census.runs
-                }),
-                ..deletion
-            });
-        }
-        if !extra.is_empty() {
-            let is_tentative = extra.iter().all(|at| keyed.contains(at));
-            findings.push(Finding {
-                is_tentative,
-                ..Finding::insertion(Evidence::Sequence, score, extra)
-            });
-        }
-    }
-
-    /// Optional events that stand before the steps which they need look extra. It is the steps that are late.
-    fn late_steps(&self, hunk: &Hunk) -> Option<Vec<usize>> {
-        let (trace, extra) = (self.trace, &hunk.extra);
-        let is_step = |i: usize| i < trace.len() && self.known.keyed.contains(&self.lane.place(i));
-        if !hunk.missing.is_empty() || extra.len() < 2 || extra.clone().any(is_step) {
-            return None;
-        }
-        let end = (extra.end + 1..=extra.end + extra.len())
-            .take_while(|end| is_step(end - 1))
-            .find(|&end| {
-                let mut state = state_before(trace, extra.start);
-                let mut symbols = trace[extra.end..end]
-                    .iter()
-                    .chain(&trace[extra.clone()])
-                    .chain([trace.get(end).unwrap_or(&END)]);
-                symbols.all(|&symbol| {
-                    self.grammar.allows(
-                        std::mem::replace(&mut state, symbol.wrapping_add(1)),
-                        symbol,
-                    )
-                })
-            })?;
-        Some((extra.end..end).map(|i| self.lane.place(i)).collect())
-    }
-
-    /// Where missing events belong, among the events of other lanes that stand between their neighbours.
-    fn gap(&self, hunk: &Hunk) -> usize {
-        let i = hunk.extra.start;
-        let from = i
-            .checked_sub(1)
-            .map_or(0, |before| self.lane.place(before) + 1);
-        let to = if i < self.trace.len() {
-            self.lane.place(i)
-        } else {
-            self.events.len()
-        };
-        let between = |state, symbol| {
-            self.grammar
-                .follows
-                .links
-                .get(&(state, symbol))
-                .map_or(0, |link| 100 * link.between / link.count)
-        };
-        let lead = between(state_before(self.trace, i), hunk.missing[0]);
-        let trail = between(
-            after(hunk.missing[hunk.missing.len() - 1]),
-            self.trace.get(i).copied().unwrap_or(END),
-        );
-        if i == self.trace.len() && (self.known.ends_early || 100 * (to - from) <= 4 * lead) {
-            return to;
-        }
-        let likely = if lead <= trail {
-            to.min(from + lead / 100)
-        } else {
-            from.max(to.saturating_sub(trail / 100))
-        };
-        // What was left out of the lane here may have taken their place.
-        let is_odd = |at: &usize| {
-            self.known.misplaced.contains(at)
-                || !self
-                    .known
-                    .census
-                    .knows(self.alphabet.symbol(&self.events[*at]))
-        };
-        let near = from.max(likely.saturating_sub(20))..to.min(likely + 20);
-        near.filter(is_odd)
-            .min_by_key(|at| at.abs_diff(likely))
-            .unwrap_or(likely)
+        anomalies.sort_by_key(|anomaly| (anomaly.lane, anomaly.at));
+        anomalies
     }
 }

@@ -5,6 +5,8 @@ use std::io::{self, Read, Seek, Write};
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 
+use crate::Error;
+
 /// Events are written and read in batches with about so much text.
 const BATCH: usize = 60 << 10;
 
@@ -72,9 +74,7 @@ impl Spool {
         self.file.rewind()?;
         let mut batch = Batch::default();
         for &[numbers, texts] in &self.written {
-            if reprise_process::interrupted() {
-                return Err(io::Error::other("interrupted"));
-            }
+            Error::if_interrupted().map_err(io::Error::other)?;
             batch.numbers.resize(numbers, 0);
             batch.texts.resize(texts, 0);
             self.file.read_exact(cast_slice_mut(&mut batch.numbers))?;

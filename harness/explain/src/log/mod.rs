@@ -96,16 +96,19 @@ fn parameters<'a>(message: &'a str, masked: &'a [Range<u16>]) -> impl Iterator<I
     })
 }
 
+pub(crate) fn split_pattern(pattern: &str) -> Result<Regex> {
+    Regex::new(pattern).map_err(|error| {
+        Error(format!(
+            "the pattern to split at is not a regular expression: {error}"
+        ))
+    })
+}
+
 impl Reader {
     pub fn new(reading: &Reading) -> Result<Self> {
-        let split = reading.split.as_deref().map(Regex::new).transpose();
         Ok(Self {
             format: reading.format.as_deref().map(Format::new).transpose()?,
-            split: split.map_err(|error| {
-                Error(format!(
-                    "the pattern to split at is not a regular expression: {error}"
-                ))
-            })?,
+            split: reading.split.as_deref().map(split_pattern).transpose()?,
             values: reading.values,
         })
     }

@@ -106,9 +106,7 @@ impl Source {
                 }
                 Err(error) => return Err(Error::at(&self.path, error)),
             };
-            if reprise_process::interrupted() {
-                return Err(Error("interrupted".to_owned()));
-            }
+            Error::if_interrupted()?;
             let block = str::from_utf8(&bytes)
                 .map(Cow::Borrowed)
                 .unwrap_or_else(|error| {
@@ -155,6 +153,15 @@ impl Source {
             .iter()
             .filter_map(|(line, text)| Some(format!("{path}:{}: {text}", (*line)?)));
         Ok(warnings.collect())
+    }
+
+    pub fn all_lines(&self) -> Result<Vec<String>> {
+        let mut lines = Vec::new();
+        self.lines(|_, line| {
+            lines.push(line.to_owned());
+            ControlFlow::Continue(())
+        })?;
+        Ok(lines)
     }
 
     /// The lines within some ranges, each cut to a length that can be shown.

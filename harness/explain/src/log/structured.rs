@@ -46,13 +46,19 @@ impl Fields<'_> {
     fn add(&mut self, name: &str, value: &str) {
         let record = &mut *self.record;
         let part = match role(name) {
-            Some(Role::Time) => &mut record.time,
-            Some(Role::Level) => &mut record.level,
-            Some(Role::Thread) => &mut record.thread,
+            // A date and a time of day may be two fields.
+            Some(Role::Time) => {
+                record
+                    .time
+                    .extend((!record.time.is_empty() && !value.is_empty()).then_some(' '));
+                &mut record.time
+            }
+            Some(Role::Level) if record.level.is_empty() => &mut record.level,
+            Some(Role::Thread) if record.thread.is_empty() => &mut record.thread,
             Some(Role::Component) if record.component.is_empty() => &mut record.component,
             Some(Role::Message) if record.message.is_empty() => &mut record.message,
             Some(Role::Trace) => return record.has_trace |= !matches!(value, "" | "null"),
-            Some(Role::Ignored) => return,
+            Some(Role::Level | Role::Thread | Role::Ignored) => return,
             _ => return self.rest.extend([" ", name, "=\"", value, "\""]),
         };
         part.push_str(value.trim());

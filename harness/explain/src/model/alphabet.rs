@@ -18,6 +18,17 @@ struct Kind {
     alarm: Severity,
 }
 
+/// What tells the shapes of one symbol from others.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key<'a> {
+    template: u32,
+    component: &'a str,
+    /// Whether only the failing log has it.
+    is_new: bool,
+    /// Set where a template's wordings are the steps of something.
+    wording: Option<u32>,
+}
+
 pub(crate) struct Alphabet<'a> {
     shapes: &'a [Shape],
     kinds: Vec<Kind>,
@@ -63,27 +74,18 @@ impl<'a> Alphabet<'a> {
         for (i, shape) in shapes.iter().enumerate() {
             let (template, alarm) = (templates.of_shape[i], alphabet.alarms[i]);
             let key = |template: u32, is_new: bool| {
-                if steps.contains(&template) {
-                    return (
-                        template,
-                        shape.component.as_str(),
-                        is_new,
-                        Some(templates.wording[i]),
-                    );
-                }
-                let is_crowded = writers
-                    .get(&template)
-                    .is_some_and(|all| all.len() > MOST_COMPONENTS);
-                (
+                let wording = steps.contains(&template).then(|| templates.wording[i]);
+                let is_crowded = wording.is_none()
+                    && writers
+                        .get(&template)
+                        .is_some_and(|all| all.len() > MOST_COMPONENTS);
+                let component = if is_crowded { "" } else { &shape.component };
+                Key {
                     template,
-                    if is_crowded {
-                        ""
-                    } else {
-                        shape.component.as_str()
-                    },
+                    component,
                     is_new,
-                    None,
-                )
+                    wording,
+                }
             };
             let nearest = siblings.get(&template).copied().unwrap_or(template);
             // A known message that has turned into a complaint is another event.
@@ -98,11 +100,11 @@ impl<'a> Alphabet<'a> {
                     let key = key(template, i >= learnt);
                     *ids.entry(key).or_insert_with(|| {
                         alphabet.kinds.push(Kind {
-                            name: key.3.map_or_else(
+                            name: key.wording.map_or_else(
                                 || templates.text(template),
                                 |_| token::display(&shape.text),
                             ),
-                            component: token::display(key.1),
+                            component: token::display(key.component),
                             alarm,
                         });
                         alphabet.kinds.len() as Symbol - 1

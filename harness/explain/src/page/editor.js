@@ -88,6 +88,8 @@ class Tags {
   }
 
   restore() {
+    this.tags.clear();
+    this.settled.clear();
     try {
       const text = localStorage.getItem(this.key);
       if (text) this.add(text);
@@ -111,7 +113,11 @@ class Tags {
 class LogView {
   /** @param {string} id */
   constructor(id) {
-    [this.title, this.scroller, this.list] = ["h2", ".scroll", ".lines"].map((part) => byId(id).querySelector(part));
+    this.title = byId(id).querySelector("h2");
+    this.scroller = byId(id).querySelector(".scroll");
+    this.list = byId(id).querySelector(".lines");
+    /** @type {Stretch[]} */
+    this.stretches = [];
     /** @type {[?number, string][]} */
     this.rows = [];
     this.marked = [0, 0];
@@ -288,6 +294,7 @@ function exportTags() {
 
 async function loadTags() {
   const [file] = byId("file").files;
+  if (!file) return;
   try {
     if (file.size > 10e6) throw new Error("this is not a file of tags");
     const count = tags.add(await file.text());
@@ -366,7 +373,6 @@ function start() {
   addEventListener("keydown", onKey);
   // The same page may be open twice.
   addEventListener("storage", () => {
-    tags.tags.clear();
     tags.restore();
     drawTags();
   });

@@ -1,7 +1,6 @@
 //! What people do without a model. Each gives the JSON of `reprise explain`, in the order of the log.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -20,17 +19,9 @@ fn answer<'a>(claims: impl Iterator<Item = (&'a str, [u32; 2])>) -> Value {
     json!({"interpretations": claims})
 }
 
-pub(super) fn lines(path: &Path) -> Result<Vec<String>> {
-    let mut lines = Vec::new();
-    Source::open(path)?.lines(|_, line| {
-        lines.push(line.to_owned());
-        ControlFlow::Continue(())
-    })?;
-    Ok(lines)
-}
-
 pub(super) fn first_error(failing: &Path) -> Result<Value> {
-    let first = lines(failing)?
+    let first = Source::open(failing)?
+        .all_lines()?
         .iter()
         .position(|line| line.to_lowercase().contains("error"));
     Ok(answer(
@@ -41,8 +32,11 @@ pub(super) fn first_error(failing: &Path) -> Result<Value> {
 }
 
 pub(super) fn diff(failing: &Path, passing: &Path) -> Result<Value> {
-    let [old, new] = [lines(passing)?, lines(failing)?]
-        .map(|lines| lines.iter().map(|line| masked(line)).collect::<Vec<_>>());
+    let [old, new] = [
+        Source::open(passing)?.all_lines()?,
+        Source::open(failing)?.all_lines()?,
+    ]
+    .map(|lines| lines.iter().map(|line| masked(line)).collect::<Vec<_>>());
     let hunks = capture_diff_slices(Algorithm::Myers, &old, &new)
         .into_iter()
         .filter_map(|op| {

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::baselines::lines;
 use super::params::Among;
 use crate::Pattern;
 use crate::error::{Error, Result};
@@ -31,9 +30,10 @@ pub(super) struct Entry {
 }
 
 pub(super) fn entries(path: &Path, format: Option<&str>) -> Result<Vec<Entry>> {
-    let (lines, mut entries) = (lines(path)?, Vec::new());
+    let source = Source::open(path)?;
+    let (lines, mut entries) = (source.all_lines()?, Vec::new());
     records(
-        &Source::open(path)?,
+        &source,
         format.map(Format::new).transpose()?.as_ref(),
         |record| {
             let text = lines

@@ -2,37 +2,25 @@
 //! out, or a log whose templates are scored.
 
 mod baselines;
+mod grouping;
 mod inject;
 mod params;
 mod score;
+mod task;
 
 use std::path::{Path, PathBuf};
 
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
 use reprise_subject::Subject;
 use reprise_trial::{Context, Metric, Observations, Outcome, Problem, Result, Row, Technique};
 use serde_json::{Value, json};
 
 use self::params::{Method, Params, Settings};
-use self::score::Truth;
-use crate::log::Reader;
-use crate::model::logs_in;
+use self::task::{Task, logs, prepare};
+use crate::log::{self, Format};
 use crate::{Events, Model};
 
 /// Explains a subject's logs, and scores the answers.
 pub struct ExplainTechnique;
-
-/// What a trial works on.
-enum Task {
-    Explain {
-        failing: PathBuf,
-        passing: Vec<PathBuf>,
-    },
-    Group {
-        log: PathBuf,
-    },
-}
 
 impl Technique for ExplainTechnique {
     type Params = Params;
@@ -105,16 +93,13 @@ impl Technique for ExplainTechnique {
                 format!("{} is not a folder", data.display()),
             ));
         }
-        Reader::new(&params.reading()).map(drop).map_err(|error| {
-            Problem::new(
-                &[if error.0.contains("to split") {
-                    "split"
-                } else {
-                    "format"
-                }],
-                error.0,
-            )
-        })
+        if let Some(Err(error)) = params.format.as_deref().map(Format::new) {
+            return Err(Problem::new(&["format"], error.0));
+        }
+        if let Some(Err(error)) = params.split.as_deref().map(log::split_pattern) {
+            return Err(Problem::new(&["split"], error.0));
+        }
+        Ok(())
     }
 
     fn inputs(&self, params: &Params, folder: &Path) -> Vec<PathBuf> {
@@ -155,10 +140,10 @@ impl Technique for ExplainTechnique {
     fn task(&mut self, params: &Params, context: &Context, scratch: &Path) -> Result<Row> {
         let folder = scratch.join("passing");
         std::fs::create_dir(&folder)?;
-        let log = match prepare(params, context, scratch)?
-            .ok_or(missing(context)?)?
-            .0
-        {
+        let Some((task, _)) = prepare(params, context, scratch)? else {
+            return Err(missing(context)?.into());
+        };
+        let log = match task {
             Task::Group { log } => log,
             Task::Explain { failing, passing } => {
                 for (i, path) in passing.iter().enumerate() {
@@ -184,7 +169,7 @@ impl Technique for ExplainTechnique {
         match prepare(params, context, scratch.path())? {
             None => unmeasured(context),
             Some((Task::Group { log }, _)) => {
-                score::templates(answer, &log.with_extension("events.csv"))
+                grouping::score(answer, &log.with_extension("events.csv"))
             }
             Some((Task::Explain { failing, .. }, truth)) => {
                 let events = inject::entries(&failing, params.format.as_deref())?;
@@ -211,85 +196,6 @@ fn unmeasured(context: &Context) -> Result<Outcome> {
         .warnings
         .push(format!("nothing was measured, since {}", missing(context)?));
     Ok(outcome)
-}
-
-/// The logs of a subject, each with the name of its case: its path, without `.log`.
-fn logs(subject: &Subject) -> Result<Vec<(String, PathBuf)>> {
-    let (home, mut all) = (subject.path()?, Vec::new());
-    for folder in ["failing", "passing"].map(|name| home.join(name)) {
-        if !folder.is_dir() {
-            return Err(format!(
-                "{} is missing; a subject of `explain` has its logs in failing/ and passing/",
-                folder.display()
-            )
-            .into());
-        }
-        for path in logs_in(&folder)? {
-            let name = path.strip_prefix(&home)?.to_string_lossy();
-            all.push((
-                name.strip_suffix(".log").unwrap_or(&name).to_owned(),
-                path.clone(),
-            ));
-        }
-    }
-    Ok(all)
-}
-
-/// The task and its truth, which depend only on the seed. Nothing if the logs are not at hand.
-fn prepare(params: &Params, context: &Context, scratch: &Path) -> Result<Option<(Task, Truth)>> {
-    let (subject, case) = (context.subject()?, context.case()?);
-    let mut settings: Settings = subject.settings(ExplainTechnique::NAME)?;
-    if settings.templates {
-        let name = format!("{case}.log");
-        let own = Some(subject.path()?.join(&name)).filter(|own| own.exists());
-        let log = own.or(params
-            .data
-            .as_ref()
-            .map(|data| context.folder().join(data).join(&name)));
-        return Ok(log.map(|log| (Task::Group { log }, Truth::Unknown)));
-    }
-    let (own, others): (Vec<_>, Vec<_>) = logs(subject)?
-        .into_iter()
-        .partition(|(name, _)| name == case);
-    let (_, mut failing) = own.into_iter().next().ok_or_else(|| {
-        format!("no log is named `{case}`; a case is like failing/NAME for failing/NAME.log")
-    })?;
-    let mut passing: Vec<_> = others
-        .into_iter()
-        .filter(|(name, _)| name.starts_with("passing/"))
-        .map(|(_, path)| path)
-        .collect();
-    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(context.seed().get());
-    let truth = match (case.strip_prefix("failing/"), params.inject) {
-        (Some(_), Some(_)) => {
-            return Err(
-                "anomalies are injected into passing logs only; set cases = [\"passing/*\"]".into(),
-            );
-        }
-        (Some(name), None) => settings
-            .failures
-            .remove(name)
-            .map_or(Truth::Unknown, Truth::Failure),
-        (None, None) => Truth::Passing,
-        (None, Some(pattern)) => {
-            let (text, lines) = inject::inject(
-                pattern,
-                params.among,
-                &failing,
-                &passing,
-                params.format.as_deref(),
-                &mut random,
-            )?;
-            failing = scratch.join("injected.log");
-            std::fs::write(&failing, text)?;
-            Truth::Injected(pattern, lines)
-        }
-    };
-    if let Some(count) = params.passing_logs {
-        passing.shuffle(&mut random);
-        passing.truncate(count);
-    }
-    Ok(Some((Task::Explain { failing, passing }, truth)))
 }
 
 /// The JSON of the command that does the task.
