@@ -156,6 +156,35 @@ fn interleaving_is_no_anomaly_and_hides_none() {
 }
 
 #[test]
+fn a_move_is_found_whole_where_it_passes_or_takes_along_events_of_a_loop() {
+    let desk = Desk::new();
+    let run = |requests: usize| {
+        [
+            &STEPS[..7],
+            &["Got a request", "Sent the page"].repeat(requests),
+            &STEPS[7..],
+        ]
+        .concat()
+    };
+    (3..9).for_each(|requests| desk.write(&format!("busy/{requests}.log"), log(&run(requests))));
+    let changes: [(&str, Change); 3] = [
+        ("anticipation 4-5", |steps| steps[3..9].rotate_right(2)),
+        ("postponement 21-22", |steps| steps[15..22].rotate_left(2)),
+        ("swap 6-13", |steps| {
+            (5..7).for_each(|at| steps.swap(at, at + 6))
+        }),
+    ];
+    for (expected, change) in changes {
+        let mut steps = run(5);
+        change(&mut steps);
+        desk.write("bad.log", log(&steps));
+        assert_eq!(alarms(&desk.explain("bad.log --passing busy")), [expected]);
+    }
+    desk.write("other.log", log(&run(10)));
+    assert!(desk.explain("other.log --passing busy").is_empty());
+}
+
+#[test]
 fn a_value_that_should_recur_is_checked_on_request() {
     let desk = Desk::new();
     let files = |first: u32, closed: u32| {

@@ -17,8 +17,8 @@ pub(super) struct Habits<'a> {
     pub alphabet: &'a Alphabet<'a>,
     options: &'a Options,
     pub census: Census,
-    skeleton: Skeleton<'a>,
-    grammar: Grammar,
+    pub skeleton: Skeleton<'a>,
+    pub grammar: Grammar,
     balance: Balance,
     recurrence: Option<Recurrence>,
     /// How far that many passing runs can be trusted.

@@ -10,9 +10,11 @@
 //! | `habits` | runs these checks |
 //! | `noise` | discounts what they also find in passing runs |
 //! | `compose` | joins single differences into the seven patterns |
+//! | `repair`, `likelihood`, `bigrams` | finds the whole of a move or swap, by undoing it |
 //! | `fold` | puts effects behind their cause |
 
 mod balance;
+mod bigrams;
 mod census;
 mod compose;
 mod fold;
@@ -21,13 +23,16 @@ mod gap;
 mod grammar;
 mod habits;
 mod hunks;
+mod likelihood;
 mod matching;
 mod noise;
 mod order;
+mod repair;
 mod skeleton;
 
 use self::habits::Habits;
 use self::noise::Noise;
+use self::repair::Repair;
 use self::skeleton::Skeleton;
 use crate::Options;
 use crate::finding::{Evidence, Finding};
@@ -37,6 +42,7 @@ use crate::model::Alphabet;
 pub(crate) struct Contrast<'a> {
     habits: Habits<'a>,
     noise: Noise,
+    repair: Option<Repair>,
     /// Of one or two runs, all that they share, although much of it may be chance.
     literal: Option<Skeleton<'a>>,
 }
@@ -54,6 +60,7 @@ impl<'a> Contrast<'a> {
         let literal =
             (runs.len() < 3).then(|| Skeleton::learn(runs, true, &habits.census, alphabet));
         Self {
+            repair: Repair::learn(&habits),
             habits,
             noise,
             literal,
@@ -66,7 +73,11 @@ impl<'a> Contrast<'a> {
         for finding in &mut findings {
             self.noise.discount(finding, events, alphabet);
         }
-        let ranked = rank(findings, events, alphabet);
+        let mut findings = compose::compose(findings, events, alphabet);
+        if let Some(repair) = &self.repair {
+            repair.apply(&mut findings, events, &self.habits);
+        }
+        let ranked = fold::fold(findings, events, alphabet);
         if ranked.iter().any(|finding| finding.score > 0.5) {
             return ranked;
         }

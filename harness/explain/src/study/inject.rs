@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
+use super::could_pass::could_pass;
 use super::params::Among;
+use super::score::Truth;
 use crate::Pattern;
 use crate::error::{Error, Result};
 use crate::log::mask::masked;
@@ -20,13 +22,14 @@ const VERBS: [&str; 6] = [
 const NOUNS: [&str; 6] = ["ledger", "beacon", "quota", "lease", "manifest", "shard"];
 
 /// An event with all its lines.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Entry {
     pub lines: [u32; 2],
-    text: String,
-    message: String,
+    pub text: String,
+    pub message: String,
+    pub thread: String,
     /// Its component and message, without numbers.
-    name: String,
+    pub name: String,
 }
 
 pub(super) fn entries(path: &Path, format: Option<&str>) -> Result<Vec<Entry>> {
@@ -45,6 +48,7 @@ pub(super) fn entries(path: &Path, format: Option<&str>) -> Result<Vec<Entry>> {
                 lines: record.lines,
                 text,
                 message: record.message.clone(),
+                thread: record.thread.clone(),
                 name: masked(&format!("{} {}", record.component, record.message)),
             });
             Ok(())
@@ -60,7 +64,7 @@ struct Target {
     among: Among,
 }
 
-/// The text of `log` with an anomaly, and the lines at which it shows.
+/// The text of `log` with an anomaly, and the truth about it.
 pub(super) fn inject(
     pattern: Pattern,
     among: Among,
@@ -68,25 +72,19 @@ pub(super) fn inject(
     others: &[PathBuf],
     format: Option<&str>,
     random: &mut impl Rng,
-) -> Result<(String, [u32; 2])> {
-    let mut only_places = Vec::new();
-    for path in others.iter().map(PathBuf::as_path).chain([log]) {
-        let mut places = HashMap::new();
-        for (at, entry) in entries(path, format)?.into_iter().enumerate() {
-            places
-                .entry(entry.name)
-                .and_modify(|place| *place = None)
-                .or_insert(Some(at));
-        }
-        only_places.push(places);
-    }
-    let entries = entries(log, format)?;
+) -> Result<(String, Truth)> {
+    let paths = others.iter().map(PathBuf::as_path).chain([log]);
+    let logs: Vec<_> = paths
+        .map(|path| entries(path, format))
+        .collect::<Result<_>>()?;
+    let only_places: Vec<_> = logs.iter().map(|log| only_places(log)).collect();
+    let entries = logs[others.len()].clone();
     let places = entries
         .iter()
         .map(|entry| {
             only_places
                 .iter()
-                .map(|places| *places.get(&entry.name)?)
+                .map(|places| *places.get(entry.name.as_str())?)
                 .collect()
         })
         .collect();
@@ -96,7 +94,7 @@ pub(super) fn inject(
         among,
     };
     let attempt = (0..10_000).find_map(|_| target.attempt(pattern, random));
-    let (entries, shown) = attempt.ok_or_else(|| {
+    let (mut entries, shown) = attempt.ok_or_else(|| {
         Error::at(
             log,
             format!("this log has no place for an injected {pattern}"),
@@ -108,10 +106,31 @@ pub(super) fn inject(
             .map(|entry| entry.text.lines().count() as u32)
             .sum::<u32>()
     };
+    let lines = [lines_before(shown.start) + 1, lines_before(shown.end)];
+    let text = entries.iter().map(|entry| entry.text.as_str()).collect();
+    // Where the loss of events goes unnoticed, their replacement looks just like an insertion.
+    if pattern == Pattern::Replacement {
+        entries.drain(shown);
+    }
+    let could_pass = could_pass(&entries, &logs);
     Ok((
-        entries.iter().map(|entry| entry.text.as_str()).collect(),
-        [lines_before(shown.start) + 1, lines_before(shown.end)],
+        text,
+        Truth::Injected {
+            pattern,
+            lines,
+            could_pass,
+        },
     ))
+}
+
+/// The place of each event that a log has once, and nothing for those that it repeats.
+fn only_places(log: &[Entry]) -> HashMap<&str, Option<usize>> {
+    let mut places = HashMap::new();
+    for (at, entry) in log.iter().enumerate() {
+        let place = places.entry(entry.name.as_str());
+        place.and_modify(|place| *place = None).or_insert(Some(at));
+    }
+    places
 }
 
 impl Target {
@@ -142,6 +161,7 @@ impl Target {
             let message = format!("{} the {}", VERBS.choose(random)?, NOUNS.choose(random)?);
             Some(Entry {
                 text: format!("{header}{message}{}\n", rest.lines().next()?),
+                name: message,
                 ..entry.clone()
             })
         };

@@ -2,6 +2,7 @@
 //! out, or a log whose templates are scored.
 
 mod baselines;
+mod could_pass;
 mod grouping;
 mod inject;
 mod params;
@@ -25,7 +26,7 @@ pub struct ExplainTechnique;
 impl Technique for ExplainTechnique {
     type Params = Params;
     const NAME: &'static str = "explain";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const METRICS: &'static [Metric] = &[
         Metric::new(
             "rank",
@@ -57,6 +58,10 @@ impl Technique for ExplainTechnique {
             "Injected: whether the first has the right place",
         )
         .higher(),
+        Metric::new(
+            "could_pass",
+            "Injected: whether the passing logs vary in the same way",
+        ),
         Metric::new("alarms", "Injected: the interpretations above 0.5"),
         Metric::new("right_alarm", "Injected: whether one of those is right").higher(),
         Metric::new("interpretations", "The number of interpretations"),

@@ -17,7 +17,11 @@ pub(super) enum Truth {
     Unknown,
     Passing,
     Failure(Labels),
-    Injected(Pattern, [u32; 2]),
+    Injected {
+        pattern: Pattern,
+        lines: [u32; 2],
+        could_pass: bool,
+    },
 }
 
 #[derive(Deserialize)]
@@ -116,7 +120,12 @@ pub(super) fn interpretations(
                 outcome.metric(name, rank.is_some_and(|rank| rank <= most));
             }
         }
-        Truth::Injected(pattern, lines) => {
+        Truth::Injected {
+            pattern,
+            lines,
+            could_pass,
+        } => {
+            outcome.metric("could_pass", *could_pass);
             let is_right =
                 |claim: &Claim| claim.pattern == pattern.to_string() && hits(claim, &[*lines]);
             outcome.metric("right", claims.first().is_some_and(is_right));

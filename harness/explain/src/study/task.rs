@@ -86,7 +86,7 @@ pub(super) fn prepare(
             .map_or(Truth::Unknown, Truth::Failure),
         (None, None) => Truth::Passing,
         (None, Some(pattern)) => {
-            let (text, lines) = inject::inject(
+            let (text, truth) = inject::inject(
                 pattern,
                 params.among,
                 &failing,
@@ -96,7 +96,7 @@ pub(super) fn prepare(
             )?;
             failing = scratch.join("injected.log");
             std::fs::write(&failing, text)?;
-            Truth::Injected(pattern, lines)
+            truth
         }
     };
     if let Some(count) = params.passing_logs {
