@@ -20,6 +20,7 @@ mod automaton;
 mod ava;
 mod conformance;
 mod contrast;
+mod counts;
 mod describe;
 mod error;
 mod events;

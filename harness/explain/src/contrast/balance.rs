@@ -3,8 +3,9 @@
 
 use foldhash::HashMap;
 
-use super::census::{Census, counts};
+use super::census::Census;
 use crate::automaton::Symbol;
+use crate::counts::counts;
 use crate::finding::{Evidence, Finding};
 use crate::log::{Event, Run};
 use crate::model::Alphabet;

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::automaton::Symbol;
+use crate::counts::counts;
 use crate::finding::{Evidence, Finding};
 use crate::log::{Event, Run};
 use crate::model::Alphabet;
@@ -35,12 +36,6 @@ pub(super) struct Census {
     pub runs: usize,
     pub symbols: Vec<Tally>,
     shapes: HashMap<u32, usize>,
-}
-
-pub(super) fn counts<K: std::hash::Hash + Eq>(keys: impl Iterator<Item = K>) -> HashMap<K, usize> {
-    let mut counts = HashMap::default();
-    keys.for_each(|key| *counts.entry(key).or_default() += 1);
-    counts
 }
 
 /// From 0 to 1: how surprising something new is after `seen` observations, of which `rare` were

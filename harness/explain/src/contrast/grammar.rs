@@ -3,12 +3,13 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::census::{Census, counts, surprise};
+use super::census::{Census, surprise};
 use super::follows::{END, Follows, after};
 use super::hunks::{AlignedLane, state_before};
 use crate::Options;
 use crate::automaton::align::Aligner;
 use crate::automaton::{Automaton, START, State, Symbol};
+use crate::counts::counts;
 use crate::finding::Finding;
 use crate::lanes::{Lanes, View};
 use crate::log::{Event, Run};

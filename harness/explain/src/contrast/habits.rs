@@ -3,9 +3,10 @@
 use foldhash::HashSet;
 
 use super::balance::Balance;
-use super::census::{Census, counts};
+use super::census::Census;
 use super::grammar::{Grammar, Known};
 use super::skeleton::Skeleton;
+use crate::counts::counts;
 use crate::finding::{Evidence, Finding};
 use crate::log::{Event, Run};
 use crate::model::Alphabet;

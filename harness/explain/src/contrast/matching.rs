@@ -4,11 +4,12 @@
 use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::census::{Census, MOST_FINDINGS, counts};
+use super::census::{Census, MOST_FINDINGS};
 use super::gap::{self, Lost};
 use super::order;
 use super::skeleton::{Found, Key, MOST_OCCURRENCES, Sample, Skeleton};
 use crate::automaton::Symbol;
+use crate::counts::counts;
 use crate::finding::{Evidence, Finding};
 use crate::log::Event;
 

@@ -71,6 +71,7 @@ impl Events {
         let mut warnings = records(&Source::open(path)?, format.as_ref(), |record| {
             let shape = shapes.of(record, &mut values)?;
             ends.clear();
+            // Among too many shapes, one may have masks for more than these values.
             if !shapes.is_crowded() {
                 ends.extend(values.iter().map(|value| value.end));
             }

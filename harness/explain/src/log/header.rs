@@ -1,15 +1,12 @@
 //! Finds the header of a line of plain text. It looks at one line alone, so that a short failing
 //! log is read just as the long passing ones are.
 
-use std::ops::Range;
-
 use super::field::{Field, Fields, Kind, is_calendar_word};
-use super::memo::{self, Memo, Piece};
-use crate::scan::{self, WIDTH, Window};
+use crate::scan::{self, Window};
 
 /// The parts of a line. A missing one is empty.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Parts<'a> {
+pub(super) struct Parts<'a> {
     pub time: &'a str,
     pub level: &'a str,
     pub thread: &'a str,
@@ -19,95 +16,21 @@ pub(crate) struct Parts<'a> {
 
 const MOST_FIELDS: usize = 14;
 
-/// A header that depends on more pieces of its line than this is not remembered.
-const MOST_PIECES: usize = 20;
-
-/// Parses lines. It remembers each header by the start of its line, whatever message follows.
-#[derive(Default)]
-pub(super) struct Headers {
-    memo: Memo<Layout>,
-    pieces: Vec<Piece>,
-    /// How many pieces the keys have, the latest to be of use first.
-    lengths: Vec<usize>,
-}
-
-/// Where the time, level, thread and component of a line stand, and where its header ends.
-struct Layout([Range<u16>; 4], u16);
-
-impl Headers {
-    pub fn parse<'a>(&mut self, line: &'a str) -> Parts<'a> {
-        let mut fields = Fields { line, reach: 0 };
-        if !self.memo.is_worth_asking() {
-            return Header::find(&mut fields).parts;
-        }
-        self.pieces.clear();
-        memo::extend(&mut self.pieces, line, MOST_PIECES);
-        for i in 0..self.lengths.len() {
-            let key = self.pieces.get(..self.lengths[i]);
-            if let Some(layout) = key.and_then(|key| self.memo.get(key)) {
-                self.lengths.swap(i, i.saturating_sub(1));
-                return layout.parts(line);
-            }
-        }
-        let header = Header::find(&mut fields);
-        let whole = line.len() / WIDTH;
-        let length = match fields.reach / WIDTH {
-            last if last < whole => last + 1,
-            _ => whole + 2,
-        };
-        if let Some(key) = self.pieces.get(..length) {
-            self.memo.insert(key, Layout::of(&header, line));
-            if !self.lengths.contains(&length) {
-                self.lengths.push(length);
-            }
-        }
-        header.parts
-    }
-}
-
-impl Layout {
-    fn of(Header { parts, end, .. }: &Header, line: &str) -> Self {
-        let place = |part: &str| {
-            if part.is_empty() {
-                return 0..0;
-            }
-            let start = part.as_ptr().addr() - line.as_ptr().addr();
-            start as u16..(start + part.len()) as u16
-        };
-        Self(
-            [parts.time, parts.level, parts.thread, parts.component].map(place),
-            *end as u16,
-        )
-    }
-
-    #[inline(always)]
-    fn parts<'a>(&self, line: &'a str) -> Parts<'a> {
-        let part = |i: usize| &line[self.0[i].start.into()..self.0[i].end.into()];
-        Parts {
-            time: part(0),
-            level: part(1),
-            thread: part(2),
-            component: part(3),
-            message: message(line, self.1.into()),
-        }
-    }
-}
-
-fn message(line: &str, header_end: usize) -> &str {
+pub(super) fn message(line: &str, header_end: usize) -> &str {
     line[header_end..].trim_start_matches([' ', '\t', '|', ',', ';'])
 }
 
 #[derive(Clone, Copy, Default)]
-struct Header<'a> {
-    parts: Parts<'a>,
-    end: usize,
+pub(super) struct Header<'a> {
+    pub parts: Parts<'a>,
+    pub end: usize,
     /// What stands in for a missing component, and for a missing thread.
     tag: &'a str,
     number: &'a str,
 }
 
 impl<'a> Header<'a> {
-    fn find(fields: &mut Fields<'a>) -> Self {
+    pub fn find(fields: &mut Fields<'a>) -> Self {
         let mut header = Self::default();
         header.find_time_and_level(fields);
         header.find_names(fields);
@@ -348,26 +271,7 @@ fn component(text: &str, is_certain: bool, follows_word: bool) -> Option<(&str, 
 
 #[cfg(test)]
 mod tests {
-    use rand::Rng;
-
     use super::*;
-    use crate::properties::{odd_line, rounds};
-
-    #[test]
-    fn what_is_remembered_holds_for_other_digits_and_other_endings() {
-        let mut headers = Headers::default();
-        for mut random in rounds(3000) {
-            let start = odd_line(&mut random);
-            for _ in 0..8 {
-                let cut = start.floor_char_boundary(random.random_range(0..start.len()));
-                let line = start[..cut].replace('1', "7") + &odd_line(&mut random);
-                for line in [start.trim_end(), line.trim_end()] {
-                    let afresh = Header::find(&mut Fields { line, reach: 0 });
-                    assert_eq!(headers.parse(line), afresh.parts, "{line}");
-                }
-            }
-        }
-    }
 
     #[test]
     fn common_headers_are_taken_apart() {
@@ -435,7 +339,7 @@ mod tests {
                 component,
                 message,
                 ..
-            } = Headers::default().parse(line);
+            } = Header::find(&mut Fields { line, reach: 0 }).parts;
             assert_eq!(
                 [level, thread, component, message].join("|"),
                 expected,

@@ -2,11 +2,12 @@
 
 pub(crate) mod field;
 mod header;
+mod layout;
 pub(crate) mod mask;
 mod memo;
 pub(crate) mod record;
 pub(crate) mod shape;
-pub(crate) mod source;
+mod source;
 mod structured;
 
 use std::ops::Range;

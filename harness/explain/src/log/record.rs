@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::field::{Severity, severity};
-use super::header::{Headers, Parts};
+use super::header::Parts;
+use super::layout::Headers;
 use super::source::Source;
 use super::structured::{self, Format};
 use crate::error::{Error, Result};

@@ -10,6 +10,7 @@ use super::field::Severity;
 use super::mask::mask;
 use super::memo::{self, Memo, Piece};
 use super::record::Record;
+use crate::counts::counts;
 use crate::error::{Error, Result};
 use crate::scan::{self, Window};
 use crate::template::token;
@@ -172,11 +173,9 @@ impl Shapes {
 
 /// The words that one shape in a hundred has.
 fn common_words(shapes: &[Shape]) -> HashSet<String> {
-    let mut counts: HashMap<&str, usize> = HashMap::default();
-    for text in shapes.iter().map(|shape| &shape.text) {
-        token::spans(text).for_each(|span| *counts.entry(&text[span]).or_default() += 1);
-    }
-    let common = counts
+    let texts = shapes.iter().map(|shape| &shape.text);
+    let words = texts.flat_map(|text| token::spans(text).map(|span| &text[span]));
+    let common = counts(words)
         .into_iter()
         .filter(|(_, count)| count * 100 >= shapes.len());
     common.map(|(word, _)| word.to_owned()).collect()

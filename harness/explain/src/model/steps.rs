@@ -3,6 +3,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use crate::counts::counts;
 use crate::log::{Run, Shape};
 use crate::template::Templates;
 
@@ -37,10 +38,7 @@ pub(super) fn templates_of_steps(
             .or_default();
         *tally = (tally.0 + count, tally.1.wrapping_add(checksum));
     }
-    let mut peers: HashMap<_, usize> = HashMap::default();
-    wordings
-        .values()
-        .for_each(|tally| *peers.entry(tally).or_default() += 1);
+    let peers = counts(wordings.values());
     // In one or two runs, small counts are often equal by chance.
     let fewest = if runs.len() < 3 { 50 } else { 2 * runs.len() };
     let mut votes: HashMap<u32, [usize; 2]> = HashMap::default();

@@ -1,16 +1,17 @@
 //! Tells whether an injection has left a run that is just like the passing ones.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::inject::Entry;
+use crate::counts::counts;
 
 /// Whether some log of `passing` has each two events that are neighbours in `changed`, in the whole
 /// log or in a thread, and no event is rarer or more frequent than in all of them.
 pub(super) fn could_pass(changed: &[Entry], passing: &[Vec<Entry>]) -> bool {
     let known: HashSet<_> = passing.iter().flat_map(|log| neighbours(log)).collect();
     let (own, others) = (
-        counts(changed),
-        Vec::from_iter(passing.iter().map(|log| counts(log))),
+        names(changed),
+        Vec::from_iter(passing.iter().map(|log| names(log))),
     );
     let is_usual = |name: &&str| {
         let count = |counts: &HashMap<&str, usize>| counts.get(name).copied().unwrap_or(0);
@@ -20,17 +21,13 @@ pub(super) fn could_pass(changed: &[Entry], passing: &[Vec<Entry>]) -> bool {
     neighbours(changed).is_subset(&known) && others.iter().flat_map(HashMap::keys).all(is_usual)
 }
 
-fn counts(log: &[Entry]) -> HashMap<&str, usize> {
-    let mut counts = HashMap::new();
-    for entry in log {
-        *counts.entry(entry.name.as_str()).or_default() += 1;
-    }
-    counts
+fn names(log: &[Entry]) -> HashMap<&str, usize> {
+    counts(log.iter().map(|entry| entry.name.as_str()))
 }
 
 /// Each pair says whether it is of a thread. An empty name starts and ends a sequence.
 fn neighbours(log: &[Entry]) -> HashSet<(bool, &str, &str)> {
-    let (mut pairs, mut lasts) = (HashSet::new(), HashMap::new());
+    let (mut pairs, mut lasts) = (HashSet::default(), HashMap::default());
     for Entry { name, thread, .. } in log {
         for lane in [None, Some(thread)] {
             let last = lasts.insert(lane, name.as_str()).unwrap_or("");

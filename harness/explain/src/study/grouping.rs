@@ -1,12 +1,13 @@
 //! Scores the JSON of `reprise events`, or of a tool that prints the same.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use reprise_frame::{Wanted, read_rows};
 use reprise_trial::{Outcome, Result};
 use serde::Deserialize;
 use serde_json::Value;
+
+use crate::counts::counts;
 
 /// Grouping accuracy (Zhu and co-authors, ICSE-SEIP 2019): the share of the lines whose group is
 /// exactly their true one. `truth` is a table of `line` and `event`.
@@ -35,16 +36,9 @@ pub(super) fn score(answer: &Value, truth: &Path) -> Result<Outcome> {
             Ok(())
         },
     )?;
-    let (mut expected, mut found, mut both) = (
-        HashMap::<_, usize>::new(),
-        HashMap::<_, usize>::new(),
-        HashMap::<_, usize>::new(),
-    );
-    for pair in &pairs {
-        *expected.entry(&pair.0).or_default() += 1;
-        *found.entry(&pair.1).or_default() += 1;
-        *both.entry(pair).or_default() += 1;
-    }
+    let expected = counts(pairs.iter().map(|pair| &pair.0));
+    let found = counts(pairs.iter().map(|pair| &pair.1));
+    let both = counts(pairs.iter());
     let is_exact = |pair: &&(String, Option<String>)| {
         pair.1.is_some() && both[pair] == expected[&pair.0] && both[pair] == found[&pair.1]
     };
