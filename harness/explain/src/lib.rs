@@ -18,7 +18,9 @@
 mod analysis;
 mod automaton;
 mod ava;
+mod conformance;
 mod contrast;
+mod counts;
 mod describe;
 mod error;
 mod events;
@@ -32,6 +34,7 @@ mod page;
 #[cfg(test)]
 mod properties;
 mod recurrence;
+mod scan;
 mod study;
 mod template;
 
