@@ -53,3 +53,10 @@ fi
 "$tools/bin/ruff" check
 "$tools/bin/mypy" --strict --cache-dir "$tools/cache" harness/*/python
 "$tools/bin/mypy" --strict --cache-dir "$tools/cache" harness/cli/benches/*/*.py
+
+# Each page's script stands alone, so their names may not meet in one check.
+for script in harness/*/src/page/*.js; do
+    npx --yes oxlint@1.14.0 --deny-warnings -D correctness -D suspicious -D perf "$script"
+    npx --yes --package typescript@5.9.2 tsc --allowJs --checkJs --noEmit --strict \
+        --target es2022 --lib es2022,dom,dom.iterable "$script"
+done

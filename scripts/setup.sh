@@ -35,6 +35,7 @@ if [ "${1-}" = test ]; then
     has chromium || missing="$missing chromium"
     has c++ || missing="$missing g++"
     has node || missing="$missing nodejs"
+    has npx || missing="$missing npm"
     has go || missing="$missing golang-go"
 fi
 [ -n "$missing" ] || exit 0

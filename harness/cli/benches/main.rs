@@ -63,10 +63,18 @@ const BENCHMARKS: [(&str, Prepare); 11] = [
         Ok(())
     }),
     ("events", |folder, run| {
-        logs::write_recordings(&folder.join("recordings.log"))?;
+        logs::write_repeated(
+            &logs::recordings()?,
+            &folder.join("recordings-repeated.log"),
+        )?;
         if let Some(loghub) = outside_data("loghub") {
-            logs::join(&loghub, &folder.join("loghub.log"))?;
-            run.args(["--set", "sweep.log=['recordings', 'loghub']"]);
+            let lines = logs::joined(&loghub)?;
+            logs::write_repeated(&lines, &folder.join("loghub-repeated.log"))?;
+            fs::write(folder.join("loghub.log"), lines)?;
+            run.args([
+                "--set",
+                "sweep.log=['recordings-repeated', 'loghub-repeated', 'loghub']",
+            ]);
         }
         Ok(symlink(
             peers::python("drain3==0.9.11")?,

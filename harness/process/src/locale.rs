@@ -12,7 +12,8 @@ static IS_ASCII: LazyLock<bool> = LazyLock::new(|| {
         if locale.is_null() {
             return true;
         }
-        let is_ascii = CStr::from_ptr(libc::nl_langinfo_l(libc::CODESET, locale)) == c"ANSI_X3.4-1968";
+        let is_ascii =
+            CStr::from_ptr(libc::nl_langinfo_l(libc::CODESET, locale)) == c"ANSI_X3.4-1968";
         libc::freelocale(locale);
         is_ascii
     }

@@ -12,10 +12,8 @@ use crate::REPOSITORY;
 const EVENT_LINES: usize = 300_000;
 const PASSING_LOGS: usize = 9;
 
-/// The recorded passing logs of four servers over and over, with the last digit of each long
-/// number drawn anew.
-pub fn write_recordings(path: &Path) -> Result<()> {
-    let mut random = ChaCha8Rng::seed_from_u64(1);
+/// The recorded passing logs of four servers.
+pub fn recordings() -> Result<Vec<u8>> {
     let mut text = Vec::new();
     for server in ["tomcat", "glassfish", "redis", "nginx"] {
         for run in 1..=12 {
@@ -24,6 +22,28 @@ pub fn write_recordings(path: &Path) -> Result<()> {
             ))?);
         }
     }
+    Ok(text)
+}
+
+/// The logs in `folder`, one after another.
+pub fn joined(folder: &Path) -> Result<Vec<u8>> {
+    let mut logs: Vec<_> = folder
+        .read_dir()?
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
+    logs.retain(|log| log.extension().is_some_and(|extension| extension == "log"));
+    logs.sort();
+    let mut text = Vec::new();
+    for log in logs {
+        text.extend(fs::read(log)?.trim_ascii_end().iter().chain(b"\n"));
+    }
+    Ok(text)
+}
+
+/// Writes the lines of `text` over and over, with the last digit of each long number drawn anew.
+pub fn write_repeated(text: &[u8], path: &Path) -> Result<()> {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut file = BufWriter::new(File::create(path)?);
     for line in text
         .split_inclusive(|&byte| byte == b'\n')
@@ -40,20 +60,6 @@ pub fn write_recordings(path: &Path) -> Result<()> {
         }
     }
     file.flush()
-}
-
-/// The logs in `folder`, one after another.
-pub fn join(folder: &Path, path: &Path) -> Result<()> {
-    let mut logs: Vec<_> = folder
-        .read_dir()?
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
-    logs.retain(|log| log.extension().is_some_and(|extension| extension == "log"));
-    logs.sort();
-    let mut file = File::create(path)?;
-    logs.iter()
-        .try_for_each(|log| writeln!(file, "{}", fs::read_to_string(log)?.trim_end()))
 }
 
 /// `bad.log`, and passing logs of its size in `good/`, of so many megabytes in all.

@@ -3,10 +3,10 @@
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 
+use reprise_document::one_line;
 use reprise_explain::Events;
 
-use super::explain::{printable, warn};
-use crate::Exit;
+use crate::{Exit, output};
 
 #[derive(clap::Args)]
 #[command(after_help = r"Examples:
@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let mut events = Events::read(&args.log, args.format.as_deref())?;
-    warn(events.warnings());
+    events.warnings().iter().for_each(output::warning);
     // The result can be larger than memory, so it is not built first.
     let mut out = BufWriter::new(io::stdout().lock());
     let printed = match (args.templates, args.json) {
@@ -61,14 +61,14 @@ fn templates(events: &Events, json: bool, out: &mut impl Write) -> io::Result<()
     }
     writeln!(out, "event     count  template")?;
     all.try_for_each(|((template, count), event)| {
-        writeln!(out, "{event:>5} {count:>9}  {}", printable(template))
+        writeln!(out, "{event:>5} {count:>9}  {}", one_line(template))
     })
 }
 
 fn text(events: &mut Events, out: &mut impl Write) -> io::Result<()> {
     let templates: Vec<_> = events
         .templates()
-        .map(|(template, _)| printable(template).into_owned())
+        .map(|(template, _)| one_line(template))
         .collect();
     writeln!(out, "lines\tevent\tlevel\tcomponent\ttemplate")?;
     events.for_each(|event| {
@@ -80,8 +80,8 @@ fn text(events: &mut Events, out: &mut impl Write) -> io::Result<()> {
             out,
             "\t{}\t{}\t{}\t{}",
             event.event,
-            printable(event.level),
-            printable(event.component),
+            one_line(event.level),
+            one_line(event.component),
             templates[event.event - 1]
         )
     })

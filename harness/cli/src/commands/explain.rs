@@ -1,10 +1,10 @@
 //! `reprise explain`: what a failing log does differently from passing ones.
 
-use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use reprise_document::{one_line, save_file};
 use reprise_explain::{Explanation, Inference, Model, Options, Ranking, Reading};
 
 use crate::{Exit, output};
@@ -84,14 +84,17 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         None => Model::learn(&args.passing, &reading)?,
     };
     let explanation = model.explain(&args.failing, &options)?;
-    warn(&explanation.warnings);
+    explanation.warnings.iter().for_each(output::warning);
     if args.json {
         output::json(&explanation)?;
     } else {
         output::print(&text(&explanation, args.top)?)?;
     }
     let write = |path: &Path, text: String| {
-        std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
+        save_file(path, |file| {
+            std::io::Write::write_all(file, text.as_bytes())
+        })
+        .with_context(|| format!("cannot write {}", path.display()))
     };
     if let Some(path) = &args.save_model {
         model.save(path)?;
@@ -135,21 +138,6 @@ fn check_paths(args: &Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub fn warn(warnings: &[String]) {
-    for warning in warnings {
-        output::message(&format!("warning: {}", printable(warning)));
-    }
-}
-
-/// A log's text without what would steer a terminal.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if text.contains(char::is_control) {
-        text.replace(char::is_control, " ").into()
-    } else {
-        text.into()
-    }
-}
-
 fn text(explanation: &Explanation, top: usize) -> anyhow::Result<String> {
     let all = &explanation.interpretations;
     let mut text = match all.first() {
@@ -169,7 +157,7 @@ fn text(explanation: &Explanation, top: usize) -> anyhow::Result<String> {
         let effect = found
             .effect_of
             .map_or(String::new(), |cause| format!(", an effect of {cause}"));
-        writeln!(text, "{}. {}", found.anomaly, printable(&found.sentence))?;
+        writeln!(text, "{}. {}", found.anomaly, one_line(&found.sentence))?;
         write!(
             text,
             "   {}, score {:.2}{effect}; {}",
@@ -184,7 +172,7 @@ fn text(explanation: &Explanation, top: usize) -> anyhow::Result<String> {
             text,
             "\n   {} | {}\n",
             found.lines[0],
-            printable(&quote.chars().take(200).collect::<String>())
+            one_line(&quote.chars().take(200).collect::<String>())
         )?;
     }
     let more = all.iter().map(|found| found.anomaly).max().unwrap_or(0) - shown.len();
@@ -195,7 +183,7 @@ fn text(explanation: &Explanation, top: usize) -> anyhow::Result<String> {
 }
 
 fn place(file: &str, [first, last]: [u32; 2]) -> String {
-    let file = printable(file);
+    let file = one_line(file);
     if first == last {
         format!("{file}:{first}")
     } else {

@@ -29,13 +29,16 @@ fn format_1_opens_and_newer_or_damaged_models_do_not() {
     let damaged = [
         (
             saved.replace("\"format\":1", "\"format\":2"),
-            "use a newer Reprise",
+            "it needs a newer Reprise",
         ),
         (
             "{\"format\": 2, \"other\": 1}".to_owned(),
-            "use a newer Reprise",
+            "it needs a newer Reprise",
         ),
-        ("format = 2\nother = 1".to_owned(), "use a newer Reprise"),
+        (
+            "format = 2\nother = 1".to_owned(),
+            "it needs a newer Reprise",
+        ),
         (saved.replace("\"file\":0", "\"file\":9"), "damaged"),
         (saved[..200].to_owned(), "not a saved model"),
     ];

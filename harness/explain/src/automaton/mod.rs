@@ -117,8 +117,7 @@ impl Automaton {
 
 /// Text as a label. Graphviz reads backslashes and HTML entities in one.
 pub(crate) fn dot_text(text: &str) -> String {
-    let text = text
-        .replace(char::is_control, " ")
+    let text = reprise_document::one_line(text)
         .replace('&', "&amp;")
         .replace('\\', "\\\\")
         .replace('"', "\\\"");

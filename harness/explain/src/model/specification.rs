@@ -41,12 +41,9 @@ impl Specification {
     pub fn read(path: &Path) -> Result<Self> {
         let fail = |error: reprise_document::Error| Error(error.to_string());
         let document = Document::read(path).map_err(fail)?;
-        if let Some(format) = document
-            .value(&["format"])
-            .and_then(|format| format.as_u64())
-        {
-            super::store::check_format(path, format, FORMAT)?;
-        }
+        document
+            .expect_format("specification", FORMAT)
+            .map_err(fail)?;
         let written: Written = document.get(&[]).map_err(fail)?;
         let mut automaton = Automaton::with_states(1);
         let mut states: HashMap<&str, State> = HashMap::from([(written.start.as_str(), 0)]);

@@ -55,16 +55,9 @@ impl Serialize for Lazily<'_> {
     }
 }
 
-pub(super) fn check_format(path: &Path, found: u64, known: u32) -> Result<()> {
-    if found > known.into() {
-        return Err(Error::at(
-            path,
-            format!(
-                "this model has format {found}, and this release reads up to format {known}; use a newer Reprise"
-            ),
-        ));
-    }
-    Ok(())
+fn check_format(path: &Path, found: u64) -> Result<()> {
+    reprise_document::check_format("model", found, FORMAT)
+        .map_err(|message| Error::at(path, message))
 }
 
 pub(super) fn save(model: &Model, path: &Path) -> Result<()> {
@@ -79,14 +72,14 @@ pub(super) fn save(model: &Model, path: &Path) -> Result<()> {
         shapes: model.shapes.all.clone(),
         runs: Lazily(&model.runs),
     };
-    let write = || {
-        let mut file = BufWriter::new(File::create(path)?);
-        serde_json::to_writer(&mut file, &saved)?;
-        writeln!(file).and_then(|()| file.flush())
+    let write = |file: &mut BufWriter<File>| {
+        serde_json::to_writer(&mut *file, &saved)?;
+        writeln!(file)
     };
-    write().map_err(|error| Error::at(path, error))
+    reprise_document::save_file(path, write).map_err(|error| Error::at(path, error))
 }
 
+/// As a stream, since a model may be larger than its events are in memory.
 fn parse<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
     let file = File::open(path).map_err(|error| Error::at(path, error))?;
     let text = encoding_rs_io::DecodeReaderBytesBuilder::new()
@@ -107,10 +100,10 @@ pub(super) fn open(path: &Path) -> Result<Model> {
         format: u64,
     }
     let saved = parse::<Saved<Vec<SavedRun>>>(path).or_else(|error| {
-        check_format(path, parse::<Version>(path)?.format, FORMAT)?;
+        check_format(path, parse::<Version>(path)?.format)?;
         Err(error)
     })?;
-    check_format(path, saved.format.into(), FORMAT)?;
+    check_format(path, saved.format.into())?;
     let event = |(line, more_lines, recurring, shape, message, thread, key)| Event {
         line,
         more_lines,

@@ -1,8 +1,13 @@
 // Shows the trials behind the value that the address names, as in #value-7.
 "use strict";
 
-const { links, lists, trials } = JSON.parse(document.getElementById("data").textContent);
-const dialog = document.querySelector("dialog");
+/** @typedef {{title: string, column: ?string, trials: number, failed: number, list: number}} Link */
+/** @typedef {{id: string, label: string, reason: ?string, found: boolean, values: Record<string, number | string>}} Trial */
+
+/** @type {{links: Link[], lists: number[][], trials: Record<number, Trial>}} */
+const { links, lists, trials } = JSON.parse(document.getElementById("data")?.textContent ?? "");
+const dialog = /** @type {HTMLDialogElement} */ (document.querySelector("dialog"));
+const content = /** @type {HTMLElement} */ (dialog.querySelector("section"));
 
 /** @type {(parent: Element, tag: string, text?: string, className?: string) => HTMLElement} */
 function add(parent, tag, text = "", className = "") {
@@ -17,14 +22,14 @@ function shown(value) {
   return typeof value === "number" && !Number.isInteger(value) ? String(Number(value.toPrecision(4))) : String(value);
 }
 
-/** @type {(cell: Element, trial: {id: string, label: string, reason: ?string, found: boolean}) => void} */
+/** @type {(cell: Element, trial: Trial) => void} */
 function describe(cell, trial) {
   const details = document.getElementById(`trial-${trial.id}`)?.cloneNode(true);
-  if (details) {
+  if (details instanceof Element) {
     details.removeAttribute("id");
     cell.append(details);
   } else if (trial.found) {
-    add(cell, "a", trial.label).href = `details/${trial.id}.md`;
+    add(cell, "a", trial.label).setAttribute("href", `details/${trial.id}.md`);
   } else {
     cell.textContent = trial.label;
   }
@@ -32,11 +37,10 @@ function describe(cell, trial) {
 }
 
 function show() {
-  const link = links[/^#value-(\d+)$/.exec(location.hash)?.[1]];
+  const link = links[Number(/^#value-(\d+)$/.exec(location.hash)?.[1])];
   if (!link) return dialog.close();
   const listed = lists[link.list].map((row) => trials[row]);
-  const columns = [...new Set([link.column, "seconds"])].filter((name) => name in listed[0].values);
-  const content = dialog.querySelector("section");
+  const columns = [...new Set([link.column ?? "seconds", "seconds"])].filter((name) => name in listed[0].values);
   content.replaceChildren();
   add(content, "h3", link.title);
   const rest = link.trials + link.failed - listed.length;
