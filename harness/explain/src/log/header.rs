@@ -1,12 +1,12 @@
 //! Finds the header of a line of plain text. It looks at one line alone, so that a short failing
 //! log is read just as the long passing ones are.
 
-use super::field::{Field, Kind, field, is_calendar_word};
-use super::memo::Memo;
+use super::field::{Field, Fields, Kind, is_calendar_word};
+use crate::scan::{self, Window};
 
 /// The parts of a line. A missing one is empty.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Parts<'a> {
+pub(super) struct Parts<'a> {
     pub time: &'a str,
     pub level: &'a str,
     pub thread: &'a str,
@@ -16,76 +16,40 @@ pub(crate) struct Parts<'a> {
 
 const MOST_FIELDS: usize = 14;
 
-/// Parses lines, and remembers where their parts stand.
-#[derive(Default)]
-pub(super) struct Headers(Memo<[(usize, usize); 5]>);
-
-impl Headers {
-    pub fn parse<'a>(&mut self, line: &'a str) -> Parts<'a> {
-        if let Some(places) = self.0.get(0, &[line]) {
-            let [time, level, thread, component, message] =
-                places.map(|(start, length)| &line[start..start + length]);
-            return Parts {
-                time,
-                level,
-                thread,
-                component,
-                message,
-            };
-        }
-        let parts @ Parts {
-            time,
-            level,
-            thread,
-            component,
-            message,
-        } = parse(line);
-        let place = |part: &str| {
-            (
-                if part.is_empty() {
-                    0
-                } else {
-                    part.as_ptr().addr() - line.as_ptr().addr()
-                },
-                part.len(),
-            )
-        };
-        self.0
-            .set(|| [time, level, thread, component, message].map(place));
-        parts
-    }
-}
-
-fn parse(line: &str) -> Parts<'_> {
-    let mut header = Header::default();
-    header.find_time_and_level(line);
-    header.find_names(line);
-    header.parts.message = line[header.end..].trim_start_matches([' ', '\t', '|', ',', ';']);
-    if header.parts.component.is_empty() {
-        header.parts.component = header.tag;
-    }
-    if header.parts.thread.is_empty() {
-        header.parts.thread = header.number;
-    }
-    header.parts
+pub(super) fn message(line: &str, header_end: usize) -> &str {
+    line[header_end..].trim_start_matches([' ', '\t', '|', ',', ';'])
 }
 
 #[derive(Clone, Copy, Default)]
-struct Header<'a> {
-    parts: Parts<'a>,
-    end: usize,
+pub(super) struct Header<'a> {
+    pub parts: Parts<'a>,
+    pub end: usize,
     /// What stands in for a missing component, and for a missing thread.
     tag: &'a str,
     number: &'a str,
 }
 
 impl<'a> Header<'a> {
+    pub fn find(fields: &mut Fields<'a>) -> Self {
+        let mut header = Self::default();
+        header.find_time_and_level(fields);
+        header.find_names(fields);
+        header.parts.message = message(fields.line, header.end);
+        if header.parts.component.is_empty() {
+            header.parts.component = header.tag;
+        }
+        if header.parts.thread.is_empty() {
+            header.parts.thread = header.number;
+        }
+        header
+    }
+
     /// All that precedes the time or the level is header, unless it reads like a sentence.
-    fn find_time_and_level(&mut self, line: &'a str) {
-        let mut trial = *self;
+    fn find_time_and_level(&mut self, fields: &mut Fields<'a>) {
+        let (line, mut trial) = (fields.line, *self);
         let (mut words, mut time_start, mut numbers_start) = (0, None, None);
         for _ in 0..MOST_FIELDS {
-            let Some(next) = field(line, trial.end) else {
+            let Some(next) = fields.at(trial.end) else {
                 break;
             };
             let follows_time = time_start.is_some() && trial.end == self.end;
@@ -101,12 +65,14 @@ impl<'a> Header<'a> {
                     {
                         trial.parts.level = next.text;
                         // In "Error reading the file", the level is also the message's first word.
-                        let rest = line[next.end..].strip_prefix(' ');
                         let starts_sentence = !stands_out
                             && next.text.starts_with(char::is_uppercase)
                             && line[..next.end].ends_with(next.text);
                         if starts_sentence
-                            && rest.is_some_and(|rest| rest.starts_with(char::is_lowercase))
+                            && line[next.end..].starts_with(' ')
+                            && fields
+                                .find(next.end + 1, |_| true)
+                                .is_some_and(char::is_lowercase)
                         {
                             trial.end = next.start;
                         }
@@ -156,7 +122,7 @@ impl<'a> Header<'a> {
     }
 
     /// Takes threads, components and separators, for as long as they cannot be the message.
-    fn find_names(&mut self, line: &'a str) {
+    fn find_names(&mut self, fields: &mut Fields<'a>) {
         let is_bare = self.end == 0;
         let is_syslog = self.parts.level.is_empty()
             && self
@@ -167,7 +133,7 @@ impl<'a> Header<'a> {
         let mut trial = *self;
         let mut word = None;
         for _ in 0..MOST_FIELDS {
-            let Some(next) = field(line, trial.end) else {
+            let Some(next) = fields.at(trial.end) else {
                 break;
             };
             let (is_pending, is_named) = (trial.end != self.end, !self.parts.component.is_empty());
@@ -230,8 +196,8 @@ impl<'a> Header<'a> {
             // What would leave no words is the message.
             if !is_bare
                 && next.kind != Kind::Tag
-                && !line[next.end..].contains(char::is_alphabetic)
                 && !next.text.contains('.')
+                && fields.find(next.end, char::is_alphabetic).is_none()
             {
                 break;
             }
@@ -289,31 +255,23 @@ fn component(text: &str, is_certain: bool, follows_word: bool) -> Option<(&str, 
             && (is_upper(name) || name.bytes().skip(1).all(|b| b.is_ascii_lowercase()));
         return (is_certain || !is_prose).then_some((name, None));
     }
-    let is_path = text
-        .bytes()
-        .all(|b| b.is_ascii_alphanumeric() || matches!(b, b'.' | b'_' | b'$' | b'<' | b'>'));
-    let mut later = text.split('.').skip(1);
-    let is_logger =
-        later.clone().count() >= 2 || later.any(|part| part.starts_with(char::is_uppercase));
-    (is_path && is_logger && !follows_word && !text.ends_with('.')).then_some((text, None))
+    let in_path = |window: Window| window.letters() | window.digits() | window.any_of(b"._$<>");
+    let dots = || memchr::memchr_iter(b'.', text.as_bytes());
+    let is_logger = || {
+        dots()
+            .enumerate()
+            .any(|(i, at)| i > 0 || text[at + 1..].starts_with(char::is_uppercase))
+    };
+    (!follows_word
+        && !text.ends_with('.')
+        && is_logger()
+        && scan::skip(text.as_bytes(), 0, in_path) == text.len())
+    .then_some((text, None))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn what_is_remembered_holds_for_other_digits() {
-        let mut headers = Headers::default();
-        for line in [
-            "10:00:00 INFO [t-1] a.B: Got 12",
-            "23:59:61 INFO [t-7] a.B: Got 98",
-            "1714557600 up",
-            "9914557600 up",
-        ] {
-            assert_eq!(headers.parse(line), parse(line));
-        }
-    }
 
     #[test]
     fn common_headers_are_taken_apart() {
@@ -381,7 +339,7 @@ mod tests {
                 component,
                 message,
                 ..
-            } = parse(line);
+            } = Header::find(&mut Fields { line, reach: 0 }).parts;
             assert_eq!(
                 [level, thread, component, message].join("|"),
                 expected,

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::automaton::{Automaton, State, Symbol};
 use crate::error::{Error, Result};
 use crate::log::Shape;
-use crate::log::shape::mask;
+use crate::log::mask::masked;
 use crate::template::token::{WILDCARD, display};
 
 const FORMAT: u32 = 1;
@@ -41,12 +41,9 @@ impl Specification {
     pub fn read(path: &Path) -> Result<Self> {
         let fail = |error: reprise_document::Error| Error(error.to_string());
         let document = Document::read(path).map_err(fail)?;
-        if let Some(format) = document
-            .value(&["format"])
-            .and_then(|format| format.as_u64())
-        {
-            super::store::check_format(path, format, FORMAT)?;
-        }
+        document
+            .expect_format("specification", FORMAT)
+            .map_err(fail)?;
         let written: Written = document.get(&[]).map_err(fail)?;
         let mut automaton = Automaton::with_states(1);
         let mut states: HashMap<&str, State> = HashMap::from([(written.start.as_str(), 0)]);
@@ -114,9 +111,7 @@ impl Specification {
 
 /// Numbers are masked as in a log, so a message can be pasted as it is.
 fn pattern(event: &str) -> String {
-    let mut masked = String::new();
-    mask(event.trim(), &mut masked, |_| {});
-    let pieces: Vec<_> = display(&masked)
+    let pieces: Vec<_> = display(&masked(event.trim()))
         .split(WILDCARD)
         .map(regex::escape)
         .collect();
