@@ -1,7 +1,9 @@
 //! What a search has removed, and writing that into the user's project.
 
+use std::io::Write;
 use std::path::Path;
 
+use reprise_document::replace_file;
 use reprise_syntax::Concern;
 use serde::{Serialize, Serializer};
 
@@ -65,18 +67,12 @@ pub(crate) fn apply(changes: &[Change], project: &Path) -> Result<(), Error> {
         }
     }
     for change in changes() {
-        replace(&project.join(&change.path), &change.after)
-            .map_err(|error| failed(change, &error))?;
+        replace_file(&project.join(&change.path), |file| {
+            file.write_all(&change.after)
+        })
+        .map_err(|error| failed(change, &error))?;
     }
     Ok(())
-}
-
-/// A full disk or a second Ctrl-C must not leave half a file.
-fn replace(path: &Path, content: &[u8]) -> std::io::Result<()> {
-    let draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    std::fs::write(&draft, content)?;
-    std::fs::set_permissions(&draft, std::fs::metadata(path)?.permissions())?;
-    Ok(draft.persist(path).map(drop)?)
 }
 
 pub(crate) fn as_text<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {

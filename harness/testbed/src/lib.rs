@@ -3,7 +3,7 @@
 //! A [`Testbed`] runs a suite on variants of a program, and a [`Replayer`] runs one test on variants
 //! of itself. Each has two ways. The *plain* way is the project's own build and a fresh process.
 //! The *warm* way compiles the variant's real text in a worker that stays alive. Both work in copies
-//! of the project.
+//! of the project. For one test they are [`Way::Fresh`] and [`Way::Fast`].
 //!
 //! ```
 //! use reprise_syntax::Statements;

@@ -98,7 +98,15 @@ impl Workspace {
 
     /// A command that runs in the copy, and whose temporary files go with it.
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
-        let mut command = Command::new(program);
+        self.inside(Command::new(program))
+    }
+
+    /// As [`Self::command`], for a JVM, which needs a locale to open a path with accents.
+    pub fn jvm_command(&self, program: &str) -> Command {
+        self.inside(reprise_process::command_with_locale(program))
+    }
+
+    fn inside(&self, mut command: Command) -> Command {
         command
             .current_dir(&self.root)
             .env("PWD", &self.root)

@@ -141,6 +141,17 @@ fn the_warm_and_the_fresh_jvm_take_javac_from_the_class_archive() {
 }
 
 #[test]
+fn a_java_project_with_accents_in_its_path_needs_no_locale() {
+    let (project, home) = (Project::copy_of("cart-java"), Project::empty());
+    std::fs::create_dir(home.path("café")).unwrap();
+    std::fs::rename(project.path("src"), home.path("café/src")).unwrap();
+    let mut command = home.command(&format!("café/{JAVA}"), &["--test", "oneLine", "--json"]);
+    let output = command.env("LC_ALL", "C").output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(left(&serde_json::from_slice(&output.stdout).unwrap()), 3);
+}
+
+#[test]
 fn junit_5_runs_through_maven_and_without() {
     let project = Project::copy_of("cart-maven");
     std::fs::create_dir_all(project.path("src/main/java/shop")).unwrap();

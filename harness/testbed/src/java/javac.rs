@@ -87,7 +87,7 @@ impl Javac {
         fs::write(&list, stage.files.iter().map(quoted).collect::<String>())
             .map_err(Error::at(&list))?;
         let roots = Vec::from_iter(stage.roots.iter().map(|root| copy.root().join(root)));
-        let mut javac = copy.command("javac");
+        let mut javac = copy.jvm_command("javac");
         javac
             .args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"])
             .args(self.options(built, &roots, true)?)

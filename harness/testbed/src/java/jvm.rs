@@ -86,7 +86,7 @@ impl Jvm {
             .into_iter()
             .chain(self.class_path.iter().cloned())
             .collect();
-        let mut java = workspace.command("java");
+        let mut java = workspace.jvm_command("java");
         // Test classes are new in every run, so the optimising compiler would never pay its way.
         java.args([
             "-XX:TieredStopAtLevel=1",

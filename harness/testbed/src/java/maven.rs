@@ -131,7 +131,7 @@ pub(super) fn mvn_test(workspace: &Workspace, selection: &str) -> Result<Command
     for report in reports(workspace) {
         fs::remove_file(&report).map_err(Error::at(&report))?;
     }
-    let mut mvn = workspace.command("mvn");
+    let mut mvn = workspace.jvm_command("mvn");
     if std::env::var_os("MAVEN_OPTS").is_none() {
         mvn.env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
     }

@@ -34,7 +34,7 @@ fn archive(jvm: &Jvm, copy: &Workspace) -> Option<PathBuf> {
     let folder = reprise_subject::cached("class-data", &key[..16], |folder| {
         let list = copy.beside("classes.list");
         list_classes(jvm, copy, &list)?;
-        let mut dump = copy.command("java");
+        let mut dump = copy.jvm_command("java");
         dump.current_dir(folder).env_remove("CLASSPATH");
         dump.args(["-Xshare:dump", "-Xmx1g"]);
         dump.arg(format!("-XX:SharedClassListFile={}", list.display()));
