@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+
+use reprise_process::command_with_locale;
 
 use crate::client::run;
 use crate::files::files_below;
@@ -39,7 +40,7 @@ pub(crate) fn add_libraries(libraries: &[String], tree: &Path) -> Result<(), Err
 
 /// Compiles `sources` into a jar in `lib/`, with their resources.
 pub(crate) fn build(sources: &[String], classes: &Path, tree: &Path) -> Result<(), Error> {
-    let (mut javac, mut resources) = (Command::new("javac"), Vec::new());
+    let (mut javac, mut resources) = (command_with_locale("javac"), Vec::new());
     let (roots, files): (Vec<_>, Vec<_>) = sources
         .iter()
         .map(|path| tree.join(path))
@@ -81,7 +82,7 @@ pub(crate) fn build(sources: &[String], classes: &Path, tree: &Path) -> Result<(
         .join("lib")
         .join(classes.file_name().unwrap_or_default())
         .with_extension("jar");
-    run(Command::new("jar")
+    run(command_with_locale("jar")
         .arg("cMf")
         .arg(jar)
         .arg(".")

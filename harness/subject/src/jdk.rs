@@ -1,9 +1,10 @@
 //! The installed JDK.
 
 use std::path::PathBuf;
-use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
+
+use reprise_process::command_with_locale;
 
 use crate::Error;
 
@@ -11,7 +12,7 @@ use crate::Error;
 pub(crate) fn home() -> Result<PathBuf, Error> {
     static HOME: OnceLock<Option<PathBuf>> = OnceLock::new();
     let ask = || {
-        let mut java = Command::new("java");
+        let mut java = command_with_locale("java");
         java.args(["-XshowSettings:properties", "-version"]);
         let output = reprise_process::run(&mut java, Some(Duration::from_secs(60))).ok()?;
         let settings = output.stderr_text();

@@ -3,9 +3,8 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use reprise_process::{End, Output};
+use reprise_process::{End, Output, command_with_locale};
 
 use crate::client::TIME_LIMIT;
 use crate::files::files_below;
@@ -86,7 +85,7 @@ impl<'a> Coordinates<'a> {
 
 /// Runs a goal of the dependency plugin in `folder`, to fetch `coordinates`.
 fn mvn(goal: &str, properties: &[String], folder: &Path, coordinates: &str) -> Result<(), Error> {
-    let mut command = Command::new("mvn");
+    let mut command = command_with_locale("mvn");
     command
         .current_dir(folder)
         .args(["--batch-mode", "--quiet", &format!("{PLUGIN}:{goal}")])

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use reprise_process::command_with_locale;
 use walkdir::WalkDir;
 
 use crate::Error;
@@ -27,7 +28,10 @@ pub(crate) fn untar(archive: &Path, paths: &[String], tree: &Path) -> Result<(),
 /// Parts a jar of sources into the folders `java` and `resources`.
 pub(crate) fn lay_out(jar: &Path, scratch: &Path, part: &Path) -> Result<(), Error> {
     fs::create_dir(scratch).map_err(Error::at(scratch))?;
-    run(Command::new("jar").arg("xf").arg(jar).current_dir(scratch))?;
+    run(command_with_locale("jar")
+        .arg("xf")
+        .arg(jar)
+        .current_dir(scratch))?;
     files_below(scratch)?.iter().try_for_each(|file| {
         copy(
             &scratch.join(file),

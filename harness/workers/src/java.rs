@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::OnceLock;
 
 use include_dir::{Dir, DirEntry, File, include_dir};
-use reprise_process::Run;
+use reprise_process::{Run, command_with_locale};
 
 use crate::Error;
 
@@ -37,7 +37,7 @@ impl Jdk {
 
     /// A `java` command with a class path.
     pub fn java(&self, class_path: &[PathBuf]) -> Result<Command, Error> {
-        let mut command = Command::new("java");
+        let mut command = command_with_locale("java");
         command
             .arg("-XX:-UsePerfData")
             .arg("-cp")
@@ -85,17 +85,26 @@ impl JavaProgram {
     /// The folder of its classes, compiled against `class_path` if the cache lacks them.
     pub fn classes(&self, class_path: &[PathBuf]) -> Result<PathBuf, Error> {
         Jdk::find()?;
-        let class_path = join_class_path(class_path)?;
         let mut files = Vec::new();
         for folder in self.sources.iter().copied().chain([&WIRE]) {
             collect(folder, &mut files);
         }
-        let contents: Vec<&[u8]> = files.iter().map(|file| file.contents()).collect();
-        let checksum =
-            reprise_subject::checksum([&contents.concat(), class_path.as_encoded_bytes()].concat());
-        let name = format!("{}-{}", self.name, &checksum[..16]);
+        // By content, so that projects which each hold the same JUnit share the classes.
+        let mut content: Vec<u8> = files
+            .iter()
+            .flat_map(|file| file.contents())
+            .copied()
+            .collect();
+        for entry in class_path {
+            content.extend(reprise_subject::checksum_path(entry)?.bytes());
+        }
+        let name = format!(
+            "{}-{}",
+            self.name,
+            &reprise_subject::checksum(content)[..16]
+        );
         reprise_subject::cached("workers", &name, |classes| {
-            compile(&files, &class_path, classes)
+            compile(&files, &join_class_path(class_path)?, classes)
         })
     }
 }
@@ -111,7 +120,7 @@ fn collect<'a>(folder: &'a Dir<'a>, files: &mut Vec<&'a File<'a>>) {
 
 fn compile(files: &[&File], class_path: &OsString, classes: &Path) -> Result<(), Error> {
     let sources = tempfile::tempdir()?;
-    let mut javac = Command::new("javac");
+    let mut javac = command_with_locale("javac");
     javac.args([
         "-J-XX:TieredStopAtLevel=1",
         "-J-XX:+UseSerialGC",

@@ -121,8 +121,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     if args.json {
         output::json(&adaptation)?;
         if args.patch.is_none() && str::from_utf8(&adaptation.patch).is_err() {
-            output::message(
-                "warning: JSON cannot hold a patch that is not UTF-8; use --patch FILE for its exact bytes",
+            output::warning(
+                "JSON cannot hold a patch that is not UTF-8; use --patch FILE for its exact bytes",
             );
         }
     } else if adaptation.sacrificed.is_empty() {
@@ -148,9 +148,7 @@ pub(super) fn with_spinner<T>(search: impl FnOnce(&dyn Fn(Progress)) -> T) -> T 
     spinner.enable_steady_tick(Duration::from_millis(120));
     let result = search(&|progress| match progress {
         Progress::Preparing => spinner.set_message("building and testing the unchanged project"),
-        Progress::Warning(warning) => {
-            spinner.suspend(|| output::message(&format!("warning: {warning}")))
-        }
+        Progress::Warning(warning) => spinner.suspend(|| output::warning(warning)),
         Progress::Searching {
             evaluations,
             removed,

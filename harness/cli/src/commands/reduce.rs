@@ -90,8 +90,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     if args.json {
         output::json(&reduction)?;
         if !args.apply && str::from_utf8(&reduction.reduced).is_err() {
-            output::message(
-                "warning: JSON cannot hold a file that is not UTF-8; leave out --json for its exact bytes",
+            output::warning(
+                "JSON cannot hold a file that is not UTF-8; leave out --json for its exact bytes",
             );
         }
     } else {

@@ -1,8 +1,8 @@
-use crate::project::{Project, assert_has};
+use crate::project::{Scratch, assert_has};
 
 #[test]
 fn bad_labels_are_named() {
-    let project = Project::copy_of("editor-python");
+    let project = Scratch::copy_of("editor-python");
     let refusal = |arguments: &[&str]| project.refusal("src/editor/__init__.py", arguments);
     assert_has(
         refusal(&["--sacrifice", "test_undoo"]),
@@ -46,7 +46,7 @@ fn bad_labels_are_named() {
 
 #[test]
 fn bad_targets_are_named() {
-    let project = Project::copy_of("counter-c");
+    let project = Scratch::copy_of("counter-c");
     assert_has(
         project.refusal("gone.c", &[]),
         "the target gone.c does not exist",
@@ -70,13 +70,13 @@ fn bad_targets_are_named() {
 
 #[test]
 fn a_project_that_does_not_build_or_has_no_tests_is_refused() {
-    let project = Project::copy_of("editor-java");
+    let project = Scratch::copy_of("editor-java");
     project.write("src/Broken.java", "class Broken { Missing m; }");
     let message = project.refusal("src/app/Editor.java", &[]);
     assert_has(&message, "does not build");
     assert_has(&message, "Broken.java:1");
 
-    let project = Project::empty();
+    let project = Scratch::empty();
     project.write("a.py", "def f():\n    return 1\n");
     assert_has(project.refusal("a.py", &[]), "no test ran");
     project.write("test_a.py", "import missing_module\n");
@@ -88,7 +88,7 @@ fn a_project_that_does_not_build_or_has_no_tests_is_refused() {
 
 #[test]
 fn bad_commands_are_explained() {
-    let project = Project::copy_of("counter-c");
+    let project = Scratch::copy_of("counter-c");
     let refusal = |command, more: &[&str]| {
         project.refusal("counter.c", &[&["--test-command", command], more].concat())
     };

@@ -3,14 +3,14 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, assert_has, removed};
+use crate::project::{Scratch, assert_has, removed};
 
 const CHECK: &str = "sh -c 'cc {file} check.c -o check || exit 125; ./check {report}'";
 const PEAK: [&str; 2] = ["if (total > peak) {", "peak = total;"];
 
 #[test]
 fn a_c_project_loses_a_feature_through_its_report() {
-    let result = Project::copy_of("counter-c").adapt(
+    let result = Scratch::copy_of("counter-c").adapt(
         "counter.c",
         &["--test-command", CHECK, "--sacrifice", "peaks"],
     );
@@ -32,7 +32,7 @@ fn named_tests_need_no_report() {
         "--sacrifice",
         "peak.=",
     ];
-    let result = Project::copy_of("counter-c").adapt("counter.c", &arguments);
+    let result = Scratch::copy_of("counter-c").adapt("counter.c", &arguments);
     assert_eq!(removed(&result), PEAK);
     assert_has(&result["warnings"], "cannot tell when no test ran");
 }
@@ -42,7 +42,7 @@ fn a_run_in_which_no_test_ran_is_no_pass() {
     let command = format!(
         "sh -c 'echo \"<testsuite/>\" > \"$0\"; ! grep -q += counter.c || \"$@\"' {{report}} {CHECK}"
     );
-    let result = Project::copy_of("counter-c").adapt("counter.c", &["--test-command", &command]);
+    let result = Scratch::copy_of("counter-c").adapt("counter.c", &["--test-command", &command]);
     assert_eq!(
         (removed(&result).len(), &result["minimal"]),
         (0, &json!(true))
@@ -51,7 +51,7 @@ fn a_run_in_which_no_test_ran_is_no_pass() {
 
 #[test]
 fn rust_s_own_tests_stay() {
-    let project = Project::empty();
+    let project = Scratch::empty();
     project.write("a.rs", "fn f() -> u8 {\n    dbg!(1);\n    u8::from(true)\n}\n#[test]\nfn t() {\n    assert_eq!(f(), 1);\n}\n");
     let result = project.adapt(
         "a.rs",
@@ -61,8 +61,8 @@ fn rust_s_own_tests_stay() {
 }
 
 /// Every other statement is needed, so the search is long and gains as it goes.
-fn slow_project() -> (Project, [&'static str; 5]) {
-    let project = Project::empty();
+fn slow_project() -> (Scratch, [&'static str; 5]) {
+    let project = Scratch::empty();
     project.write(
         "a.c",
         format!("void f() {{\n{}}}\n", "keep();\ndrop();\n".repeat(500)),
@@ -128,13 +128,13 @@ fn ctrl_c_gives_the_best_patch_so_far_and_applies_nothing() {
 
 #[test]
 fn a_command_that_ignores_the_targets_earns_a_warning() {
-    let result = Project::copy_of("counter-c").adapt("counter.c", &["--test-command", "true"]);
+    let result = Scratch::copy_of("counter-c").adapt("counter.c", &["--test-command", "true"]);
     assert_has(&result["warnings"], "pass with every statement removed");
 }
 
 #[test]
 fn the_first_run_builds_the_targets_even_if_they_were_built() {
-    let project = Project::copy_of("counter-c");
+    let project = Scratch::copy_of("counter-c");
     project.write("built", "");
     let result = project.adapt("counter.c", &["--test-command", "test counter.c -nt built"]);
     assert_eq!(removed(&result).len(), 3);

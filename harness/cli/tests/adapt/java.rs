@@ -1,12 +1,12 @@
 use serde_json::json;
 
-use crate::project::{Project, assert_has, removed};
+use crate::project::{Scratch, assert_has, removed};
 
 const EDITOR: &str = "src/app/Editor.java";
 
 #[test]
 fn the_default_removes_the_feature_and_spares_logging_and_untested_code() {
-    let project = Project::copy_of("editor-java");
+    let project = Scratch::copy_of("editor-java");
     let before = project.checksum();
     let result = project.adapt(EDITOR, &["--sacrifice", "*undo*"]);
     assert_eq!(
@@ -27,7 +27,7 @@ fn the_default_removes_the_feature_and_spares_logging_and_untested_code() {
 
 #[test]
 fn remove_all_says_why_and_agrees_with_plain_builds() {
-    let project = Project::copy_of("editor-java");
+    let project = Scratch::copy_of("editor-java");
     let arguments = ["--sacrifice", "undoes", "--remove", "all"];
     let result = project.adapt(EDITOR, &arguments);
     assert_eq!(
@@ -63,7 +63,7 @@ fn remove_all_says_why_and_agrees_with_plain_builds() {
 
 #[test]
 fn static_state_loops_exits_and_unreliable_tests_mislead_nothing() {
-    let result = Project::copy_of("hazards-java").adapt("src/Hazards.java", &[]);
+    let result = Scratch::copy_of("hazards-java").adapt("src/Hazards.java", &[]);
     assert_eq!(
         removed(&result),
         [
@@ -83,7 +83,7 @@ fn static_state_loops_exits_and_unreliable_tests_mislead_nothing() {
 
 #[test]
 fn a_latin_1_file_with_windows_line_ends_keeps_its_bytes() {
-    let project = Project::copy_of("editor-java");
+    let project = Scratch::copy_of("editor-java");
     let latin = |text: String| -> Vec<u8> {
         text.replace('\n', "\r\n")
             .replace("typed", "tapé")
@@ -105,7 +105,7 @@ fn a_latin_1_file_with_windows_line_ends_keeps_its_bytes() {
 
 #[test]
 fn maven_modules_resources_and_processors_need_no_configuration() {
-    let result = Project::copy_of("modules-maven").adapt(
+    let result = Scratch::copy_of("modules-maven").adapt(
         "core/src/main/java/shop/Cart.java",
         &["--sacrifice", "Audit"],
     );

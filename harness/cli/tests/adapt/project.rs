@@ -4,9 +4,9 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
-pub use crate::scratch::{Project, assert_has};
+pub use crate::scratch::{Scratch, assert_has};
 
-impl Project {
+impl Scratch {
     pub fn command(&self, target: &str, arguments: &[&str]) -> Command {
         let mut command = self.tool(env!("CARGO_BIN_EXE_reprise"));
         command

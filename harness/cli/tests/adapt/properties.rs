@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::project::Project;
+use crate::project::Scratch;
 
 fn block(random: &mut ChaCha8Rng, indent: &str, callable: usize) -> String {
     let mut text = String::new();
@@ -55,7 +55,7 @@ fn every_result_passes_the_retained_tests_and_a_minimal_one_is_one_minimal() {
     ];
     let mut removed = 0;
     for seed in 0..12 {
-        let project = Project::copy_of("random-python");
+        let project = Scratch::copy_of("random-python");
         project.write("program.py", program(seed));
         let check = |step| {
             let output = project

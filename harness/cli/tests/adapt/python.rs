@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::project::{Project, assert_has, removed};
+use crate::project::{Scratch, assert_has, removed};
 
 const EDITOR: &str = "src/editor/__init__.py";
 const UNDO: [&str; 2] = [
@@ -10,7 +10,7 @@ const UNDO: [&str; 2] = [
 
 #[test]
 fn apply_changes_the_project_and_its_retained_tests_pass() {
-    let project = Project::copy_of("editor-python");
+    let project = Scratch::copy_of("editor-python");
     assert_eq!(
         removed(&project.adapt(EDITOR, &["--sacrifice", "test_undo*", "--apply"])),
         UNDO
@@ -29,13 +29,13 @@ fn apply_changes_the_project_and_its_retained_tests_pass() {
 
 #[test]
 fn logging_goes_when_it_is_the_feature() {
-    let result = Project::copy_of("editor-python").adapt(EDITOR, &["--sacrifice", "test_log"]);
+    let result = Scratch::copy_of("editor-python").adapt(EDITOR, &["--sacrifice", "test_log"]);
     assert_eq!(removed(&result), ["log.debug(\"typed %s\", more)"]);
 }
 
 #[test]
 fn a_file_of_labels_offers_features_resources_and_priorities() {
-    let project = Project::copy_of("editor-python");
+    let project = Scratch::copy_of("editor-python");
     let pick =
         |choice: &[&str]| project.adapt(EDITOR, &[&["--labels", "labels.csv"], choice].concat());
     assert_eq!(removed(&pick(&["--sacrifice", "Memory"])), UNDO);
@@ -59,7 +59,7 @@ fn a_file_of_labels_offers_features_resources_and_priorities() {
 
 #[test]
 fn with_no_labels_the_output_is_a_report_that_still_applies() {
-    let project = Project::copy_of("editor-python");
+    let project = Scratch::copy_of("editor-python");
     let output = project.run(EDITOR, &[]).stdout;
     assert_has(
         String::from_utf8_lossy(&output),
@@ -75,7 +75,7 @@ fn with_no_labels_the_output_is_a_report_that_still_applies() {
 
 #[test]
 fn heuristics_narrow_the_search() {
-    let project = Project::copy_of("editor-python");
+    let project = Scratch::copy_of("editor-python");
     let run = |more: &[&str]| {
         project.adapt(
             EDITOR,
@@ -96,7 +96,7 @@ fn heuristics_narrow_the_search() {
 
 #[test]
 fn imports_generators_exits_and_subprocesses_mislead_nothing() {
-    let result = Project::copy_of("hazards-python").adapt("hazards.py", &[]);
+    let result = Scratch::copy_of("hazards-python").adapt("hazards.py", &[]);
     assert_eq!(removed(&result), ["unused = n", "ready = False"]);
     assert_has(&result["warnings"], "test_broken fails before any change");
     assert_has(&result["warnings"], "test_flaky is flaky");

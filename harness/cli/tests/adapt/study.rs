@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use crate::project::{Project, assert_has};
+use crate::project::{Scratch, assert_has};
 
 const EDITOR: &str = "src/editor/__init__.py";
 
 /// Runs `config` on the editor, with `table` as the subject's `table.csv`. Returns the rows of the
 /// trials, and all that was printed.
 fn run(config: &str, case: &str, table: &str) -> (Vec<HashMap<String, String>>, String) {
-    let (project, lab) = (Project::copy_of("editor-python"), Project::empty());
+    let (project, lab) = (Scratch::copy_of("editor-python"), Scratch::empty());
     let origin = format!(
         "{{ kind = 'local', path = '{}' }}",
         project.path("").display()

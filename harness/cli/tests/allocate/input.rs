@@ -86,7 +86,7 @@ fn a_bad_table_is_refused_with_its_file_and_row() {
     ];
     for (file, start, rows, message) in cases {
         let bench = Bench::new();
-        bench.write(file, &format!("{start}{rows}\n"));
+        bench.write(file, format!("{start}{rows}\n"));
         bench.refuses(ALLOCATE, message);
     }
     Bench::new().refuses("allocate s --criterion function", "no spectra-function.csv");
@@ -103,7 +103,7 @@ fn saved_tables_and_raw_counts_give_the_same_result() {
     );
     bench.write(
         "s/spectra-branch.csv",
-        &SPECTRA.replace(',', "\t").replace("entity", "Entity"),
+        SPECTRA.replace(',', "\t").replace("entity", "Entity"),
     );
     assert_eq!(bench.json(0, ALLOCATE), clean);
 }

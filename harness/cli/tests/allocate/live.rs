@@ -7,11 +7,11 @@ use crate::bench::{Bench, names};
 #[test]
 fn it_finds_a_seeded_fault_with_pytest() {
     let bench = Bench::new();
-    bench.copy("shop-python");
+    bench.copy("shop-python", "project");
     bench.expect(0, "measure project --out suite");
     bench.write(
         "project/shop.py",
-        &bench
+        bench
             .read("project/shop.py")
             .replace("price < 0", "price < -5"),
     );

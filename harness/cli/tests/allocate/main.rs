@@ -4,5 +4,7 @@ mod bench;
 mod input;
 mod live;
 mod measuring;
+#[path = "../common/scratch.rs"]
+mod scratch;
 mod strategies;
 mod study;

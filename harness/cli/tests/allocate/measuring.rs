@@ -61,7 +61,7 @@ fn assert_faults(bench: &Bench, last_line_of_total: usize) {
 #[test]
 fn python() {
     let bench = Bench::new();
-    bench.copy("shop-python");
+    bench.copy("shop-python", "project");
     let measured = bench.json(
         0,
         "measure project --out suite --faults 3 --partition 'empty=*test_none' --partition 'x=y'",
@@ -106,7 +106,7 @@ fn python() {
 #[test]
 fn java() {
     let bench = Bench::new();
-    bench.copy("shop-java");
+    bench.copy("shop-java", "project");
     bench.expect(0, "measure project --out suite --faults 2");
     assert_eq!(
         bench.read("suite/tests.csv"),
@@ -127,7 +127,7 @@ fn java() {
 #[test]
 fn c() {
     let bench = Bench::new();
-    bench.copy("shop-c");
+    bench.copy("shop-c", "project");
     bench.refuses("measure project --out suite", "C needs --test-command");
     bench.expect(0, "measure project --out suite --faults 2 --test-command \"sh -c 'make -s && ./check {tests}'\" --tests three none");
     assert_eq!(counts(&bench, "function", "three"), "2 total=1");

@@ -124,7 +124,7 @@ fn no_strategy_sees_a_fault_before_it_runs_the_test() {
         let order = names(&before["order"]);
         bench.write(
             "s/faults.csv",
-            &format!("{}late,{}\n", bench.read("s/faults.csv"), order[40]),
+            format!("{}late,{}\n", bench.read("s/faults.csv"), order[40]),
         );
         assert_eq!(
             names(&bench.json(0, &arguments)["order"])[..=40],
@@ -166,17 +166,17 @@ fn lopsided(bench: &Bench) {
     };
     bench.write(
         "s/tests.csv",
-        &rows("test,partition\n", &|i| {
+        rows("test,partition\n", &|i| {
             format!("bad{i},bad\ngood{i},good\n")
         }),
     );
     bench.write(
         "s/spectra-branch.csv",
-        &rows("test,entity\n", &|i| format!("bad{i},x\ngood{i},y\n")),
+        rows("test,entity\n", &|i| format!("bad{i},x\ngood{i},y\n")),
     );
     bench.write(
         "s/faults.csv",
-        &rows("fault,test\n", &|i| format!("{i},bad{i}\n")),
+        rows("fault,test\n", &|i| format!("{i},bad{i}\n")),
     );
     bench.write("usage.csv", "partition,count\nbad,1\ngood,1\n");
 }

@@ -48,7 +48,7 @@ fn a_config_can_name_a_suite_with_no_manifest() {
     let params = "suite = 's'\nprofile = 'usage.csv'\nstrategy = 'greedy-total'";
     bench.write(
         "a.toml",
-        &format!("name = 'a'\ntechnique = 'allocate'\n[params]\n{params}"),
+        format!("name = 'a'\ntechnique = 'allocate'\n[params]\n{params}"),
     );
     bench.expect(0, "run a.toml");
     assert_eq!(

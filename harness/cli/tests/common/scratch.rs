@@ -1,4 +1,5 @@
-//! A scratch copy of a project.
+//! A scratch folder in which to run `reprise`. Its name has a space and an accent, as users' do.
+#![allow(dead_code, reason = "each test program uses a part of it")]
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,33 +7,42 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-pub struct Project(TempDir);
+pub const REPRISE: &str = env!("CARGO_BIN_EXE_reprise");
 
-impl Project {
+pub struct Scratch(TempDir);
+
+impl Scratch {
     pub fn empty() -> Self {
-        Self(TempDir::with_prefix("a project ").unwrap())
+        Self(TempDir::with_prefix("a földer ").unwrap())
     }
 
-    pub fn copy_of(name: &str) -> Self {
-        let project = Self::empty();
-        let source = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join(concat!("tests/", env!("CARGO_CRATE_NAME"), "/projects"))
-            .join(name)
-            .join(".");
-        assert!(
-            Command::new("cp")
-                .arg("-R")
-                .arg(source)
-                .arg(project.0.path())
-                .status()
-                .unwrap()
-                .success()
+    pub fn copy_of(project: &str) -> Self {
+        let scratch = Self::empty();
+        scratch.copy(project, ".");
+        scratch
+    }
+
+    /// Copies one of this test program's `projects` to the folder `to`.
+    pub fn copy(&self, project: &str, to: &str) {
+        let projects = concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/",
+            env!("CARGO_CRATE_NAME"),
+            "/projects"
         );
-        project
+        exits_with(
+            0,
+            self.tool("cp")
+                .args(["-R", &format!("{projects}/{project}/."), to]),
+        );
+    }
+
+    pub fn root(&self) -> &Path {
+        self.0.path()
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
-        self.0.path().join(file)
+        self.root().join(file)
     }
 
     pub fn read(&self, file: &str) -> String {
@@ -40,26 +50,51 @@ impl Project {
     }
 
     pub fn write(&self, file: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
         fs::write(self.path(file), content).unwrap();
     }
 
     pub fn checksum(&self) -> String {
-        reprise_subject::checksum_path(self.0.path()).unwrap()
+        reprise_subject::checksum_path(self.root()).unwrap()
     }
 
-    /// A program that runs in the project's folder.
+    /// A program that runs in the folder.
     pub fn tool(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path());
+        command.current_dir(self.root());
         command
     }
 }
 
+#[derive(Debug)]
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn finish(command: &mut Command) -> Ran {
+    let output = command.output().unwrap();
+    Ran {
+        status: output.status.code().unwrap_or(-1),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+#[track_caller]
+pub fn exits_with(status: i32, command: &mut Command) -> Ran {
+    let ran = finish(command);
+    assert_eq!(
+        ran.status, status,
+        "{command:?}\n{}{}",
+        ran.stdout, ran.stderr
+    );
+    ran
+}
+
 #[track_caller]
 pub fn assert_has(text: impl ToString, part: &str) {
-    assert!(
-        text.to_string().contains(part),
-        "`{part}` is not in:\n{}",
-        text.to_string()
-    );
+    let text = text.to_string();
+    assert!(text.contains(part), "`{part}` is not in:\n{text}");
 }

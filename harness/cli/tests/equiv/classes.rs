@@ -106,3 +106,23 @@ fn a_time_limit_ends_the_search_and_says_so() {
     let ran = Shell::with(&[]).expect(0, &arguments.split(' ').collect::<Vec<_>>());
     assert_has(&ran.stdout, r#""stopped": "time""#);
 }
+
+#[test]
+fn paths_with_accents_work_where_there_is_no_locale() {
+    let shell = Shell::with(&["shop"]);
+    for locale in ["C", "xx_XX.UTF-8"] {
+        let mut check = shell.command(&[
+            "equiv",
+            "shop.Cart",
+            "--classpath",
+            "shop",
+            "--method",
+            "count()",
+        ]);
+        check.args(["--check", "return -1;"]).env("LC_ALL", locale);
+        check
+            .env("TMPDIR", shell.root())
+            .env("REPRISE_CACHE", shell.path(locale));
+        assert_has(crate::scratch::exits_with(1, &mut check).stdout, "spurious");
+    }
+}

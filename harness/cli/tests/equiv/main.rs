@@ -4,5 +4,7 @@ mod checks;
 mod classes;
 mod experiments;
 mod oracles;
+#[path = "../common/scratch.rs"]
+mod scratch;
 mod shell;
 mod unruly;

@@ -1,17 +1,16 @@
 //! A scratch folder with compiled fixtures, in which to run `reprise`.
 
 use std::fs;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
 
-pub struct Shell(tempfile::TempDir);
+pub use crate::scratch::assert_has;
+use crate::scratch::{REPRISE, Ran, Scratch, exits_with};
 
-pub struct Ran {
-    pub stdout: String,
-    pub stderr: String,
-}
+pub struct Shell(Scratch);
 
 pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -19,18 +18,22 @@ pub fn fixture(name: &str) -> PathBuf {
         .join(name)
 }
 
+impl Deref for Shell {
+    type Target = Scratch;
+
+    fn deref(&self) -> &Scratch {
+        &self.0
+    }
+}
+
 impl Shell {
     /// Each fixture folder is compiled into a folder of the same name.
     pub fn with(fixtures: &[&str]) -> Self {
-        let shell = Self(tempfile::tempdir().unwrap());
+        let shell = Self(Scratch::empty());
         for name in fixtures {
             shell.javac(&fixture(name), "", name);
         }
         shell
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
     }
 
     pub fn javac(&self, sources: &Path, class_path: &str, classes: &str) {
@@ -38,7 +41,7 @@ impl Shell {
             .into_iter()
             .flatten()
             .filter(|entry| entry.file_type().is_file());
-        let mut javac = Command::new("javac");
+        let mut javac = self.tool("javac");
         javac.args([
             "-J-XX:TieredStopAtLevel=1",
             "-Xlint:all",
@@ -48,42 +51,19 @@ impl Shell {
             "-d",
             classes,
         ]);
-        let output = javac
-            .args(files.map(walkdir::DirEntry::into_path))
-            .current_dir(self.0.path())
-            .output()
-            .unwrap();
-        assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
+        exits_with(0, javac.args(files.map(walkdir::DirEntry::into_path)));
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_reprise"));
+        let mut command = self.tool(REPRISE);
         // Every descendant inherits the mark, so one that is left behind can be found.
-        command
-            .args(arguments)
-            .current_dir(self.0.path())
-            .env("EQUIV_TEST_MARK", self.0.path());
+        command.args(arguments).env("EQUIV_TEST_MARK", self.root());
         command
     }
 
     /// Runs `reprise`, which must exit with `status` and leave no process behind.
     pub fn expect(&self, status: i32, arguments: &[&str]) -> Ran {
-        let output = self.command(arguments).output().unwrap();
-        let ran = Ran {
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        };
-        assert_eq!(
-            output.status.code(),
-            Some(status),
-            "{}\n{}",
-            ran.stdout,
-            ran.stderr
-        );
+        let ran = exits_with(status, &mut self.command(arguments));
         assert_eq!(self.running_jvms(), 0);
         ran
     }
@@ -98,7 +78,7 @@ impl Shell {
     }
 
     pub fn running_jvms(&self) -> usize {
-        let mark = format!("EQUIV_TEST_MARK={}\0", self.0.path().display());
+        let mark = format!("EQUIV_TEST_MARK={}\0", self.root().display());
         let is_ours = |process: &fs::DirEntry| {
             let read = |name| {
                 String::from_utf8_lossy(&fs::read(process.path().join(name)).unwrap_or_default())
@@ -121,11 +101,6 @@ pub fn bodies(method: &Value) -> Vec<&str> {
         .iter()
         .map(|found| found["body"].as_str().unwrap())
         .collect()
-}
-
-#[track_caller]
-pub fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "no `{part}` in:\n{text}");
 }
 
 #[track_caller]

@@ -1,10 +1,11 @@
 //! A folder of logs, and the command run in it.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::ops::Deref;
+use std::process::Output;
 
 use serde_json::Value;
+
+use crate::scratch::{REPRISE, Scratch};
 
 pub const STEPS: [&str; 12] = [
     "Reading the settings",
@@ -42,34 +43,27 @@ pub fn log(messages: &[impl AsRef<str>]) -> String {
     messages.iter().enumerate().map(line).collect()
 }
 
-pub struct Desk(tempfile::TempDir);
+pub struct Desk(Scratch);
+
+impl Deref for Desk {
+    type Target = Scratch;
+
+    fn deref(&self) -> &Scratch {
+        &self.0
+    }
+}
 
 impl Desk {
     /// It has four passing logs of `STEPS` in `good/`.
     pub fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
+        let desk = Self(Scratch::empty());
         (1..=4).for_each(|i| desk.write(&format!("good/{i}.log"), log(&STEPS)));
         desk
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap_or(Path::new("."))).unwrap();
-        fs::write(self.path(name), content).unwrap();
-    }
-
-    pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
     pub fn run(&self, line: &str) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_reprise"));
-        command
-            .env("REPRISE_CACHE", self.path("cache"))
-            .current_dir(&self.0);
+        let mut command = self.tool(REPRISE);
+        command.env("REPRISE_CACHE", self.path("cache"));
         command.args(shlex::split(line).unwrap()).output().unwrap()
     }
 

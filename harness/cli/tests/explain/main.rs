@@ -7,4 +7,6 @@ mod models;
 mod page;
 mod patterns;
 mod reading;
+#[path = "../common/scratch.rs"]
+mod scratch;
 mod study;

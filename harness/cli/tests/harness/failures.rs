@@ -27,7 +27,7 @@ fn each_failure_has_its_reason_and_stays_out_of_the_means() {
     assert_eq!(lab.column("size"), ["100", "", "", "2"]);
     assert_eq!(lab.read("out/a/tables/t.csv"), "mean size\n2\n");
     assert_has(
-        &lab.read(&format!("out/a/details/{}.md", lab.column("trial")[0])),
+        lab.read(&format!("out/a/details/{}.md", lab.column("trial")[0])),
         "```text\nno space\n```",
     );
     let status: serde_json::Value =
@@ -77,7 +77,7 @@ fn a_run_in_which_all_trials_fail_still_gives_a_report() {
         "",
     );
     lab.expect(1, "run a.toml");
-    assert_has(&lab.read("out/a/report.html"), "exit status 1");
+    assert_has(lab.read("out/a/report.html"), "exit status 1");
 }
 
 #[test]

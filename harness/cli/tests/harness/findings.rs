@@ -65,11 +65,11 @@ fn columns_are_derived_from_rows_and_from_other_columns() {
         { name = 'V', wilcoxon_v = ['cost', 'noise'], pivot = false }, { name = 'Noise', mean = 'noise', interval = true, pivot = false }]";
     let lab = reported(keys);
     assert_has(
-        &lab.read("out/a/tables/t.md"),
+        lab.read("out/a/tables/t.md"),
         "| **1** (n = 10) | 3 (n = 10) | 3 (n = 10) | 3 | 7 (n = 30) | 465 (n = 30) |",
     );
     assert_has(
-        &lab.read("out/a/tables/t.md"),
+        lab.read("out/a/tables/t.md"),
         "10 repetitions; no budget. 10 to 30 trials behind a cell. None failed.",
     );
     let row = &lab.rows("out/a/tables/t.csv")[0];
@@ -107,7 +107,7 @@ fn verdicts_follow_from_the_rules() {
     assert_eq!(Vec::from_iter(lines), expected);
     assert_has(&rows[4]["reason"], "It needs the tapes");
     assert_has(
-        &lab.read("out/a/macros.tex"),
+        lab.read("out/a/macros.tex"),
         "\\newcommand{\\TopOne}{100\\%}\n\\newcommand{\\ASame}{3.00}",
     );
 
@@ -120,7 +120,7 @@ fn verdicts_follow_from_the_rules() {
         lab.read("out/a/claims.csv")
     );
     assert_has(
-        &lab.read("out/scorecard/README.md"),
+        lab.read("out/scorecard/README.md"),
         "| same |  | 3.10 | 3.00 | reproduced | 1.00 (−2.00) | 1 |",
     );
     assert!(lab.path("out/scorecard/a/figures/cost.svg").exists());

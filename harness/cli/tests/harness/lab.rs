@@ -2,29 +2,33 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::ops::Deref;
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
+
+use crate::scratch::{REPRISE, Scratch, exits_with};
+pub use crate::scratch::{Ran, assert_has, finish};
 
 pub type Row = BTreeMap<String, String>;
 
 pub struct Lab {
-    folder: tempfile::TempDir,
+    folder: Scratch,
     variables: Vec<(String, String)>,
 }
 
-#[derive(Debug)]
-pub struct Ran {
-    pub status: i32,
-    pub stdout: String,
-    pub stderr: String,
+impl Deref for Lab {
+    type Target = Scratch;
+
+    fn deref(&self) -> &Scratch {
+        &self.folder
+    }
 }
 
 impl Lab {
     /// With `a.toml`, a `command` experiment named `a` that has `keys`, and the script `tool.sh`.
     pub fn new(keys: &str, script: &str) -> Self {
-        let folder = tempfile::Builder::new().prefix("a läb ").tempdir().unwrap();
+        let folder = Scratch::empty();
         let lab = Self {
             folder,
             variables: Vec::new(),
@@ -41,19 +45,11 @@ impl Lab {
         );
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), content).unwrap();
-    }
-
     pub fn make_executable(&self, name: &str) {
         fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
     }
 
+    /// Empty if the file is not there yet.
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
@@ -69,14 +65,14 @@ impl Lab {
             program.into()
         });
         command
-            .current_dir(self.folder.path())
+            .current_dir(self.root())
             .env("REPRISE_CACHE", self.path("cache"))
             .envs(self.variables.clone());
         command
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = self.tool(env!("CARGO_BIN_EXE_reprise"));
+        let mut command = self.tool(REPRISE);
         command.args(arguments.split(' '));
         command
     }
@@ -92,13 +88,7 @@ impl Lab {
     /// Runs `reprise`, which must exit with `status`.
     #[track_caller]
     pub fn expect(&self, status: i32, arguments: &str) -> Ran {
-        let ran = finish(&mut self.command(arguments));
-        assert_eq!(
-            ran.status, status,
-            "reprise {arguments}\n{}{}",
-            ran.stdout, ran.stderr
-        );
-        ran
+        exits_with(status, &mut self.command(arguments))
     }
 
     pub fn rows(&self, name: &str) -> Vec<Row> {
@@ -140,15 +130,6 @@ impl Lab {
     }
 }
 
-pub fn finish(command: &mut Command) -> Ran {
-    let output = command.output().unwrap();
-    Ran {
-        status: output.status.code().unwrap_or(-1),
-        stdout: String::from_utf8(output.stdout).unwrap(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
-}
-
 #[track_caller]
 pub fn wait_until(condition: impl Fn() -> bool) {
     for _ in 0..6000 {
@@ -158,9 +139,4 @@ pub fn wait_until(condition: impl Fn() -> bool) {
         std::thread::sleep(Duration::from_millis(5));
     }
     panic!("the condition never held");
-}
-
-#[track_caller]
-pub fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "`{part}` is not in:\n{text}");
 }

@@ -10,6 +10,8 @@ mod publishing;
 mod reports;
 mod resuming;
 mod running;
+#[path = "../common/scratch.rs"]
+mod scratch;
 mod sharing;
 mod stored;
 mod subjects;

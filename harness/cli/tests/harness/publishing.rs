@@ -68,10 +68,10 @@ fn a_style_alone_restyles_the_figures_and_a_series_keeps_its_colour() {
     lab.write("style.toml", "[style]\norder = ['twin']\nnames.ours = 'Ours'\nlegend_title = 'Tool'\ncolours.twin = '#123456'");
     lab.expect(0, "report out/a --config style.toml");
     assert_has(
-        &lab.read("out/a/figures/all.svg"),
+        lab.read("out/a/figures/all.svg"),
         "Tool:; twin; Ours; theirs",
     );
-    assert_has(&lab.read("out/a/figures/last.svg"), "#123456");
+    assert_has(lab.read("out/a/figures/last.svg"), "#123456");
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn a_pivot_stands_beside_published_values() {
                     \n2 repetitions; no budget. 1 to 2 trials behind a cell. None failed.\n";
     assert_eq!(lab.read("out/a/tables/t.md"), markdown);
     assert_has(
-        &lab.read("out/a/tables/t.tex"),
+        lab.read("out/a/tables/t.tex"),
         "\\multicolumn{2}{c}{Recall} &  \\\\\n    \\cmidrule(lr){3-4}\n",
     );
 }
@@ -112,7 +112,7 @@ fn each_kind_of_figure_comes_in_three_formats_and_replaces_the_old_ones() {
         );
     }
     let words = "search:; fast; slow; recall; at; 1; 2; 5; 10; 20; 50; 100; 0; 0.05; 0.10; 0.15; 0.20; 0.25";
-    assert_has(&lab.read("out/a/figures/curve.svg"), words);
+    assert_has(lab.read("out/a/figures/curve.svg"), words);
     assert_eq!(
         lab.read("out/a/report.html")
             .matches("src=\"data:image/svg+xml;base64,")
@@ -163,12 +163,9 @@ fn a_users_text_stays_text() {
         );
     }
     assert_eq!(lab.column("text")[1], "'=1+1");
-    assert_has(&lab.read("out/a/tables/summary.csv"), "\n'=1+1,");
-    assert_has(&lab.read("out/a/tables/summary.md"), r"| 5%\_a\|b |");
-    assert_has(
-        &lab.read("out/a/tables/summary.tex"),
-        r"5\%\_a\textbar{}b &",
-    );
+    assert_has(lab.read("out/a/tables/summary.csv"), "\n'=1+1,");
+    assert_has(lab.read("out/a/tables/summary.md"), r"| 5%\_a\|b |");
+    assert_has(lab.read("out/a/tables/summary.tex"), r"5\%\_a\textbar{}b &");
     assert!(lab.path("out/a/observations/up.parquet").exists());
 }
 

@@ -107,7 +107,7 @@ fn a_bundle_reruns_with_no_home_and_no_originals_and_names_nobody() {
         );
     assert_eq!(traces.stdout, "");
     assert_has(
-        &lab.read("a-bundle/results/trials.csv"),
+        lab.read("a-bundle/results/trials.csv"),
         "USER failed in /EXPERIMENT",
     );
     assert_eq!(

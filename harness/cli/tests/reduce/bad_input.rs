@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::runs::{PYTHON, Project, assert_has, left};
+use crate::runs::{PYTHON, Scratch, assert_has, left};
 
 #[test]
 fn a_test_that_cannot_be_reduced() {
-    let project = Project::copy_of("cart-python");
+    let project = Scratch::copy_of("cart-python");
     for (test, message) in [
         ("test_passes", "`test_passes` passes"),
         ("test_flaky", "is flaky"),
@@ -41,7 +41,7 @@ fn a_test_that_cannot_be_reduced() {
 #[test]
 fn a_java_test_that_hangs_or_does_not_build() {
     let (project, file) = (
-        Project::copy_of("cart-java"),
+        Scratch::copy_of("cart-java"),
         "src/test/java/shop/CartTest.java",
     );
     assert_has(
@@ -60,7 +60,7 @@ fn a_java_test_that_hangs_or_does_not_build() {
 
 #[test]
 fn a_request_that_cannot_work() {
-    let project = Project::copy_of("commands");
+    let project = Scratch::copy_of("commands");
     project.write("deep.json", "[".repeat(5000) + &"]".repeat(5000));
     project.write("large.txt", vec![b'a'; 17 << 20]);
     let failing = [
@@ -102,7 +102,7 @@ fn a_request_that_cannot_work() {
 }
 
 /// Sends Ctrl-C once a file outside the copies shows that the run has come far enough.
-fn interrupt(project: &Project, file: &str, arguments: &[&str]) -> std::process::Output {
+fn interrupt(project: &Scratch, file: &str, arguments: &[&str]) -> std::process::Output {
     let mut command = project.command(file, arguments);
     command
         .env("SIGN", project.path("sign"))
@@ -124,7 +124,7 @@ fn interrupt(project: &Project, file: &str, arguments: &[&str]) -> std::process:
 
 #[test]
 fn ctrl_c_gives_the_best_result_so_far() {
-    let project = Project::empty();
+    let project = Scratch::empty();
     let lines = "a\nb\nc\nd\ne\nf\ng\nh\n";
     project.write("input", lines);
     let script = "sh -c 'if [ $(wc -l < input) -lt 4 ]; then touch \"$SIGN\"; sleep 600; fi; echo boom; exit 1'";
@@ -150,7 +150,7 @@ fn ctrl_c_gives_the_best_result_so_far() {
 
 #[test]
 fn ctrl_c_does_not_wait_for_a_hung_test() {
-    let project = Project::copy_of("cart-java");
+    let project = Scratch::copy_of("cart-java");
     let file = "src/test/java/shop/CartTest.java";
     let sign = "new java.io.File(System.getenv(\"SIGN\")).mkdir(); Thread.sleep";
     project.write(file, project.read(file).replace("Thread.sleep", sign));

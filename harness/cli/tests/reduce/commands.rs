@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use crate::runs::{PYTHON, Project, assert_has};
+use crate::runs::{PYTHON, Scratch, assert_has};
 
 fn check(file: &str, test: &str, command: &str, pattern: &str) {
-    let project = Project::copy_of("commands");
+    let project = Scratch::copy_of("commands");
     let result = project.check(file, test, &["--test-command", command, "--match", pattern]);
     assert_eq!(result["warnings"], json!([]));
 }
@@ -64,13 +64,13 @@ fn cpp() {
 fn a_report_tells_the_failure_without_a_pattern() {
     let command = "python3 -m pytest -q {file} -k {tests} --junit-xml {report}";
     let result =
-        Project::copy_of("cart-python").check(PYTHON, "test_frame", &["--test-command", command]);
+        Scratch::copy_of("cart-python").check(PYTHON, "test_frame", &["--test-command", command]);
     assert_has(&result["failure"], "bad item");
 }
 
 #[test]
 fn json_is_reduced_by_structure() {
-    let project = Project::copy_of("commands");
+    let project = Scratch::copy_of("commands");
     let items = r#"{"id": 1, "price": 2}, {"tags": [1, 2], "price": -1, "id": 2}, {}"#;
     project.write("my order.JSON", format!("\u{feff}{{\r\n  \"name\": \"a, b\",\r\n  \"items\": [{items}],\r\n  \"paid\": true\r\n}}\r\n"));
     for search in ["guided", "hdd", "ddmin"] {
@@ -93,7 +93,7 @@ fn json_is_reduced_by_structure() {
 
 #[test]
 fn any_other_file_is_reduced_by_lines() {
-    let project = Project::empty();
+    let project = Scratch::empty();
     let lines: Vec<u8> = (0..2000)
         .flat_map(|n| [format!("line {n} ").as_bytes(), b"\xE9\r\n"].concat())
         .collect();
@@ -109,7 +109,7 @@ fn any_other_file_is_reduced_by_lines() {
 
 #[test]
 fn an_input_behind_a_link_out_of_the_project_is_only_read() {
-    let (project, elsewhere) = (Project::empty(), Project::empty());
+    let (project, elsewhere) = (Scratch::empty(), Scratch::empty());
     elsewhere.write("input", "a\nboom\nb\n");
     std::os::unix::fs::symlink(elsewhere.path("input"), project.path("input")).unwrap();
     let command = "sh -c 'cat {file}; exit 1'";

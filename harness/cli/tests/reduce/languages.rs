@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use crate::runs::{PYTHON, Project, assert_has, left};
+use crate::runs::{PYTHON, Scratch, assert_has, left};
 
 const JAVA: &str = "src/test/java/shop/CartTest.java";
 const CSHARP: &str = "Shop.Tests/CartTests.cs";
 
 #[test]
 fn python_tests_keep_their_failure_and_its_meaning() {
-    let project = Project::copy_of("cart-python");
+    let project = Scratch::copy_of("cart-python");
     let before = project.checksum();
     for test in [
         "test_total",
@@ -38,19 +38,19 @@ fn python_tests_keep_their_failure_and_its_meaning() {
 
 #[test]
 fn what_changes_from_run_to_run_is_ignored() {
-    let result = Project::copy_of("cart-python").check(PYTHON, "test_changing_message", &[]);
+    let result = Scratch::copy_of("cart-python").check(PYTHON, "test_changing_message", &[]);
     assert_has(&result["warnings"], "change from run to run");
 }
 
 #[test]
 fn a_file_that_an_earlier_run_left_does_not_mislead() {
-    let result = Project::copy_of("cart-python").check(PYTHON, "test_left_file", &[]);
+    let result = Scratch::copy_of("cart-python").check(PYTHON, "test_left_file", &[]);
     assert_has(&result["warnings"], "a new copy of the project");
 }
 
 #[test]
 fn the_match_can_be_loosened() {
-    let project = Project::copy_of("cart-python");
+    let project = Scratch::copy_of("cart-python");
     for (loosening, statements) in [
         (["--ignore", "message"], 3),
         (["--match", r"assert \d+ == 13"], 3),
@@ -67,7 +67,7 @@ fn the_match_can_be_loosened() {
 
 #[test]
 fn the_classic_searches_need_more_runs() {
-    let project = Project::copy_of("cart-python");
+    let project = Scratch::copy_of("cart-python");
     let runs = ["guided", "hdd", "ddmin"].map(|search| {
         let result = project.reduce(
             PYTHON,
@@ -81,7 +81,7 @@ fn the_classic_searches_need_more_runs() {
 
 #[test]
 fn a_file_from_windows_is_overwritten_only_when_asked() {
-    let project = Project::copy_of("cart-python");
+    let project = Scratch::copy_of("cart-python");
     let from_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let clean = project.check(PYTHON, "test_blocks", &[]);
     let file = "tests/test cart é.py";
@@ -99,7 +99,7 @@ fn a_file_from_windows_is_overwritten_only_when_asked() {
 
 #[test]
 fn junit_3_and_4_run_from_sources() {
-    let project = Project::copy_of("cart-java");
+    let project = Scratch::copy_of("cart-java");
     project.write(JAVA, project.read(JAVA).replace('\n', "\r\n"));
     for test in [
         "total",
@@ -126,7 +126,7 @@ fn junit_3_and_4_run_from_sources() {
 
 #[test]
 fn the_warm_and_the_fresh_jvm_take_javac_from_the_class_archive() {
-    let (project, logs) = (Project::copy_of("cart-java"), Project::empty());
+    let (project, logs) = (Scratch::copy_of("cart-java"), Scratch::empty());
     let log = format!(
         "--jvm-arg=-Xlog:class+load:file={}",
         logs.path("%p").display()
@@ -142,7 +142,7 @@ fn the_warm_and_the_fresh_jvm_take_javac_from_the_class_archive() {
 
 #[test]
 fn a_java_project_with_accents_in_its_path_needs_no_locale() {
-    let (project, home) = (Project::copy_of("cart-java"), Project::empty());
+    let (project, home) = (Scratch::copy_of("cart-java"), Scratch::empty());
     std::fs::create_dir(home.path("café")).unwrap();
     std::fs::rename(project.path("src"), home.path("café/src")).unwrap();
     let mut command = home.command(&format!("café/{JAVA}"), &["--test", "oneLine", "--json"]);
@@ -153,10 +153,10 @@ fn a_java_project_with_accents_in_its_path_needs_no_locale() {
 
 #[test]
 fn junit_5_runs_through_maven_and_without() {
-    let project = Project::copy_of("cart-maven");
+    let project = Scratch::copy_of("cart-maven");
     std::fs::create_dir_all(project.path("src/main/java/shop")).unwrap();
     let cart = "src/main/java/shop/Cart.java";
-    project.write(cart, Project::copy_of("cart-java").read(cart));
+    project.write(cart, Scratch::copy_of("cart-java").read(cart));
     for arguments in [&[][..], &["--classpath", ""]] {
         let result = project.check("src/test/java/shop/NewTest.java", "cases", arguments);
         assert_has(&result["failure"], "expected: <5> but was: <3>");
@@ -166,7 +166,7 @@ fn junit_5_runs_through_maven_and_without() {
 
 #[test]
 fn csharp_runs_with_mono() {
-    let project = Project::copy_of("cart-csharp");
+    let project = Scratch::copy_of("cart-csharp");
     project.write(
         CSHARP,
         format!("\u{feff}{}", project.read(CSHARP).replace('\n', "\r\n")),

@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::runs::{Project, assert_has, left};
+use crate::runs::{Scratch, assert_has, left};
 
 fn statements(random: &mut ChaCha8Rng, indent: usize, count: usize) -> String {
     let mut statement = |_| {
@@ -32,7 +32,7 @@ fn statements(random: &mut ChaCha8Rng, indent: usize, count: usize) -> String {
 /// more to remove from the result of `guided`.
 #[test]
 fn a_reduced_test_fails_alike_and_is_minimal() {
-    let project = Project::empty();
+    let project = Scratch::empty();
     let message = || {
         let mut python = project.tool("python3");
         let output = python
@@ -64,7 +64,7 @@ fn a_reduced_test_fails_alike_and_is_minimal() {
 
 #[test]
 fn a_test_of_2000_statements_takes_few_runs() {
-    let project = Project::empty();
+    let project = Scratch::empty();
     let steps: String = (0..666)
         .map(|n| format!("    v{n} = {n}\n    seen.add(v{n})\n    assert v{n} in seen\n"))
         .collect();

@@ -4,11 +4,11 @@ use std::process::Command;
 
 use serde_json::Value;
 
-pub use crate::scratch::{Project, assert_has};
+pub use crate::scratch::{Scratch, assert_has};
 
 pub const PYTHON: &str = "tests/test_cart.py";
 
-impl Project {
+impl Scratch {
     pub fn command(&self, file: &str, arguments: &[&str]) -> Command {
         let mut command = self.tool(env!("CARGO_BIN_EXE_reprise"));
         command.args(["reduce", file]).args(arguments);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::runs::{Project, assert_has};
+use crate::runs::{Scratch, assert_has};
 
 const SUBJECT: &str = r#"name = "sum"
 origin = { kind = "local", path = "code" }
@@ -28,7 +28,7 @@ params.score_as = "reduce"
 params.run = ["cat", "answer.json"]
 "#;
 
-fn run(project: &Project, config: &str, arguments: &[&str]) {
+fn run(project: &Scratch, config: &str, arguments: &[&str]) {
     let mut reprise = project.tool(env!("CARGO_BIN_EXE_reprise"));
     reprise
         .args(["run", config, "--out", "out"])
@@ -42,7 +42,7 @@ fn run(project: &Project, config: &str, arguments: &[&str]) {
 
 #[test]
 fn results_are_scored_against_the_nearest_reference() {
-    let project = Project::empty();
+    let project = Scratch::empty();
     let test = |middle| {
         format!(
             "from adder import add\ndef test_sum():\n    a = 0\n{middle}    b = 2\n    assert add(1, b) == 3\n"
@@ -85,7 +85,7 @@ fn results_are_scored_against_the_nearest_reference() {
 
 #[test]
 fn the_talks_rows_give_its_two_statistics() {
-    let project = Project::empty();
+    let project = Scratch::empty();
     run(
         &project,
         "redusharptor",
@@ -103,7 +103,7 @@ fn the_talks_rows_give_its_two_statistics() {
 
 #[test]
 fn published_rows_may_have_decimal_commas_and_percent_signs() {
-    let project = Project::empty();
+    let project = Scratch::empty();
     project.write(
         "rows.csv",
         "test;project;ntn;tn;antrs;atrs;prs;pntrs\r\nTotal;shop;3,0;0;1;0;33,33 %;33,4\r\n",

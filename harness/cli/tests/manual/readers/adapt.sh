@@ -1,0 +1,2 @@
+# A Java project.
+cp -R "$TESTS/adapt/projects/editor-java/." .
