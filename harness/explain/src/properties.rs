@@ -1,4 +1,4 @@
-//! Seeded random logs through the whole crate. `EXPLAIN_ROUNDS` makes the run longer.
+//! Seeded random logs through the whole crate. `FUZZ_FACTOR` makes the run longer.
 
 use std::path::Path;
 
@@ -17,8 +17,8 @@ const PIECES: [&str; 56] = [
 ];
 
 pub(crate) fn rounds(usual: u64) -> impl Iterator<Item = ChaCha8Rng> {
-    let rounds = std::env::var("EXPLAIN_ROUNDS").map_or(usual, |text| text.parse().unwrap());
-    (0..rounds).map(ChaCha8Rng::seed_from_u64)
+    let factor: u64 = std::env::var("FUZZ_FACTOR").map_or(1, |factor| factor.parse().unwrap());
+    (0..usual * factor).map(ChaCha8Rng::seed_from_u64)
 }
 
 pub(crate) fn odd_line(random: &mut ChaCha8Rng) -> String {
