@@ -136,6 +136,18 @@ fn a_format_names_the_parts() {
 }
 
 #[test]
+fn a_zero_at_the_end_of_a_line_changes_no_event() {
+    let desk = Desk::new();
+    let line = "May  1 10:00:00 box shop[77]: Took 7 ms";
+    let earlier = format!("{line}\n").repeat(500);
+    desk.write("a.log", format!("{earlier}{line}\0\n{line} \0 \r\n"));
+    assert_eq!(
+        events(&desk, "a.log", "template"),
+        json!(vec!["Took <*> ms"; 502])
+    );
+}
+
+#[test]
 fn gzip_utf_16_and_pipes_are_read() {
     let desk = Desk::new();
     let text = log(&[&STEPS[..4], &STEPS[5..]].concat());

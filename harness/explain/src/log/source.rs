@@ -126,8 +126,10 @@ impl Source {
                     let message = "a log may have at most 200 million lines";
                     return Err(Error::at(&self.path, message));
                 }
-                // A file that was truncated while open starts with zeros.
-                let line = block[start..stop].trim_end().trim_start_matches('\0');
+                // A file that was truncated while open starts with zeros, and C strings end in one.
+                let line = block[start..stop]
+                    .trim_end_matches(|c: char| c.is_whitespace() || c == '\0')
+                    .trim_start_matches('\0');
                 if visit(number, line).is_break() {
                     break 'blocks;
                 }
