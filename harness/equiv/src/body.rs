@@ -7,9 +7,10 @@ use minijinja::context;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::java::{Literal, Op, OpKind, Program, Ty};
+use crate::java::{Literal, Op, OpKind, Ty};
 use crate::jvm::Use;
 use crate::lab::Lab;
+use crate::program::Program;
 
 /// The line of the template on which a body starts.
 const FIRST_LINE: usize = 5;

@@ -2,12 +2,13 @@
 
 use crate::body::{Body, Header};
 use crate::caution::Caution;
+use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::evidence::Evidence;
 use crate::findings::{Check, Verdict};
-use crate::java::Program;
-use crate::lab::{Clock, Lab, Stream};
+use crate::lab::{Lab, Stream};
 use crate::narration::narrate;
+use crate::program::Program;
 use crate::scenario::{Generator, shrink};
 use crate::session::Session;
 use crate::target::Target;

@@ -4,10 +4,12 @@ use std::rc::Rc;
 
 use crate::error::Result;
 use crate::findings::Verdict;
-use crate::java::Program;
-use crate::jvm::{Comparison, Jvm, Launch};
+use crate::jvm::{Jvm, Launch};
 use crate::lab::Lab;
-use crate::scenario::{Generator, Pool, ScenarioId};
+use crate::language::Comparison;
+use crate::language::ScenarioId;
+use crate::program::Program;
+use crate::scenario::{Generator, Pool};
 
 /// A pool of scenarios that is the evidence for verdicts.
 pub(crate) struct Evidence {

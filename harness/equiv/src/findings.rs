@@ -1,6 +1,7 @@
 //! What a search or a check has found.
 
 use std::fmt;
+use std::time::Instant;
 
 use reprise_trial::Stopped;
 use serde::{Deserialize, Serialize};
@@ -116,6 +117,17 @@ pub struct Counterexample {
     /// The time that it took to find and to shrink.
     #[serde(skip)]
     pub(crate) seconds: f64,
+}
+
+impl Counterexample {
+    /// One whose search began at `started`.
+    pub(crate) fn new(candidate: String, java: String, started: Instant) -> Self {
+        Self {
+            candidate,
+            java,
+            seconds: started.elapsed().as_secs_f64(),
+        }
+    }
 }
 
 impl Findings {

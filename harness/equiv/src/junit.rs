@@ -13,12 +13,13 @@ use crate::body::{Body, Header, render};
 use crate::error::{Error, Result};
 use crate::evidence::Evidence;
 use crate::findings::{Equivalence, Verdict};
-use crate::java::{OpKind, Program, names, quote};
+use crate::java::{OpKind, names, quote};
 use crate::jvm::OBSERVE;
 use crate::lab::Lab;
+use crate::language::ScenarioId;
 use crate::options::Library;
+use crate::program::Program;
 use crate::report::Report;
-use crate::scenario::ScenarioId;
 use crate::search::Found;
 
 /// How many scenarios a test has in which the method returns, and in which it throws.

@@ -1,17 +1,17 @@
-//! What the work on one target shares: its tables, its clock, and the members that are left out.
+//! What the work on one target shares: its tables, its clock and its random numbers.
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::Instant;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use reprise_trial::Stopped;
 
 use crate::caution::Caution;
+use crate::clock::Clock;
 use crate::error::{Error, Halted, Result};
-use crate::java::{Op, OpId, Printer, Program, Tables, Ty, Universe, names};
-use crate::jvm::{Hazard, Jvm};
+use crate::java::{Op, Printer, Tables, Ty, Universe};
+use crate::jvm::Jvm;
+use crate::program::{OpId, Program};
 use crate::session::Session;
 use crate::target::Target;
 
@@ -25,34 +25,6 @@ pub(crate) enum Stream {
     Genetic,
     Audit,
     Faults,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Clock {
-    pub start: Instant,
-    pub deadline: Option<Instant>,
-}
-
-impl Clock {
-    pub fn unlimited() -> Self {
-        Self {
-            start: Instant::now(),
-            deadline: None,
-        }
-    }
-
-    pub fn seconds(&self) -> f64 {
-        self.start.elapsed().as_secs_f64()
-    }
-
-    pub fn should_stop(&self) -> Option<Stopped> {
-        if reprise_process::interrupted() {
-            return Some(Stopped::Interrupted);
-        }
-        self.deadline
-            .is_some_and(|deadline| Instant::now() >= deadline)
-            .then_some(Stopped::Time)
-    }
 }
 
 pub(crate) struct Lab<'a> {
@@ -143,49 +115,5 @@ impl<'a> Lab<'a> {
 
     pub fn input_types(&self) -> &[Ty] {
         &self.target.op.operands
-    }
-
-    /// Whether made-up code may use an op. Only `scenario` code may have what reaches outside, and
-    /// only with the user's leave.
-    pub fn permits(&self, op: &Op, scenario: bool) -> bool {
-        let outside_allowed = scenario && self.session.library.allow_io;
-        let forbidden = |name: &str| {
-            name != &*self.target.class.name
-                && (names::is_machinery(name) || names::reaches_outside(name) && !outside_allowed)
-        };
-        let usable =
-            |ty: &Ty| !ty.any(&mut |part| forbidden(part.name())) && self.universe.is_nameable(ty);
-        !forbidden(&op.owner)
-            && op.operands.iter().chain([&op.result]).all(usable)
-            && !self.is_left_out(op)
-            && (scenario || !self.caution.borrow().tolerated.contains(&op.key()))
-    }
-
-    /// Whether not even a scenario may use an op.
-    pub fn is_left_out(&self, op: &Op) -> bool {
-        let caution = self.caution.borrow();
-        !caution.members.is_empty()
-            && caution.members.contains_key(&op.key())
-            && !caution.tolerated.contains(&op.key())
-    }
-
-    /// Leaves out the members that were unruly during the last request, and returns their ops.
-    pub fn leave_out_unruly(&self) -> Vec<OpId> {
-        let hazards = self.jvm.take_hazards();
-        hazards
-            .iter()
-            .for_each(|(op, hazard)| self.leave_out(*op, *hazard));
-        hazards.into_iter().map(|(op, _)| op).collect()
-    }
-
-    pub fn leave_out(&self, op: OpId, hazard: Hazard) {
-        let op = self.tables.op(op);
-        let mut caution = self.caution.borrow_mut();
-        if op.is_member() && !caution.members.contains_key(&op.key()) {
-            caution.members.insert(op.key(), hazard);
-            caution
-                .tolerated
-                .extend((hazard == Hazard::Exits).then(|| op.key()));
-        }
     }
 }

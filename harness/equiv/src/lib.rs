@@ -22,16 +22,20 @@
 mod body;
 mod caution;
 mod check;
-
+mod clock;
 mod error;
 mod evidence;
+mod executor;
 mod findings;
 mod java;
 mod junit;
 mod jvm;
 mod lab;
+mod language;
 mod narration;
 mod options;
+mod permits;
+mod program;
 mod provider;
 mod report;
 mod scenario;

@@ -3,9 +3,10 @@
 use reprise_document::one_line;
 
 use crate::error::Result;
-use crate::java::Program;
 use crate::lab::Lab;
-use crate::scenario::{Pool, ScenarioId};
+use crate::language::ScenarioId;
+use crate::program::Program;
+use crate::scenario::Pool;
 
 /// A scenario as Java, with comments on what the target and `program` do in it.
 pub(crate) fn narrate(lab: &Lab, pool: &Pool, program: &Program, id: ScenarioId) -> Result<String> {

@@ -7,17 +7,23 @@ use reprise_trial::Stopped;
 
 use crate::body::{Body, Header};
 use crate::caution::Caution;
+use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::evidence::Evidence;
+use crate::executor::JavaExecutor;
 use crate::findings::{Equivalence, Findings, LeftOut, Verdict};
-use crate::java::Printer;
+use crate::java::{JavaVocabulary, Printer};
 use crate::junit::Oracle;
-use crate::lab::{Clock, Lab, Stream};
+use crate::lab::{Lab, Stream};
+use crate::language::{Language, Vocabulary};
 use crate::options::{Options, Search};
 use crate::scenario::Generator;
-use crate::search::{Enumerative, Found, Genetic, Judge, Synthesis, Vocabulary, weight};
+use crate::search::{Enumerative, Found, Genetic, Synthesis, Task};
 use crate::session::Session;
 use crate::target::Target;
+
+/// In how many scenarios, with the target returning, a counterexample is sought.
+const POOL: usize = 400;
 
 /// In how many new scenarios, with the target returning, a result is confirmed.
 const CONFIRMING_SCENARIOS: usize = 400;
@@ -70,20 +76,27 @@ pub(crate) fn synthesize(
 
 fn search(lab: &Lab, options: &Options) -> Result<Findings> {
     let mut generator = Generator::new(lab, Stream::Scenarios, Vec::new())?;
-    let vocabulary = Vocabulary::new(lab, &generator);
-    let mut judge = Judge::new(lab, &vocabulary, options, &mut generator)?;
+    let vocabulary = JavaVocabulary::new(lab, &generator);
+    let evidence = Evidence::gather(lab, lab.jvm, &mut generator, POOL)?.into();
+    let executor = JavaExecutor { lab, evidence };
+    let language = Language {
+        vocabulary: &vocabulary,
+        executor: &executor,
+        printer: &executor,
+    };
+    let mut task = Task::new(language, options, lab.clock);
     let mut synthesis: Box<dyn Synthesis> = match options.search {
         Search::Enumerative => Box::new(Enumerative::new()),
-        Search::Genetic => Box::new(Genetic::new(&judge)),
+        Search::Genetic => Box::new(Genetic::new(&task, lab.rng(Stream::Genetic))),
     };
     let mut findings = Findings::none(lab.target.op.signature(), Stopped::Complete);
     let mut confirmed: Vec<(Found, Equivalence)> = Vec::new();
     let mut fresh = None;
     for _ in 0..MOST_ROUNDS {
         let started = Instant::now();
-        findings.stopped = synthesis.run(&mut judge)?;
+        findings.stopped = synthesis.run(&mut task)?;
         findings.search_seconds += started.elapsed().as_secs_f64();
-        let mut pending = judge.found.clone();
+        let mut pending = task.judge.results.found().to_vec();
         pending.retain(|found| {
             confirmed
                 .iter()
@@ -96,14 +109,14 @@ fn search(lab: &Lab, options: &Options) -> Result<Findings> {
         let mut refuted = false;
         for (found, (text, body)) in pending.into_iter().zip(compiled) {
             let Ok(body) = body else {
-                judge.withdraw(&found.program, None)?;
+                task.judge.withdraw(&found.program, &[])?;
                 refuted = true;
                 continue;
             };
             let mut equivalence = Equivalence {
                 body: text,
                 verdict: Verdict::EquivalentWhenDefined,
-                scenarios: judge.scenarios.len(),
+                scenarios: task.judge.scenarios.len(),
                 seconds: found.seconds,
             };
             if options.counterexamples {
@@ -116,14 +129,18 @@ fn search(lab: &Lab, options: &Options) -> Result<Findings> {
                 let program = body.program(lab);
                 let (verdict, comparison) = fresh.judge(&program)?;
                 if !verdict.holds() {
-                    judge.withdraw(
-                        &found.program,
-                        comparison.differs.map(|id| fresh.pool.scenario(id).clone()),
-                    )?;
+                    let told = comparison.differs.map(|id| fresh.pool.scenario(id).clone());
+                    let suspects = executor
+                        .evidence
+                        .borrow_mut()
+                        .pool
+                        .admit(told.into_iter().collect())?;
+                    let suspects = executor.evidence.borrow().pool.returning(&suspects);
+                    task.judge.withdraw(&found.program, &suspects)?;
                     refuted = true;
                     continue;
                 }
-                let earlier = &judge.evidence;
+                let earlier = executor.evidence.borrow();
                 if verdict == Verdict::Equivalent
                     && earlier
                         .pool
@@ -141,8 +158,9 @@ fn search(lab: &Lab, options: &Options) -> Result<Findings> {
             break;
         }
     }
-    confirmed
-        .sort_by_key(|(found, equivalence)| (weight(lab, &found.program), equivalence.body.len()));
+    confirmed.sort_by_key(|(found, equivalence)| {
+        (vocabulary.weight(&found.program), equivalence.body.len())
+    });
     findings.oracle = fresh
         .filter(|_| options.oracles)
         .map(|fresh| Oracle::new(lab, &fresh, &confirmed))
@@ -151,9 +169,9 @@ fn search(lab: &Lab, options: &Options) -> Result<Findings> {
         .into_iter()
         .map(|(_, equivalence)| equivalence)
         .collect();
-    findings.evaluations = judge.evaluations;
-    findings.discarded = judge.counterexamples.len();
-    findings.counterexamples = judge.counterexamples;
+    findings.evaluations = task.budget.evaluations;
+    findings.discarded = task.judge.counterexamples.len();
+    findings.counterexamples = task.judge.counterexamples;
     Ok(findings)
 }
 

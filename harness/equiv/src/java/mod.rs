@@ -1,4 +1,4 @@
-//! Java as the searches see it: types, the members of classes, straight-line programs and their text.
+//! Java: its types, the members of classes, the words of candidates, and programs as source code.
 
 mod class;
 mod literal;
@@ -6,15 +6,17 @@ mod members;
 pub(crate) mod names;
 mod op;
 mod overloads;
-mod program;
 mod source;
+mod tables;
 mod ty;
 mod universe;
+mod vocabulary;
 
 pub(crate) use class::Class;
 pub(crate) use literal::{Literal, quote};
 pub(crate) use op::{Behaviour, Op, OpKind, Operator};
-pub(crate) use program::{Fate, OpId, Operand, Program, Step, Tables, follow};
 pub(crate) use source::Printer;
+pub(crate) use tables::Tables;
 pub(crate) use ty::{Name, Ty};
 pub(crate) use universe::Universe;
+pub(crate) use vocabulary::JavaVocabulary;

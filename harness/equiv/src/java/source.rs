@@ -1,6 +1,7 @@
 //! Programs as Java that a person can read and that compiles as it stands.
 
-use super::{Behaviour, Op, OpKind, Operand, Operator, Program, Tables, Ty, Universe, names};
+use super::{Behaviour, Op, OpKind, Operator, Tables, Ty, Universe, names};
+use crate::program::{Operand, Program};
 
 pub(crate) struct Printer<'a> {
     pub universe: &'a Universe,

@@ -9,7 +9,8 @@ use reprise_workers::{Reply, Request, Worker};
 
 use super::{Halt, Hazard, Launch};
 use crate::error::{Error, Result};
-use crate::java::{OpId, Tables};
+use crate::java::Tables;
+use crate::program::OpId;
 
 /// The worker has a watchdog of its own; this is for a JVM that is stuck as a whole.
 const ANSWER_LIMIT: Duration = Duration::from_secs(180);

@@ -3,7 +3,7 @@
 use reprise_workers::Reply;
 use serde::Deserialize;
 
-use crate::java::OpId;
+use crate::program::OpId;
 
 /// What unruly code did. `Hazard.java` has the same names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]

@@ -8,6 +8,4 @@ mod requests;
 pub(crate) use connection::Jvm;
 pub(crate) use hazard::{Halt, Hazard};
 pub(crate) use launch::{Launch, OBSERVE};
-pub(crate) use requests::{
-    Admission, Bits, Comparison, Compiled, Observation, Standing, StepStatus, Use,
-};
+pub(crate) use requests::{Admission, Compiled, Standing, StepStatus, Use};

@@ -1,5 +1,6 @@
 //! The requests that the worker answers, one method each. `Worker.java` has the other side.
 
+use std::borrow::Borrow;
 use std::path::{Path, PathBuf};
 
 use reprise_workers::{Reply, Request};
@@ -7,8 +8,10 @@ use reprise_workers::{Reply, Request};
 use super::connection::request;
 use super::{Hazard, Jvm};
 use crate::error::Result;
-use crate::java::{Class, Literal, Name, Program};
-use crate::scenario::{Scenario, ScenarioId};
+use crate::java::{Class, Literal, Name};
+use crate::language::{Bits, Comparison, Observation, ScenarioId};
+use crate::program::Program;
+use crate::scenario::Scenario;
 
 /// How a step of drawn set-up code fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,59 +46,6 @@ pub(crate) struct Admission {
     pub value: i64,
     pub outcome: i64,
     pub work: u64,
-}
-
-/// What holds of a program in every scenario.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Bits(i32);
-
-impl Bits {
-    pub const RETURNS: Self = Self(1);
-    pub const GOAL_STATE: Self = Self(4);
-    pub const GOAL_VALUE: Self = Self(8);
-    pub const IS_ROOT_OR_NULL: Self = Self(16);
-    pub const UNSTABLE: Self = Self(32);
-
-    pub fn has(self, bit: Self) -> bool {
-        self.0 & bit.0 != 0
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Observation {
-    pub bits: Bits,
-    /// Digests over the scenarios.
-    pub values: i64,
-    pub states: i64,
-}
-
-impl Observation {
-    /// Over no scenario, everything holds.
-    pub const VACUOUS: Self = Self {
-        bits: Bits(31),
-        values: 0,
-        states: 0,
-    };
-
-    /// The observation over the scenarios of both.
-    pub fn and(self, other: Self) -> Self {
-        Self {
-            bits: Bits(self.bits.0 & other.bits.0),
-            values: self.values.wrapping_add(other.values),
-            states: self.states.wrapping_add(other.states),
-        }
-    }
-}
-
-/// How a program compares with the target.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Comparison {
-    /// The first scenario in which the target returns, and the program does something else.
-    pub differs: Option<ScenarioId>,
-    /// The first before that in which the target throws, and the program does something else.
-    pub throws_otherwise: Option<ScenarioId>,
-    /// In how many the target returned and the program agreed.
-    pub agreed: usize,
 }
 
 /// A counterexample in words.
@@ -198,7 +148,7 @@ impl Jvm {
 
     pub fn compare(
         &self,
-        candidates: &[&Program],
+        candidates: &[Program],
         scenarios: &[ScenarioId],
     ) -> Result<Vec<Comparison>> {
         let id = |reply: &mut Reply| usize::try_from(reply.integer()).ok().map(ScenarioId);
@@ -250,7 +200,7 @@ impl Jvm {
     /// With `repeat`, programs whose value varies between runs are marked.
     pub fn observe(
         &self,
-        batch: &[&Program],
+        batch: &[Program],
         scenarios: &[ScenarioId],
         repeat: bool,
     ) -> Result<Vec<Observation>> {
@@ -268,7 +218,7 @@ impl Jvm {
     /// Whether each program reaches the goal. It stops at the first scenario that says no.
     pub fn probe(
         &self,
-        batch: &[&Program],
+        batch: &[Program],
         scenarios: &[ScenarioId],
         needs_value: bool,
     ) -> Result<Vec<bool>> {
@@ -282,7 +232,7 @@ impl Jvm {
     /// If `graded`, a wrong number that is near the right one counts for less.
     pub fn distance(
         &self,
-        batch: &[&Program],
+        batch: &[Program],
         scenarios: &[ScenarioId],
         graded: bool,
     ) -> Result<Vec<(u64, u64)>> {
@@ -310,8 +260,8 @@ fn on(verb: &str, scenarios: &[ScenarioId]) -> Request {
     asked
 }
 
-fn programs<'a>(asked: &'a mut Request, programs: &[&Program]) -> &'a mut Request {
-    asked.list(programs, |asked, program| program.write(asked))
+fn programs<'a>(asked: &'a mut Request, programs: &[impl Borrow<Program>]) -> &'a mut Request {
+    asked.list(programs, |asked, program| program.borrow().write(asked))
 }
 
 fn read_admission(reply: &mut Reply) -> Admission {

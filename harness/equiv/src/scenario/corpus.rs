@@ -8,7 +8,8 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
-use crate::java::{OpId, Operand, Program, Step, Tables, Ty};
+use crate::java::{Tables, Ty};
+use crate::program::{OpId, Operand, Program, Step};
 
 const MOST_FRAGMENTS: usize = 60;
 const MOST_STEPS: usize = 24;

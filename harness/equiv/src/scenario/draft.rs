@@ -8,7 +8,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::knowledge::Knowledge;
 use super::values::{Palette, pick};
-use crate::java::{Literal, Op, OpKind, Operand, Operator, Program, Ty};
+use crate::java::{Literal, Op, OpKind, Operator, Ty};
+use crate::program::{Operand, Program};
 
 const MOST_DEPTH: usize = 4;
 const MOST_STEPS: usize = 300;

@@ -11,9 +11,10 @@ use super::draft::{Draft, Drawn};
 use super::knowledge::Knowledge;
 use super::values::pick;
 use crate::error::{Error, Result};
-use crate::java::{Literal, OpId, Operand, Program, Ty, follow, names};
+use crate::java::{Literal, Ty, names};
 use crate::jvm::{Hazard, Jvm};
 use crate::lab::{Lab, Stream};
+use crate::program::{OpId, Operand, Program, follow};
 
 /// Each round of the survey calls each member of the class twice.
 const SURVEYS: usize = 3;

@@ -12,9 +12,10 @@ use super::corpus::{Corpus, connected};
 use super::draft::Drawn;
 use super::producers::{Producer, Producers};
 use crate::java::names::{self, Verb};
-use crate::java::{Literal, Op, OpId, OpKind, Operand, Program, Ty, follow};
+use crate::java::{Literal, Op, OpKind, Ty};
 use crate::jvm::{Hazard, StepStatus};
 use crate::lab::Lab;
+use crate::program::{OpId, Operand, Program, follow};
 
 #[derive(Clone, Copy, Default)]
 struct Record {

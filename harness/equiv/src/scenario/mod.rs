@@ -17,12 +17,9 @@ pub(crate) use pool::Pool;
 pub(crate) use producers::Producers;
 pub(crate) use shrink::shrink;
 
-use crate::java::{Fate, Operand, Program, Tables, follow};
+use crate::java::Tables;
 use crate::lab::Lab;
-
-/// The number of a scenario in its [`Pool`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ScenarioId(pub usize);
+use crate::program::{Fate, Operand, Program, follow};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Scenario {

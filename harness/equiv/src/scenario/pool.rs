@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Generator, Scenario, ScenarioId};
+use super::{Generator, Scenario};
 use crate::error::{Error, Result};
-use crate::java::Program;
-use crate::jvm::{Admission, Comparison, Hazard, Jvm, Standing};
+use crate::jvm::{Admission, Hazard, Jvm, Standing};
 use crate::lab::Lab;
+use crate::language::{Comparison, ScenarioId};
+use crate::program::Program;
 
 /// With fewer scenarios in which the target returns, agreement means little.
 const LEAST_EVIDENCE: usize = 20;
@@ -101,7 +102,7 @@ impl Pool {
     }
 
     pub fn compare(&self, program: &Program, ids: &[ScenarioId]) -> Result<Comparison> {
-        Ok(self.jvm.compare(&[program], ids)?[0])
+        Ok(self.jvm.compare(std::slice::from_ref(program), ids)?[0])
     }
 
     /// Up to `count` of `ids`, in that order but taking first those in which the target does

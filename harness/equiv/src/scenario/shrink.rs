@@ -1,9 +1,11 @@
 //! Makes a counterexample as small and plain as it can be.
 
-use super::{Pool, Scenario, ScenarioId};
+use super::{Pool, Scenario};
 use crate::error::Result;
-use crate::java::{Fate, OpKind, Operand, Program};
+use crate::java::OpKind;
 use crate::lab::Lab;
+use crate::language::ScenarioId;
+use crate::program::{Fate, Operand, Program};
 
 /// Each round tries every single simplification, and takes the first that keeps the difference.
 const MOST_ROUNDS: usize = 60;

@@ -10,12 +10,11 @@ use rand_chacha::ChaCha8Rng;
 use reprise_trial::Stopped;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::judge::Ruling;
-use super::vocabulary::{Tier, Word};
-use super::{Judge, Synthesis, Vocabulary};
+use super::Ruling;
+use super::{Synthesis, Task};
 use crate::error::Result;
-use crate::java::{OpId, Operand, Program, Step, Ty, follow};
-use crate::lab::{Lab, Stream};
+use crate::language::{Tier, TypeId, Vocabulary, Word};
+use crate::program::{OpId, Operand, Program, Step, follow};
 
 // The paper runs EvoSuite, and these are that tool's defaults.
 const POPULATION: usize = 50;
@@ -27,8 +26,7 @@ const RANK_BIAS: f64 = 1.7;
 const PATIENCE: usize = 40;
 
 pub(crate) struct Genetic<'a> {
-    lab: &'a Lab<'a>,
-    vocabulary: &'a Vocabulary<'a>,
+    vocabulary: &'a dyn Vocabulary,
     rng: ChaCha8Rng,
     withdrawn: FxHashSet<OpId>,
     words: FxHashMap<OpId, Rc<Word>>,
@@ -36,24 +34,26 @@ pub(crate) struct Genetic<'a> {
 }
 
 impl Synthesis for Genetic<'_> {
-    fn run(&mut self, judge: &mut Judge) -> Result<Stopped> {
+    fn run(&mut self, task: &mut Task) -> Result<Stopped> {
         loop {
-            if let Some(stopped) = judge.should_stop() {
+            if let Some(stopped) = task.should_stop() {
                 return Ok(stopped);
             }
-            let Some(candidate) = self.evolve(judge)? else {
+            let Some(candidate) = self.evolve(task)? else {
                 continue;
             };
-            if judge.consider(&candidate, 0)? == Ruling::Accepted {
-                let steps = judge
-                    .found
+            if task.judge.consider(&candidate, 0)? == Ruling::Accepted {
+                let steps = task
+                    .judge
+                    .results
+                    .found()
                     .last()
                     .into_iter()
                     .flat_map(|found| &found.program.steps);
                 self.withdrawn.extend(
                     steps
                         .map(|step| step.op)
-                        .filter(|op| self.lab.tables.op(*op).is_call()),
+                        .filter(|op| self.vocabulary.is_call(*op)),
                 );
             }
         }
@@ -61,24 +61,23 @@ impl Synthesis for Genetic<'_> {
 }
 
 impl<'a> Genetic<'a> {
-    pub fn new(judge: &Judge<'a>) -> Self {
+    pub fn new(task: &Task<'a>, rng: ChaCha8Rng) -> Self {
         Self {
-            lab: judge.lab,
-            vocabulary: judge.vocabulary,
-            rng: judge.lab.rng(Stream::Genetic),
+            vocabulary: task.vocabulary,
+            rng,
             withdrawn: FxHashSet::default(),
             words: FxHashMap::default(),
             // Operators are steps too.
-            longest: judge.options.max_length + 2,
+            longest: task.options.max_length + 2,
         }
     }
 
     /// A sequence at distance zero, unless the population stagnates or the budget ends.
-    fn evolve(&mut self, judge: &mut Judge) -> Result<Option<Program>> {
+    fn evolve(&mut self, task: &mut Task) -> Result<Option<Program>> {
         let mut offspring: Vec<_> = (0..POPULATION).map(|_| self.random()).collect();
         let (mut best, mut stagnant) = (u64::MAX, 0);
-        while stagnant < PATIENCE && judge.should_stop().is_none() {
-            let ranked = self.rank(judge, offspring)?;
+        while stagnant < PATIENCE && task.should_stop().is_none() {
+            let ranked = self.rank(task, offspring)?;
             if ranked[0].0 == 0 {
                 return Ok(ranked.into_iter().next().map(|(_, program)| program));
             }
@@ -102,18 +101,17 @@ impl<'a> Genetic<'a> {
     }
 
     /// Best first; of equals, the shortest.
-    fn rank(&mut self, judge: &mut Judge, programs: Vec<Program>) -> Result<Vec<(u64, Program)>> {
-        let lab = self.lab;
-        let distances = judge.evaluate(programs.len(), |scenarios| {
-            lab.jvm
-                .distance(&programs.iter().collect::<Vec<_>>(), scenarios, true)
+    fn rank(&mut self, task: &mut Task, programs: Vec<Program>) -> Result<Vec<(u64, Program)>> {
+        let executor = task.executor;
+        let distances = task.evaluate(programs.len(), |scenarios| {
+            executor.distance(&programs, scenarios, true)
         })?;
-        self.withdrawn.extend(lab.leave_out_unruly());
+        self.withdrawn.extend(executor.take_unruly());
         let fitness = |(states, values): (u64, u64), program: &Program| {
-            let returns_well = !lab.target.returns()
+            let returns_well = !task.signature().returns
                 || self
                     .vocabulary
-                    .can_return(&self.type_of(program.result, program));
+                    .can_return(self.type_of(program.result, program));
             states + values + u64::from(!returns_well)
         };
         let mut ranked: Vec<_> = distances
@@ -135,7 +133,7 @@ impl<'a> Genetic<'a> {
     }
 
     fn random(&mut self) -> Program {
-        let mut program = Program::new(self.lab.input_types().len());
+        let mut program = Program::new(self.vocabulary.signature().inputs.len());
         for _ in 0..self.rng.random_range(1..=3) {
             self.append(&mut program);
         }
@@ -221,19 +219,19 @@ impl<'a> Genetic<'a> {
 
     fn append(&mut self, program: &mut Program) -> Option<Operand> {
         let word = self.word(program, |_| true)?;
-        self.place(program, &word, vec![None; word.op.operands.len()], 1)
+        self.place(program, &word, vec![None; word.arity], 1)
     }
 
     /// A random word that passes `test`, most often one of the class under study.
     fn word(&mut self, program: &Program, test: impl Fn(&Word) -> bool) -> Option<Rc<Word>> {
+        let signature = self.vocabulary.signature();
         let words = match self.rng.random_range(0..10) {
-            0..5 if self.lab.target.op.has_receiver => self.vocabulary.on(&self.lab.target.ty),
+            0..5 if signature.has_receiver => self.vocabulary.on(signature.inputs[0]),
             5..8 if program.slots() > 0 => {
                 let slot = self.rng.random_range(0..program.slots());
-                self.vocabulary
-                    .on(&self.type_of(Operand::at(slot), program))
+                self.vocabulary.on(self.type_of(Operand::at(slot), program))
             }
-            _ => self.vocabulary.free.clone(),
+            _ => self.vocabulary.free(),
         };
         let usable: Vec<_> = words
             .iter()
@@ -258,32 +256,28 @@ impl<'a> Genetic<'a> {
         let vocabulary = self.vocabulary;
         let mut operands = Vec::new();
         for (position, given) in given.into_iter().enumerate() {
-            let fits = |ty: &Ty| vocabulary.accepts(word, position, ty);
-            if let Some(operand) = given.filter(|operand| fits(&self.type_of(*operand, program))) {
+            let fits = |ty: TypeId| vocabulary.accepts(word, position, ty);
+            if let Some(operand) = given.filter(|operand| fits(self.type_of(*operand, program))) {
                 operands.push(operand);
                 continue;
             }
             let existing = self.value(program, fits);
-            let is_receiver = position == 0 && word.op.has_receiver;
+            let is_receiver = position == 0 && word.has_receiver;
             let wants_new =
                 depth > 0 && (existing.is_none() || !is_receiver && self.rng.random_bool(0.3));
             let maker = wants_new
-                .then(|| self.word(program, |maker| fits(&maker.op.result)))
+                .then(|| self.word(program, |maker| fits(maker.result)))
                 .flatten();
-            let made = maker.and_then(|maker| {
-                self.place(
-                    program,
-                    &maker,
-                    vec![None; maker.op.operands.len()],
-                    depth - 1,
-                )
-            });
+            let made = maker
+                .and_then(|maker| self.place(program, &maker, vec![None; maker.arity], depth - 1));
             operands.push(made.or(existing)?);
         }
         // Adding a container to itself need not end.
         let is_twice = |(index, operand): (usize, &Operand)| {
             operands[..index].contains(operand)
-                && !self.type_of(*operand, program).arguments().is_empty()
+                && vocabulary
+                    .traits(self.type_of(*operand, program))
+                    .is_container
         };
         if operands.iter().enumerate().any(is_twice) {
             return None;
@@ -293,22 +287,22 @@ impl<'a> Genetic<'a> {
     }
 
     fn choose_result(&mut self, program: &mut Program) {
-        let (vocabulary, returns) = (self.vocabulary, self.lab.target.returns());
+        let (vocabulary, returns) = (self.vocabulary, self.vocabulary.signature().returns);
         program.result = self
             .value(program, |ty| returns && vocabulary.can_return(ty))
             .unwrap_or(Operand::NULL);
     }
 
-    fn value(&mut self, program: &Program, fits: impl Fn(&Ty) -> bool) -> Option<Operand> {
+    fn value(&mut self, program: &Program, fits: impl Fn(TypeId) -> bool) -> Option<Operand> {
         let slots = (0..program.slots()).map(Operand::at);
         let all = slots.chain(
             self.vocabulary
-                .constants
+                .constants()
                 .iter()
                 .map(|(constant, _)| *constant),
         );
         let fitting: Vec<_> = all
-            .filter(|operand| fits(&self.type_of(*operand, program)))
+            .filter(|operand| fits(self.type_of(*operand, program)))
             .collect();
         fitting
             .choose_weighted(
@@ -319,9 +313,7 @@ impl<'a> Genetic<'a> {
             .copied()
     }
 
-    fn type_of(&self, operand: Operand, program: &Program) -> Ty {
-        self.lab
-            .tables
-            .type_of(operand, program, self.lab.input_types())
+    fn type_of(&self, operand: Operand, program: &Program) -> TypeId {
+        self.vocabulary.type_of(operand, program)
     }
 }

@@ -1,24 +1,24 @@
 //! Drops from a result every statement, and every pair of statements, that it can do without.
 
-use super::Vocabulary;
 use crate::error::Result;
-use crate::java::{Fate, Operand, Program};
-use crate::lab::Lab;
-use crate::scenario::{Pool, ScenarioId};
+use crate::language::{Language, ScenarioId, Vocabulary};
+use crate::program::{Fate, Operand, Program};
 
 /// A step, and how it goes.
 type Cut = (usize, Fate);
 
 /// A program that agrees with the target in the same scenarios, and from which nothing can go.
 pub(super) fn minimise(
-    lab: &Lab,
-    vocabulary: &Vocabulary,
-    pool: &Pool,
+    Language {
+        vocabulary,
+        executor,
+        ..
+    }: Language,
     scenarios: &[ScenarioId],
     mut program: Program,
 ) -> Result<Program> {
     'shorter: loop {
-        let cuts = cuts(lab, vocabulary, &program);
+        let cuts = cuts(vocabulary, &program);
         let singles = cuts.iter().map(|cut| [*cut, *cut]);
         // Two calls that cancel out can only go together.
         let plain = cuts.iter().filter(|cut| cut.1 == Fate::Dropped);
@@ -48,11 +48,13 @@ pub(super) fn minimise(
             .collect();
         // The first few scenarios dispose of nearly all, so only the rest meet the others.
         let (few, others) = scenarios.split_at(scenarios.len().min(8));
-        let screened = pool
-            .jvm
-            .compare(&variants.iter().collect::<Vec<_>>(), few)?;
+        let screened = executor.compare(&variants, few)?;
         for (variant, comparison) in variants.into_iter().zip(screened) {
-            if comparison.differs.is_none() && pool.compare(&variant, others)?.differs.is_none() {
+            if comparison.differs.is_none()
+                && executor.compare(std::slice::from_ref(&variant), others)?[0]
+                    .differs
+                    .is_none()
+            {
                 program = variant;
                 continue 'shorter;
             }
@@ -61,7 +63,7 @@ pub(super) fn minimise(
     }
 }
 
-fn cuts(lab: &Lab, vocabulary: &Vocabulary, program: &Program) -> Vec<Cut> {
+fn cuts(vocabulary: &dyn Vocabulary, program: &Program) -> Vec<Cut> {
     let mut cuts = Vec::new();
     for index in (0..program.steps.len()).rev() {
         let value = Operand::at(program.inputs + index);
@@ -69,28 +71,28 @@ fn cuts(lab: &Lab, vocabulary: &Vocabulary, program: &Program) -> Vec<Cut> {
         if program.operands().all(|operand| operand != value) {
             continue;
         }
-        let constants = vocabulary.constants.iter().map(|(constant, _)| *constant);
+        let constants = vocabulary.constants().iter().map(|(constant, _)| *constant);
         for stand_in in (0..program.inputs + index)
             .map(Operand::at)
             .chain(constants)
         {
-            let ty = lab.tables.type_of(stand_in, program, lab.input_types());
+            let ty = vocabulary.type_of(stand_in, program);
             let fits = program.steps.iter().all(|step| {
-                let op = lab.tables.op(step.op);
                 let mut uses = step
                     .operands
                     .iter()
-                    .zip(&op.operands)
-                    .filter(|(operand, _)| **operand == value);
+                    .enumerate()
+                    .filter(|(_, operand)| **operand == value);
                 // Adding a container to itself need not end.
-                let is_twice = !ty.arguments().is_empty() && step.operands.contains(&stand_in);
-                uses.all(|(_, wanted)| {
+                let is_twice =
+                    vocabulary.traits(ty).is_container && step.operands.contains(&stand_in);
+                uses.all(|(position, _)| {
                     stand_in != Operand::NULL
                         && !is_twice
-                        && lab.universe.is_assignable(&ty, wanted)
+                        && vocabulary.allows(step.op, position, ty)
                 })
             });
-            if fits && (program.result != value || vocabulary.can_return(&ty)) {
+            if fits && (program.result != value || vocabulary.can_return(ty)) {
                 cuts.push((index, Fate::Replaced(stand_in)));
             }
         }

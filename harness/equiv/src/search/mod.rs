@@ -5,15 +5,15 @@
 mod enumerative;
 mod genetic;
 mod judge;
-mod key;
 mod minimise;
-mod vocabulary;
+mod results;
+mod task;
 
 pub(crate) use enumerative::Enumerative;
 pub(crate) use genetic::Genetic;
-pub(crate) use judge::{Found, Judge};
-pub(crate) use key::weight;
-pub(crate) use vocabulary::Vocabulary;
+use judge::{FIRST_SCENARIOS, Judge, Ruling};
+pub(crate) use results::Found;
+pub(crate) use task::Task;
 
 use reprise_trial::Stopped;
 
@@ -21,5 +21,5 @@ use crate::error::Result;
 
 /// A way to synthesise candidates. After its results have been refuted, it is run again and goes on.
 pub(crate) trait Synthesis {
-    fn run(&mut self, judge: &mut Judge) -> Result<Stopped>;
+    fn run(&mut self, task: &mut Task) -> Result<Stopped>;
 }

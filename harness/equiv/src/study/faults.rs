@@ -8,13 +8,14 @@ use serde::Serialize;
 
 use super::mutants::{Mutant, mutants};
 use crate::body::{Body, Header};
+use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::evidence::Evidence;
 use crate::findings::{Findings, Verdict};
-use crate::java::Program;
 use crate::junit::choose_scenarios;
 use crate::jvm::{Jvm, Launch, Standing};
-use crate::lab::{Clock, Lab, Stream};
+use crate::lab::{Lab, Stream};
+use crate::program::Program;
 use crate::scenario::{Generator, Pool, Scenario};
 use crate::session::Session;
 use crate::target::Target;

@@ -10,10 +10,11 @@ use std::collections::BTreeSet;
 
 use super::known::Known;
 use crate::body::{Body, Header};
+use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::evidence::Evidence;
 use crate::findings::{Findings, Verdict};
-use crate::lab::{Clock, Lab, Stream};
+use crate::lab::{Lab, Stream};
 use crate::scenario::Generator;
 use crate::session::Session;
 use crate::target::Target;

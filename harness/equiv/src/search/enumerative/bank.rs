@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::term::{Arguments, TermId, Terms, TypeId};
-use crate::search::vocabulary::{Vocabulary, Word};
+use super::term::{Arguments, TermId, Terms};
+use crate::language::{TypeId, Vocabulary, Word};
 
 /// Terms of one type with the same value in every scenario form a group. Only its first member is
 /// built upon; the others are kept, to stand in for it in a result or to split off from it later.
@@ -59,10 +59,10 @@ impl Bank {
     }
 
     /// The words that can be applied to something in the bank, nearest first.
-    pub fn words(&self, terms: &Terms, vocabulary: &Vocabulary) -> Vec<Rc<Word>> {
-        let mut words = vocabulary.free.to_vec();
+    pub fn words(&self, vocabulary: &dyn Vocabulary) -> Vec<Rc<Word>> {
+        let mut words = vocabulary.free().to_vec();
         for ty in self.leaders.keys() {
-            words.extend(vocabulary.on(terms.ty(*ty)).iter().cloned());
+            words.extend(vocabulary.on(*ty).iter().cloned());
         }
         words.sort_by_key(|word| word.tier);
         words
@@ -159,7 +159,7 @@ mod tests {
 
     use super::super::term::{Facts, Term};
     use super::*;
-    use crate::java::{Operand, Ty};
+    use crate::program::Operand;
 
     /// A term with its type, cost and digest.
     type Entry = (TermId, TypeId, usize, i64);
@@ -167,13 +167,14 @@ mod tests {
     fn random_bank(rng: &mut ChaCha8Rng) -> (Terms, Bank, Vec<Entry>) {
         let (mut terms, mut bank, mut all) = (Terms::default(), Bank::default(), Vec::new());
         for index in 0..16 {
-            let ty = terms.type_id(&Ty::named(["int", "long"][rng.random_range(0..2)]));
+            let ty = TypeId(rng.random_range(0..2));
             let (cost, values) = (index / 4, rng.random_range(0..5));
             let facts = Facts {
                 ty,
                 cost,
                 inputs: 0,
                 is_scalar: true,
+                is_container: false,
                 is_fresh: false,
                 is_wrapper: false,
                 is_blank: false,

@@ -2,9 +2,8 @@
 
 use super::Enumerative;
 use super::term::{Call, Facts, Term, TermId, Terms};
-use crate::java::{OpKind, names};
-use crate::search::Judge;
-use crate::search::vocabulary::{Tier, Word};
+use crate::language::{Tier, Word};
+use crate::search::Task;
 
 /// The most calls of one word at one level, in the first world and in a later one.
 const MOST_CALLS: [usize; 2] = [3000, 200];
@@ -13,7 +12,7 @@ impl Enumerative {
     /// The calls of a word in a world that cost `level`.
     pub(super) fn calls(
         &mut self,
-        judge: &Judge,
+        task: &Task,
         index: usize,
         word: &Word,
         level: usize,
@@ -29,10 +28,10 @@ impl Enumerative {
         let accepts = |position, ty| {
             *accepted
                 .entry((word.id, position, ty))
-                .or_insert_with(|| judge.vocabulary.accepts(word, position, terms.ty(ty)))
+                .or_insert_with(|| task.vocabulary.accepts(word, position, ty))
         };
-        let changes_state = word.op.result.is_void() || self.changers.contains(&word.id);
-        let gives_result = judge.vocabulary.can_return(&word.op.result);
+        let changes_state = word.is_void || self.changers.contains(&word.id);
+        let gives_result = task.vocabulary.can_return(word.result);
         let first_is_fresh = |arguments: &[TermId]| {
             arguments
                 .first()
@@ -46,30 +45,27 @@ impl Enumerative {
             let fills_helper = word.may_change && first_is_fresh(arguments);
             // A target with no effect gains from one only if it gives the result.
             let is_in_vain =
-                epoch == 0 && !judge.has_effect && changes_state && !fills_helper && !gives_result;
+                epoch == 0 && !task.has_effect && changes_state && !fills_helper && !gives_result;
             !is_in_vain
                 && makes_sense(
                     terms,
                     word,
                     arguments,
-                    judge.lab.input_types().len() + usize::from(word.op.has_receiver) * 2,
+                    task.signature().inputs.len() + usize::from(word.has_receiver) * 2,
                 )
                 && (epoch == 0 || arguments.iter().any(is_new))
-                && (banks || !fills_helper && self.uses_all_inputs(judge, index, arguments))
+                && (banks || !fills_helper && self.uses_all_inputs(task, index, arguments))
         };
         let most = MOST_CALLS[usize::from(index != 0)];
         let most = match word.tier {
-            Tier::Own if !banks && word.op.has_receiver => most * 4,
+            Tier::Own if !banks && word.has_receiver => most * 4,
             Tier::Helper | Tier::Utility => most / 4,
             _ => most,
         };
-        let (lists, whole) = world.bank.arguments(
-            word.op.operands.len(),
-            level - word.cost,
-            most,
-            accepts,
-            wanted,
-        );
+        let (lists, whole) =
+            world
+                .bank
+                .arguments(word.arity, level - word.cost, most, accepts, wanted);
         let mut calls = Vec::new();
         for arguments in lists {
             let call = Call {
@@ -83,7 +79,7 @@ impl Enumerative {
                     yields_operand: true,
                     ..call.clone()
                 });
-                if word.op.result.is_void() {
+                if word.is_void {
                     continue;
                 }
             }
@@ -95,21 +91,16 @@ impl Enumerative {
     }
 
     /// A sequence that ignores an input is short, if it is right, and so is banked and not probed.
-    pub(super) fn uses_all_inputs(
-        &self,
-        judge: &Judge,
-        index: usize,
-        arguments: &[TermId],
-    ) -> bool {
+    pub(super) fn uses_all_inputs(&self, task: &Task, index: usize, arguments: &[TermId]) -> bool {
         let effects = self.effects(self.worlds[index].path);
         let used = effects
             .iter()
             .chain(arguments)
             .fold(0, |used, term| used | self.terms.facts(*term).inputs);
-        used.count_ones() as usize >= judge.lab.input_types().len().min(32)
+        used.count_ones() as usize >= task.signature().inputs.len().min(32)
     }
 
-    pub(super) fn add_call(&mut self, call: &Call, word: &Word) -> TermId {
+    pub(super) fn add_call(&mut self, task: &Task, call: &Call, word: &Word) -> TermId {
         let parts = || {
             call.arguments
                 .iter()
@@ -118,7 +109,6 @@ impl Enumerative {
         let (cost, inputs) = parts().fold((word.cost, 0), |(cost, inputs), part| {
             (cost + part.cost, inputs | part.inputs)
         });
-        let op = &word.op;
         let facts = match parts().next().filter(|_| call.yields_operand) {
             Some(first) => Facts {
                 cost,
@@ -127,28 +117,16 @@ impl Enumerative {
                 ..first
             },
             None => {
-                let copies = [
-                    "to",
-                    "copy",
-                    "clone",
-                    "iterator",
-                    "listIterator",
-                    "descendingIterator",
-                ];
-                let makes = op.is_call() && !op.has_receiver
-                    || copies
-                        .iter()
-                        .any(|word| names::starts_with_word(&op.name, word));
-                let is_scalar = op.result.is_scalar();
-                let is_fresh = makes && !is_scalar && op.kind != OpKind::Array;
+                let traits = task.vocabulary.traits(word.result);
                 Facts {
-                    ty: self.terms.type_id(&op.result),
+                    ty: word.result,
                     cost,
                     inputs,
-                    is_scalar,
-                    is_fresh,
+                    is_scalar: traits.is_scalar,
+                    is_container: traits.is_container,
+                    is_fresh: word.makes_object,
                     is_wrapper: word.tier == Tier::Utility && inputs != 0,
-                    is_blank: word.of_static_target && inputs == 0 && is_fresh,
+                    is_blank: word.of_static_target && inputs == 0 && word.makes_object,
                 }
             }
         };
@@ -162,12 +140,11 @@ fn makes_sense(terms: &Terms, word: &Word, arguments: &[TermId], inputs: usize) 
         return true;
     };
     let facts = terms.facts(*first);
-    let shrinks = word.op.name.starts_with("remove") || word.op.name.starts_with("retain");
-    let grows = word.may_change && !shrinks && !facts.is_fresh || word.tier == Tier::Utility;
+    let grows = word.may_change && !word.shrinks && !facts.is_fresh || word.tier == Tier::Utility;
     let is_own = |other: &TermId| {
         let other_facts = terms.facts(*other);
-        let is_container = !terms.ty(other_facts.ty).arguments().is_empty();
-        is_container && (other == first || grows && other_facts.inputs & facts.inputs & 1 != 0)
+        other_facts.is_container
+            && (other == first || grows && other_facts.inputs & facts.inputs & 1 != 0)
     };
     let reads_constant = facts.inputs == 0
         && facts.is_fresh
@@ -175,7 +152,7 @@ fn makes_sense(terms: &Terms, word: &Word, arguments: &[TermId], inputs: usize) 
         && others.iter().all(|other| terms.facts(*other).inputs == 0);
     let passes_blank = arguments
         .iter()
-        .skip(usize::from(word.may_change || word.op.has_receiver))
+        .skip(usize::from(word.may_change || word.has_receiver))
         .any(|argument| terms.facts(*argument).is_blank);
     let repeats = arguments
         .iter()
@@ -184,7 +161,7 @@ fn makes_sense(terms: &Terms, word: &Word, arguments: &[TermId], inputs: usize) 
         > 3.max(inputs);
     !repeats
         && !passes_blank
-        && !(word.op.has_receiver && (facts.is_wrapper || reads_constant))
+        && !(word.has_receiver && (facts.is_wrapper || reads_constant))
         && !others.iter().any(is_own)
 }
 

@@ -7,24 +7,24 @@ use indexmap::IndexMap;
 use super::term::{Call, Term, TermId};
 use super::{BATCH, Enumerative, PathId, Share, take_turns};
 use crate::error::Result;
-use crate::java::{Operand, Program};
-use crate::jvm::{Bits, Hazard, Observation};
-use crate::scenario::ScenarioId;
-use crate::search::Judge;
-use crate::search::judge::FIRST_SCENARIOS;
-use crate::search::vocabulary::Word;
+use crate::language::ScenarioId;
+use crate::language::Word;
+use crate::language::{Bits, Observation};
+use crate::program::{Operand, Program};
+use crate::search::FIRST_SCENARIOS;
+use crate::search::Task;
 
 impl Enumerative {
     /// What terms do after a path, in all the scenarios so far.
     pub(super) fn observe(
         &mut self,
-        judge: &mut Judge,
+        task: &mut Task,
         path: PathId,
         terms: &[TermId],
         share: Share,
     ) -> Result<Vec<Observation>> {
-        let lab = judge.lab;
-        let total = judge.scenarios.len();
+        let executor = task.executor;
+        let total = task.judge.scenarios.len();
         let mut pending = IndexMap::<usize, Vec<TermId>>::new();
         for term in terms {
             let (known, covered) = *self
@@ -38,26 +38,18 @@ impl Enumerative {
         for (covered, batch) in pending {
             let programs: Vec<_> = batch
                 .iter()
-                .map(|term| self.program(judge, path, self.terms.term(*term)))
+                .map(|term| self.program(task, path, self.terms.term(*term)))
                 .collect();
             let is_new = covered == 0;
-            let answers = self.spend(
-                judge,
-                is_new.then_some(share),
-                programs.len(),
-                |scenarios| {
-                    lab.jvm.observe(
-                        &programs.iter().collect::<Vec<_>>(),
-                        &scenarios[covered..],
-                        is_new && path == 0,
-                    )
-                },
-            )?;
+            let answers =
+                self.spend(task, is_new.then_some(share), programs.len(), |scenarios| {
+                    executor.observe(&programs, &scenarios[covered..], is_new && path == 0)
+                })?;
             for (term, answer) in batch.into_iter().zip(answers) {
                 if let (true, Term::Call(call)) =
                     (answer.bits.has(Bits::UNSTABLE), self.terms.term(term))
                 {
-                    lab.leave_out(call.op, Hazard::Unstable);
+                    executor.distrust(call.op);
                     self.banned.insert(call.op);
                 }
                 self.observed
@@ -74,16 +66,16 @@ impl Enumerative {
     /// The calls that reach the goal.
     pub(super) fn probe(
         &mut self,
-        judge: &mut Judge,
+        task: &mut Task,
         index: usize,
         mut calls: Vec<(Call, Rc<Word>, bool)>,
         needs_value: bool,
     ) -> Result<Vec<TermId>> {
-        let lab = judge.lab;
+        let executor = task.executor;
         let path = self.worlds[index].path;
         let share = self.share_of(index, Share::Probe);
         let mut hits = Vec::new();
-        if judge.has_effect {
+        if task.has_effect {
             // What is put into an object comes from the arguments more often than from the object.
             let reads_receiver = |argument: &&TermId| self.terms.facts(**argument).inputs & 1 != 0;
             calls.sort_by_cached_key(|(call, ..)| {
@@ -101,8 +93,8 @@ impl Enumerative {
             },
         );
         // An effect with several arguments is dear, so each level leaves half of the share to the next.
-        let (spent, allowance) = (self.spent[share as usize], Self::allowance(judge, share));
-        let enough = if index == 0 && judge.has_effect {
+        let (spent, allowance) = (self.spent[share as usize], Self::allowance(task, share));
+        let enough = if index == 0 && task.has_effect {
             spent.midpoint(allowance)
         } else {
             allowance
@@ -110,16 +102,15 @@ impl Enumerative {
         for batch in calls.chunks(BATCH) {
             let has_had_enough = self.spent[share as usize] > enough;
             self.cut |= has_had_enough;
-            if has_had_enough || !self.affords(judge, share) || judge.should_stop().is_some() {
+            if has_had_enough || !self.affords(task, share) || task.should_stop().is_some() {
                 break;
             }
             let programs: Vec<_> = batch
                 .iter()
-                .map(|(call, ..)| self.program(judge, path, &Term::Call(call.clone())))
+                .map(|(call, ..)| self.program(task, path, &Term::Call(call.clone())))
                 .collect();
-            let answers = self.spend(judge, Some(share), programs.len(), |scenarios| {
-                lab.jvm
-                    .probe(&programs.iter().collect::<Vec<_>>(), scenarios, needs_value)
+            let answers = self.spend(task, Some(share), programs.len(), |scenarios| {
+                executor.probe(&programs, scenarios, needs_value)
             })?;
             for ((call, word, _), reaches) in batch.iter().zip(answers) {
                 self.probed.insert((path, call.clone()), reaches);
@@ -128,12 +119,12 @@ impl Enumerative {
         }
         Ok(hits
             .iter()
-            .map(|(call, word)| self.add_call(call, word))
+            .map(|(call, word)| self.add_call(task, call, word))
             .collect())
     }
 
-    pub(super) fn distance(&mut self, judge: &mut Judge, paths: &[PathId]) -> Result<Vec<u64>> {
-        let lab = judge.lab;
+    pub(super) fn distance(&mut self, task: &mut Task, paths: &[PathId]) -> Result<Vec<u64>> {
+        let executor = task.executor;
         let new: Vec<_> = paths
             .iter()
             .copied()
@@ -142,12 +133,12 @@ impl Enumerative {
         if !new.is_empty() {
             let programs: Vec<_> = new
                 .iter()
-                .map(|path| self.program(judge, *path, &Term::Leaf(Operand::NULL)))
+                .map(|path| self.program(task, *path, &Term::Leaf(Operand::NULL)))
                 .collect();
             // The first scenarios never change, so neither do the distances.
-            let answers = self.spend(judge, Some(Share::Later), programs.len(), |scenarios| {
-                lab.jvm.distance(
-                    &programs.iter().collect::<Vec<_>>(),
+            let answers = self.spend(task, Some(Share::Later), programs.len(), |scenarios| {
+                executor.distance(
+                    &programs,
                     &scenarios[..scenarios.len().min(FIRST_SCENARIOS)],
                     false,
                 )
@@ -162,16 +153,16 @@ impl Enumerative {
 
     pub(super) fn spend<T>(
         &mut self,
-        judge: &mut Judge,
+        task: &mut Task,
         share: Option<Share>,
         programs: usize,
         request: impl FnOnce(&[ScenarioId]) -> Result<T>,
     ) -> Result<T> {
-        let before = judge.work;
-        let answer = judge.evaluate(programs, request)?;
-        self.banned.extend(judge.lab.leave_out_unruly());
+        let before = task.budget.work;
+        let answer = task.evaluate(programs, request)?;
+        self.banned.extend(task.executor.take_unruly());
         if let Some(share) = share {
-            self.spent[share as usize] += judge.work - before;
+            self.spent[share as usize] += task.budget.work - before;
         }
         Ok(answer)
     }
@@ -185,27 +176,27 @@ impl Enumerative {
         }
     }
 
-    pub(super) fn affords(&mut self, judge: &Judge, share: Share) -> bool {
-        let affords = self.spent[share as usize] < Self::allowance(judge, share);
+    pub(super) fn affords(&mut self, task: &Task, share: Share) -> bool {
+        let affords = self.spent[share as usize] < Self::allowance(task, share);
         self.cut |= !affords;
         affords
     }
 
-    fn allowance(judge: &Judge, share: Share) -> u64 {
+    fn allowance(task: &Task, share: Share) -> u64 {
         let percent = match share {
             // A target with no effect has little use for later worlds.
-            Share::Probe if !judge.has_effect => 45,
+            Share::Probe if !task.has_effect => 45,
             Share::Bank => 20,
             Share::Probe => 20,
             Share::Later => 15,
             Share::Nearer => 15,
         };
-        judge.budget() / 100 * percent
+        task.budget.total / 100 * percent
     }
 
-    pub(super) fn program(&self, judge: &Judge, path: PathId, last: &Term) -> Program {
+    pub(super) fn program(&self, task: &Task, path: PathId, last: &Term) -> Program {
         self.terms.program(
-            judge.lab.input_types().len(),
+            task.signature().inputs.len(),
             self.effects(path),
             Some(last),
         )

@@ -21,13 +21,13 @@ use indexmap::IndexMap;
 use reprise_trial::Stopped;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::vocabulary::{CALL, Tier, Word};
-use super::{Judge, Synthesis};
+use super::{Synthesis, Task};
 use crate::error::Result;
-use crate::java::OpId;
-use crate::jvm::{Bits, Observation};
+use crate::language::{Bits, Observation};
+use crate::language::{CALL, Tier, TypeId, Word};
+use crate::program::OpId;
 use bank::Bank;
-use term::{Call, Term, TermId, Terms, TypeId};
+use term::{Call, Term, TermId, Terms};
 
 const BATCH: usize = 2000;
 
@@ -87,26 +87,26 @@ pub(crate) struct Enumerative {
 }
 
 impl Synthesis for Enumerative {
-    fn run(&mut self, judge: &mut Judge) -> Result<Stopped> {
+    fn run(&mut self, task: &mut Task) -> Result<Stopped> {
         self.proposed.clear();
         'sweep: loop {
-            let scenarios = judge.scenarios.len();
-            self.start(judge)?;
-            for round in 1..=CALL * judge.options.max_length + 2 {
+            let scenarios = task.judge.scenarios.len();
+            self.start(task)?;
+            for round in 1..=CALL * task.options.max_length + 2 {
                 let mut next = 0;
                 while next < self.worlds.len() {
                     while self.worlds[next].delay + self.worlds[next].level <= round
-                        && judge.should_stop().is_none()
+                        && task.should_stop().is_none()
                     {
-                        self.expand(judge, next)?;
+                        self.expand(task, next)?;
                     }
                     next += 1;
                 }
-                self.propose(judge)?;
-                if let Some(stopped) = judge.should_stop() {
+                self.propose(task)?;
+                if let Some(stopped) = task.should_stop() {
                     return Ok(stopped);
                 }
-                if judge.scenarios.len() > scenarios {
+                if task.judge.scenarios.len() > scenarios {
                     continue 'sweep;
                 }
             }
@@ -141,33 +141,33 @@ impl Enumerative {
     }
 
     /// Tries the calls of one world at its next level.
-    fn expand(&mut self, judge: &mut Judge, index: usize) -> Result<()> {
+    fn expand(&mut self, task: &mut Task, index: usize) -> Result<()> {
         let level = self.worlds[index].level;
         self.worlds[index].level += 1;
         let world = &self.worlds[index];
         let (path, is_first, is_nearer) = (world.path, index == 0, world.is_nearer);
         let at_goal = world.last.bits.has(Bits::GOAL_STATE) && !is_first;
         let wants_value =
-            judge.lab.target.returns() && !(at_goal && world.last.bits.has(Bits::GOAL_VALUE));
+            task.signature().returns && !(at_goal && world.last.bits.has(Bits::GOAL_VALUE));
         if !is_first
             && (level > LATER_LEVELS || at_goal && (!wants_value || level > LATER_BANK + 1))
         {
             return Ok(());
         }
         let share = self.share_of(index, Share::Bank);
-        if !is_first && !self.affords(judge, share) && !self.has_been_visited(path, level) {
+        if !is_first && !self.affords(task, share) && !self.has_been_visited(path, level) {
             return Ok(());
         }
         if !is_first && level == 1 {
             self.inherit(index);
         }
-        let is_pure = !judge.has_effect;
+        let is_pure = !task.has_effect;
         // The class's own mutators are the first steps of longer sequences, and so are worth more.
         let is_step = |word: &Word| {
             !is_pure && word.may_change && word.tier < Tier::Chain && level < LATER_LEVELS
         };
         let (mut to_bank, mut to_probe) = (Vec::new(), Vec::new());
-        for word in self.worlds[index].bank.words(&self.terms, judge.vocabulary) {
+        for word in self.worlds[index].bank.words(task.vocabulary) {
             if word.cost > level
                 || self.banned.contains(&word.id)
                 || !is_first && word.tier > Tier::Helper
@@ -183,7 +183,7 @@ impl Enumerative {
                 continue;
             }
             let can_finish = if is_first && is_pure {
-                judge.vocabulary.can_return(&word.op.result)
+                task.vocabulary.can_return(word.result)
             } else {
                 changes && !at_goal
             };
@@ -191,7 +191,7 @@ impl Enumerative {
                 true => {
                     level <= CALL
                         || is_step(&word)
-                        || self.affords(judge, Share::Bank)
+                        || self.affords(task, Share::Bank)
                         || self.has_been_visited(path, level)
                 }
                 false if changes && word.tier <= Tier::Chain => {
@@ -200,7 +200,7 @@ impl Enumerative {
                 false => level <= LATER_BANK + usize::from(at_goal),
             };
             if banks || can_finish {
-                for call in self.calls(judge, index, &word, level, banks) {
+                for call in self.calls(task, index, &word, level, banks) {
                     if banks { &mut to_bank } else { &mut to_probe }.push((
                         call,
                         word.clone(),
@@ -215,12 +215,12 @@ impl Enumerative {
             self.visited.insert((path, level));
         }
         for batch in to_bank.chunks(BATCH / 4) {
-            let affordable = level <= CALL && is_first || self.affords(judge, share);
+            let affordable = level <= CALL && is_first || self.affords(task, share);
             let steps_affordable =
-                is_first && self.spent[Share::Bank as usize] < judge.budget() / 100 * 30;
+                is_first && self.spent[Share::Bank as usize] < task.budget.total / 100 * 30;
             let mut chosen = Vec::new();
             for (call, word, can_finish) in batch {
-                let term = self.add_call(call, word);
+                let term = self.add_call(task, call, word);
                 if affordable
                     || steps_affordable && is_step(word)
                     || self.observed.contains_key(&(path, term))
@@ -228,27 +228,27 @@ impl Enumerative {
                     chosen.push(term);
                 } else if *can_finish
                     && !call.yields_operand
-                    && self.uses_all_inputs(judge, index, &call.arguments)
+                    && self.uses_all_inputs(task, index, &call.arguments)
                 {
                     to_probe.push((call.clone(), word.clone(), true));
                 }
             }
-            let observations = self.observe(judge, path, &chosen, share)?;
-            effects.extend(self.file(judge, index, &chosen, &observations));
-            if judge.should_stop().is_some() {
+            let observations = self.observe(task, path, &chosen, share)?;
+            effects.extend(self.file(task, index, &chosen, &observations));
+            if task.should_stop().is_some() {
                 return Ok(());
             }
         }
-        let hits = self.probe(judge, index, to_probe, is_first && is_pure)?;
-        let observations = self.observe(judge, path, &hits, Share::Probe)?;
-        effects.extend(self.file(judge, index, &hits, &observations));
-        self.add_worlds(judge, index, effects)
+        let hits = self.probe(task, index, to_probe, is_first && is_pure)?;
+        let observations = self.observe(task, path, &hits, Share::Probe)?;
+        effects.extend(self.file(task, index, &hits, &observations));
+        self.add_worlds(task, index, effects)
     }
 
     /// Banks the terms that keep the state, and returns the others, which are effects.
     fn file(
         &mut self,
-        judge: &Judge,
+        task: &Task,
         index: usize,
         terms: &[TermId],
         observations: &[Observation],
@@ -270,7 +270,7 @@ impl Enumerative {
                 effects.extend(counts.then_some((term, observation)));
                 continue;
             }
-            let is_result = self.is_result(judge, term, observation);
+            let is_result = self.is_result(task, term, observation);
             let world = &mut self.worlds[index];
             world.results.extend(is_result.then_some(term));
             // Whatever is built on a finished answer is a long way round to it.
@@ -284,14 +284,13 @@ impl Enumerative {
         effects
     }
 
-    fn is_result(&self, judge: &Judge, term: TermId, observation: Observation) -> bool {
+    fn is_result(&self, task: &Task, term: TermId, observation: Observation) -> bool {
         let facts = self.terms.facts(term);
-        let ty = self.terms.ty(facts.ty);
         let is_contrived = facts.inputs == 0 && facts.cost > 2 * CALL;
-        judge.lab.target.returns()
+        task.signature().returns
             && observation.bits.has(Bits::GOAL_VALUE)
             && !is_contrived
-            && judge.vocabulary.can_return(ty)
+            && task.vocabulary.can_return(facts.ty)
     }
 
     fn has_been_visited(&self, path: PathId, level: usize) -> bool {
@@ -315,7 +314,7 @@ fn take_turns(calls: &mut [(Call, Rc<Word>, bool)], turn: usize) {
         // The class's own methods have longer turns.
         (
             *count
-                / if word.tier == Tier::Own && word.op.has_receiver {
+                / if word.tier == Tier::Own && word.has_receiver {
                     10 * turn
                 } else {
                     turn

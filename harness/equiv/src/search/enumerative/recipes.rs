@@ -5,17 +5,17 @@ use super::Enumerative;
 use super::bank::Bank;
 use super::term::{Call, Facts, Term, TermId, Terms};
 use crate::error::Result;
-use crate::jvm::Bits;
-use crate::search::Judge;
-use crate::search::judge::Ruling;
-use crate::search::vocabulary::CALL;
+use crate::language::Bits;
+use crate::language::CALL;
+use crate::search::Ruling;
+use crate::search::Task;
 
 /// Bounds the product of the groups' sizes.
 const MOST_VARIANTS: usize = 12;
 
 impl Enumerative {
     /// Hands the judge each way to the goal's state, with the cheapest ways to its result.
-    pub(super) fn propose(&mut self, judge: &mut Judge) -> Result<()> {
+    pub(super) fn propose(&mut self, task: &mut Task) -> Result<()> {
         let goals: Vec<_> = (0..self.worlds.len())
             .filter(|index| self.worlds[*index].last.bits.has(Bits::GOAL_STATE))
             .collect();
@@ -30,7 +30,7 @@ impl Enumerative {
                 .collect();
             for (position, index) in route[1..].iter().enumerate() {
                 let (effect, last) = (self.worlds[*index].members[0], self.worlds[*index].last);
-                if self.is_result(judge, effect, last) {
+                if self.is_result(task, effect, last) {
                     let facts = Facts {
                         cost: 0,
                         ..self.terms.facts(effect)
@@ -41,7 +41,7 @@ impl Enumerative {
                 }
             }
             results.sort_by_key(|result| result.map(|term| self.terms.facts(term).cost));
-            if !judge.lab.target.returns() {
+            if !task.signature().returns {
                 results = vec![None];
             }
             if goal == 0 {
@@ -85,10 +85,10 @@ impl Enumerative {
             let mut enough = usize::MAX;
             for result in results {
                 let result_cost = result.map_or(0, |term| cost(&self.terms, &term));
-                if result_cost > enough || judge.lab.clock.should_stop().is_some() {
+                if result_cost > enough || task.budget.clock.should_stop().is_some() {
                     break;
                 }
-                if self.spell_out(judge, &route, &effects, result)? {
+                if self.spell_out(task, &route, &effects, result)? {
                     // One plain call is never the long way.
                     enough = result_cost.max(CALL);
                 }
@@ -100,7 +100,7 @@ impl Enumerative {
     /// Proposes the variants of one plan, unless that has been done, and says whether any holds.
     pub(super) fn spell_out(
         &mut self,
-        judge: &mut Judge,
+        task: &mut Task,
         route: &[usize],
         effects: &[TermId],
         result: Option<TermId>,
@@ -122,11 +122,11 @@ impl Enumerative {
         for parts in product(&choices, 16) {
             let (effects, result) = parts.split_at(effects.len());
             let program = self.terms.program(
-                judge.lab.input_types().len(),
+                task.signature().inputs.len(),
                 effects,
                 result.first().map(|id| self.terms.term(*id)),
             );
-            holds |= judge.consider(&program, effects.len())? != Ruling::Wrong;
+            holds |= task.judge.consider(&program, effects.len())? != Ruling::Wrong;
         }
         self.proposed.insert(plan, holds);
         Ok(holds)

@@ -1,16 +1,14 @@
 //! Expression trees that share their parts, and the straight-line programs that they stand for.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use crate::java::{OpId, Operand, Program, Ty};
+use crate::language::TypeId;
+use crate::program::{OpId, Operand, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct TermId(u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct TypeId(u32);
 
 pub(super) type Arguments = SmallVec<[TermId; 4]>;
 
@@ -40,6 +38,7 @@ pub(super) struct Facts {
     /// A bit for each input that it depends on.
     pub inputs: u32,
     pub is_scalar: bool,
+    pub is_container: bool,
     /// Whether it is a new object, which a call can change without touching the inputs.
     pub is_fresh: bool,
     /// Whether a utility class gave it. Calls on such wrappers are only long ways round.
@@ -51,7 +50,6 @@ pub(super) struct Facts {
 #[derive(Default)]
 pub(super) struct Terms {
     terms: IndexMap<Term, Facts, FxBuildHasher>,
-    types: IndexSet<Ty, FxBuildHasher>,
 }
 
 impl Terms {
@@ -79,18 +77,6 @@ impl Terms {
 
     pub fn facts(&self, id: TermId) -> Facts {
         self.terms[id.0 as usize]
-    }
-
-    pub fn type_id(&mut self, ty: &Ty) -> TypeId {
-        TypeId(
-            self.types
-                .get_index_of(ty)
-                .unwrap_or_else(|| self.types.insert_full(ty.clone()).0) as u32,
-        )
-    }
-
-    pub fn ty(&self, id: TypeId) -> &Ty {
-        &self.types[id.0 as usize]
     }
 
     /// Whether an effect could change the term's value.

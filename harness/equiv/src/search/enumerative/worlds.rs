@@ -4,10 +4,10 @@ use super::bank::Bank;
 use super::term::{Facts, Term, TermId};
 use super::{Enumerative, LATER_LEVELS, Share, World};
 use crate::error::Result;
-use crate::java::{Operand, Program};
-use crate::jvm::{Bits, Observation};
-use crate::search::Judge;
-use crate::search::vocabulary::CALL;
+use crate::language::CALL;
+use crate::language::{Bits, Observation};
+use crate::program::{Operand, Program};
+use crate::search::Task;
 
 const MOST_EFFECTS: usize = 4;
 
@@ -17,23 +17,22 @@ const MOST_NEARER_WORLDS: usize = 6;
 
 impl Enumerative {
     /// Begins a sweep with the first world, whose bank has the inputs and the constants.
-    pub(super) fn start(&mut self, judge: &mut Judge) -> Result<()> {
-        let lab = judge.lab;
+    pub(super) fn start(&mut self, task: &mut Task) -> Result<()> {
         self.worlds.clear();
         self.world_of.clear();
-        let inputs = (0..lab.input_types().len()).map(|slot| (Operand::at(slot), 0));
+        let inputs = (0..task.signature().inputs.len()).map(|slot| (Operand::at(slot), 0));
         let leaves: Vec<_> = inputs
-            .chain(judge.vocabulary.constants.iter().copied())
+            .chain(task.vocabulary.constants().iter().copied())
             .map(|(operand, cost)| {
-                let ty = lab
-                    .tables
-                    .type_of(operand, &Program::new(0), lab.input_types());
+                let ty = task.vocabulary.type_of(operand, &Program::new(0));
+                let traits = task.vocabulary.traits(ty);
                 let inputs = operand.slot().map_or(0, |slot| 1 << slot.min(31));
                 let facts = Facts {
-                    ty: self.terms.type_id(&ty),
+                    ty,
                     cost,
                     inputs,
-                    is_scalar: ty.is_scalar(),
+                    is_scalar: traits.is_scalar,
+                    is_container: traits.is_container,
                     is_fresh: false,
                     is_wrapper: false,
                     is_blank: false,
@@ -41,9 +40,9 @@ impl Enumerative {
                 self.terms.add(Term::Leaf(operand), facts)
             })
             .collect();
-        let observations = self.observe(judge, 0, &leaves, Share::Bank)?;
-        let distance = self.distance(judge, &[0])?[0];
-        let last = self.observe(judge, 0, &leaves[leaves.len() - 1..], Share::Bank)?[0];
+        let observations = self.observe(task, 0, &leaves, Share::Bank)?;
+        let distance = self.distance(task, &[0])?[0];
+        let last = self.observe(task, 0, &leaves[leaves.len() - 1..], Share::Bank)?[0];
         let mut world = World {
             path: 0,
             parent: None,
@@ -60,7 +59,7 @@ impl Enumerative {
             world.bank.add(&self.terms, leaf, observation.values);
             world
                 .results
-                .extend(self.is_result(judge, leaf, observation).then_some(leaf));
+                .extend(self.is_result(task, leaf, observation).then_some(leaf));
         }
         self.worlds.push(world);
         Ok(())
@@ -68,18 +67,18 @@ impl Enumerative {
 
     pub(super) fn add_worlds(
         &mut self,
-        judge: &mut Judge,
+        task: &mut Task,
         parent: usize,
         effects: Vec<(TermId, Observation)>,
     ) -> Result<()> {
-        let is_pure = !judge.has_effect;
+        let is_pure = !task.has_effect;
         let before = self.effects(self.worlds[parent].path).to_vec();
         let first_new = self.worlds.len();
         for (effect, last) in effects {
             let at_goal = last.bits.has(Bits::GOAL_STATE);
             // A target with no effect gains from one only if it gives the result, and is then undone.
             let pointless =
-                is_pure && !self.is_result(judge, effect, last) || before.len() + 1 >= MOST_EFFECTS;
+                is_pure && !self.is_result(task, effect, last) || before.len() + 1 >= MOST_EFFECTS;
             if !at_goal && pointless {
                 continue;
             }
@@ -119,20 +118,20 @@ impl Enumerative {
             let inputs = self.terms.facts(effect).inputs;
             let is_plain = |argument: &TermId| {
                 let facts = self.terms.facts(*argument);
-                facts.is_scalar && (facts.inputs > 1 || self.terms.ty(facts.ty).is("int"))
+                facts.is_scalar && (facts.inputs > 1 || task.vocabulary.traits(facts.ty).is_index)
             };
             let sets_a_part = matches!(self.terms.term(effect), Term::Call(call) if call.arguments.iter().skip(1).all(is_plain));
             !is_pure
                 && sets_a_part
                 && self.worlds[parent].distance > 2 * LEAST_PROGRESS
-                && (inputs > 1 || judge.lab.input_types().len() == 1)
+                && (inputs > 1 || task.signature().inputs.len() == 1)
         };
         let (open, others): (Vec<_>, Vec<_>) = open.into_iter().partition(is_promising);
         for index in others.into_iter().filter(|_| parent != 0) {
             self.worlds[index].level = LATER_LEVELS + 1;
         }
         let distances = self.distance(
-            judge,
+            task,
             &open
                 .iter()
                 .map(|index| self.worlds[*index].path)

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::java::{Op, OpKind, Operand, Program};
+use crate::java::{Op, OpKind};
 use crate::lab::Lab;
+use crate::program::{Operand, Program};
 
 /// What a result is known by: the members that it uses on `self` or passes `self` to; for a static
 /// target, those of its class; with none of these, all that it uses. Which class a helper object
@@ -51,7 +52,7 @@ pub(super) fn key(lab: &Lab, program: &Program) -> BTreeSet<String> {
 }
 
 /// How much a reader has to take in. Other classes' code weighs most.
-pub(crate) fn weight(lab: &Lab, program: &Program) -> usize {
+pub(super) fn weight(lab: &Lab, program: &Program) -> usize {
     let of_step = |op: &Op| match op {
         _ if !op.is_call() => 1,
         _ if op.has_receiver || op.owner == lab.target.class.name => 2,

@@ -1,20 +1,13 @@
 //! Straight-line programs: the one form of scenarios and of candidates.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use indexmap::IndexSet;
 use reprise_workers::Request;
-use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
-
-use super::{Literal, Op, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct OpId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct LiteralId(u32);
+pub(crate) struct LiteralId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operand {
@@ -24,7 +17,7 @@ pub(crate) enum Operand {
 }
 
 impl Operand {
-    /// [`Tables`] lists `null` first.
+    /// Every language lists its null first.
     pub const NULL: Self = Self::Literal(LiteralId(0));
 
     pub fn at(slot: usize) -> Self {
@@ -156,68 +149,6 @@ impl Program {
 /// Where an operand has gone, by the list that [`Program::without`] gives.
 pub(crate) fn follow(operand: Operand, moved: &[Option<Operand>]) -> Option<Operand> {
     operand.slot().map_or(Some(operand), |slot| moved[slot])
-}
-
-/// Numbers the ops and the literals of one target's programs, for us and for the workers.
-pub(crate) struct Tables {
-    ops: RefCell<IndexSet<Rc<Op>, FxBuildHasher>>,
-    literals: RefCell<IndexSet<Literal, FxBuildHasher>>,
-}
-
-impl Default for Tables {
-    fn default() -> Self {
-        Self {
-            ops: RefCell::default(),
-            literals: RefCell::new([Literal::Null].into_iter().collect()),
-        }
-    }
-}
-
-impl Tables {
-    pub fn op_id(&self, op: &Rc<Op>) -> OpId {
-        OpId(self.ops.borrow_mut().insert_full(op.clone()).0 as u32)
-    }
-
-    pub fn op(&self, id: OpId) -> Rc<Op> {
-        self.ops.borrow()[id.0 as usize].clone()
-    }
-
-    pub fn constant(&self, literal: Literal) -> Operand {
-        Operand::Literal(LiteralId(
-            self.literals.borrow_mut().insert_full(literal).0 as u32,
-        ))
-    }
-
-    pub fn literal(&self, id: LiteralId) -> Literal {
-        self.literals.borrow()[id.0 as usize].clone()
-    }
-
-    /// The static type of an operand of a program with these inputs.
-    pub fn type_of(&self, operand: Operand, program: &Program, inputs: &[Ty]) -> Ty {
-        match operand {
-            Operand::Literal(id) => self.literal(id).ty(),
-            Operand::Slot(slot) => match inputs.get(slot as usize) {
-                Some(input) => input.clone(),
-                None => self
-                    .op(program.steps[slot as usize - inputs.len()].op)
-                    .result
-                    .clone(),
-            },
-        }
-    }
-
-    /// How many ops and literals there are.
-    pub fn sizes(&self) -> (usize, usize) {
-        (self.ops.borrow().len(), self.literals.borrow().len())
-    }
-
-    /// Writes the entries that have been added since the tables had these sizes.
-    pub fn write_since(&self, (ops, literals): (usize, usize), request: &mut Request) {
-        request.list(&self.ops.borrow()[ops..], |request, op| op.write(request));
-        request.list(&self.literals.borrow()[literals..], |request, literal| {
-            literal.write(request)
-        });
-    }
 }
 
 #[cfg(test)]

@@ -4,9 +4,11 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
-use super::{CALL, Tier, Vocabulary, Word, Words};
-use crate::java::{Literal, Op, OpKind, Operand, Operator, Ty, names};
+use super::JavaVocabulary;
+use crate::java::{Literal, Op, OpKind, Operator, Ty, names};
 use crate::lab::Lab;
+use crate::language::{CALL, Tier, Word, Words};
+use crate::program::Operand;
 use crate::scenario::Producers;
 
 /// The JDK's ways to make and fill small helper objects.
@@ -32,6 +34,16 @@ const HELPERS: [(&str, &[&str]); 3] = [
 
 const ENTRY: &str = "java.util.AbstractMap$SimpleEntry";
 
+/// How the names of methods begin that give a new object.
+const COPIES: [&str; 6] = [
+    "to",
+    "copy",
+    "clone",
+    "iterator",
+    "listIterator",
+    "descendingIterator",
+];
+
 /// Their values say nothing that a reader would want, or are no business of a straight-line body.
 const NOISE: [&str; 9] = [
     "hashCode",
@@ -45,7 +57,7 @@ const NOISE: [&str; 9] = [
     "readResolve",
 ];
 
-impl Vocabulary<'_> {
+impl JavaVocabulary<'_> {
     fn word(&self, op: Rc<Op>, tier: Tier) -> Option<Rc<Word>> {
         let lab = self.lab;
         let is_noise = NOISE.contains(&&*op.name) && op.result != lab.target.op.result
@@ -68,7 +80,7 @@ impl Vocabulary<'_> {
             && !is_concurrent(&lab.target.op.result)
             || tier == Tier::Utility
                 && op.operands.iter().all(Ty::is_primitive)
-                && !self.can_return(&op.result);
+                && !self.fits_result(&op.result);
         // Putting another object into a field shares it, where a method would have copied it.
         let shares = op.kind == OpKind::SetField
             && !op.operands[1].is_scalar()
@@ -96,9 +108,18 @@ impl Vocabulary<'_> {
             || seems_to_change && op.kind != OpKind::New
             || tier == Tier::Own && op.has_receiver && seen.is_none();
         let of_static_target = tier == Tier::Own && !op.has_receiver && !lab.target.op.has_receiver;
+        let makes = op.is_call() && !op.has_receiver
+            || COPIES
+                .iter()
+                .any(|word| names::starts_with_word(&op.name, word));
         Some(Rc::new(Word {
             id,
-            op,
+            arity: op.operands.len(),
+            result: self.type_id(&op.result),
+            has_receiver: op.has_receiver,
+            is_void: op.result.is_void(),
+            shrinks: op.name.starts_with("remove") || op.name.starts_with("retain"),
+            makes_object: makes && !op.result.is_scalar(),
             cost,
             tier,
             may_change,

@@ -1,56 +1,35 @@
-//! What candidates are made of, and which parts fit together. Cheap parts are tried first.
+//! The [`Vocabulary`] of a Java class: which of its parts fit together.
 
+mod key;
 mod words;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::java::{Op, OpId, OpKind, Operand, Program, Step, Ty};
+use crate::java::{Op, OpKind, Ty};
 use crate::lab::Lab;
+use crate::language::{Key, Signature, Tier, Traits, TypeId, Vocabulary, Word, Words};
+use crate::program::{OpId, Operand, Program, Step};
 use crate::scenario::Generator;
 
-pub(super) const CALL: usize = 2;
-
-/// How close to the class under study a word is. Nearer ones get the budget first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Tier {
-    Own,
-    Operator,
-    Chain,
-    Helper,
-    Utility,
-}
-
-/// An op that candidates may use.
-pub(super) struct Word {
-    pub id: OpId,
-    pub op: Rc<Op>,
-    pub cost: usize,
-    pub tier: Tier,
-    /// Whether it may change its first operand.
-    pub may_change: bool,
-    /// Whether it is a static member of the class of a static target.
-    pub of_static_target: bool,
-}
-
-pub(super) type Words = Rc<[Rc<Word>]>;
-
-pub(crate) struct Vocabulary<'a> {
+pub(crate) struct JavaVocabulary<'a> {
     lab: &'a Lab<'a>,
     /// What the survey saw of each member of the class.
     changes: FxHashMap<OpId, bool>,
     /// The words with no receiver.
-    pub(super) free: Words,
-    pub(super) constants: Vec<(Operand, usize)>,
-    by_receiver: RefCell<FxHashMap<Ty, Words>>,
+    free: Words,
+    constants: Vec<(Operand, usize)>,
+    by_receiver: RefCell<FxHashMap<TypeId, Words>>,
+    types: RefCell<IndexSet<Ty, FxBuildHasher>>,
+    signature: Signature,
     /// Whether `Integer` stands for a type parameter, so that an element is no index.
     integer_is_element: bool,
 }
 
-impl<'a> Vocabulary<'a> {
+impl<'a> JavaVocabulary<'a> {
     pub fn new(lab: &'a Lab<'a>, generator: &Generator) -> Self {
         let target = lab.target;
         let members = lab.universe.members(&target.ty);
@@ -68,6 +47,12 @@ impl<'a> Vocabulary<'a> {
             free: Rc::new([]),
             constants: Vec::new(),
             by_receiver: RefCell::default(),
+            types: RefCell::default(),
+            signature: Signature {
+                inputs: Vec::new(),
+                has_receiver: target.op.has_receiver,
+                returns: target.returns(),
+            },
             integer_is_element: target
                 .op
                 .operands
@@ -75,6 +60,11 @@ impl<'a> Vocabulary<'a> {
                 .chain([&target.op.result])
                 .any(mentions_integer),
         };
+        vocabulary.signature.inputs = lab
+            .input_types()
+            .iter()
+            .map(|ty| vocabulary.type_id(ty))
+            .collect();
         let mut own = lab.universe.statics(&target.class, None);
         own.extend(lab.universe.statics(&target.class, Some(&target.op.result)));
         let nearby = if target.op.has_receiver {
@@ -96,25 +86,28 @@ impl<'a> Vocabulary<'a> {
         vocabulary
     }
 
-    /// The words whose first operand has exactly this type.
-    pub(super) fn on(&self, ty: &Ty) -> Words {
-        self.by_receiver
-            .borrow_mut()
-            .entry(ty.clone())
-            .or_insert_with(|| self.words_on(ty))
-            .clone()
+    fn type_id(&self, ty: &Ty) -> TypeId {
+        let mut types = self.types.borrow_mut();
+        TypeId(
+            types
+                .get_index_of(ty)
+                .unwrap_or_else(|| types.insert_full(ty.clone()).0) as u32,
+        )
     }
 
-    /// Whether a value of type `ty` makes sense as the operand at `position`.
-    pub(super) fn accepts(&self, word: &Word, position: usize, ty: &Ty) -> bool {
-        let op = &word.op;
+    fn ty(&self, id: TypeId) -> Ty {
+        self.types.borrow()[id.0 as usize].clone()
+    }
+
+    fn makes_sense(&self, word: &Word, position: usize, ty: &Ty) -> bool {
+        let op = self.lab.tables.op(word.id);
         let wanted = &op.operands[position];
         if position == 0 && (op.has_receiver || matches!(op.kind, OpKind::Operator(_))) {
             return ty == wanted;
         }
         if *ty == Ty::Null {
             // Elsewhere `null` only makes sense as a default for the result.
-            return (word.tier == Tier::Own || *wanted == op.result && self.can_return(wanted))
+            return (word.tier == Tier::Own || *wanted == op.result && self.fits_result(wanted))
                 && op.is_call()
                 && !wanted.is_primitive();
         }
@@ -160,8 +153,7 @@ impl<'a> Vocabulary<'a> {
         !widens && !self.mixes_up(ty, wanted) && self.lab.universe.is_assignable(ty, wanted)
     }
 
-    /// Whether a value of this type can be the result.
-    pub(super) fn can_return(&self, ty: &Ty) -> bool {
+    fn fits_result(&self, ty: &Ty) -> bool {
         let result = &self.lab.target.op.result;
         // Widening would change the class of the value that the worker sees.
         let same_number =
@@ -169,8 +161,86 @@ impl<'a> Vocabulary<'a> {
         same_number && self.lab.universe.is_assignable(ty, result)
     }
 
-    /// Whether a program calls the target: through any of its supertypes, or on a copy of `self`.
-    pub(super) fn calls_target(&self, program: &Program) -> bool {
+    fn is_target(&self, op: &Op, scope: &Ty) -> bool {
+        let target = self.lab.target;
+        let same_parameters =
+            op.erased == target.op.erased || op.parameters() == target.op.parameters();
+        op.kind == OpKind::Method
+            && op.name == target.op.name
+            && same_parameters
+            && self
+                .lab
+                .universe
+                .seen_as(scope, &target.class.name)
+                .is_some()
+    }
+
+    fn mixes_up(&self, ty: &Ty, wanted: &Ty) -> bool {
+        self.integer_is_element
+            && ty.is_primitive() != wanted.is_primitive()
+            && (ty.is_scalar() && !ty.is("java.lang.String"))
+    }
+}
+
+impl Vocabulary for JavaVocabulary<'_> {
+    fn signature(&self) -> &Signature {
+        &self.signature
+    }
+
+    fn traits(&self, ty: TypeId) -> Traits {
+        let ty = self.ty(ty);
+        Traits {
+            is_scalar: ty.is_scalar(),
+            is_container: !ty.arguments().is_empty(),
+            is_index: ty.is("int"),
+        }
+    }
+
+    fn constants(&self) -> &[(Operand, usize)] {
+        &self.constants
+    }
+
+    fn free(&self) -> Words {
+        self.free.clone()
+    }
+
+    fn on(&self, ty: TypeId) -> Words {
+        self.by_receiver
+            .borrow_mut()
+            .entry(ty)
+            .or_insert_with(|| self.words_on(&self.ty(ty)))
+            .clone()
+    }
+
+    fn accepts(&self, word: &Word, position: usize, ty: TypeId) -> bool {
+        self.makes_sense(word, position, &self.ty(ty))
+    }
+
+    fn allows(&self, op: OpId, position: usize, ty: TypeId) -> bool {
+        self.lab
+            .universe
+            .is_assignable(&self.ty(ty), &self.lab.tables.op(op).operands[position])
+    }
+
+    fn can_return(&self, ty: TypeId) -> bool {
+        self.fits_result(&self.ty(ty))
+    }
+
+    fn type_of(&self, operand: Operand, program: &Program) -> TypeId {
+        self.type_id(
+            &self
+                .lab
+                .tables
+                .type_of(operand, program, self.lab.input_types()),
+        )
+    }
+
+    fn is_call(&self, op: OpId) -> bool {
+        self.lab.tables.op(op).is_call()
+    }
+
+    /// Through any of its supertypes, or on a copy of `self`.
+    fn calls_target(&self, program: &Program) -> bool {
         program.steps.iter().any(|step| {
             let op = self.lab.tables.op(step.op);
             let receiver = || {
@@ -198,23 +268,11 @@ impl<'a> Vocabulary<'a> {
         })
     }
 
-    fn is_target(&self, op: &Op, scope: &Ty) -> bool {
-        let target = self.lab.target;
-        let same_parameters =
-            op.erased == target.op.erased || op.parameters() == target.op.parameters();
-        op.kind == OpKind::Method
-            && op.name == target.op.name
-            && same_parameters
-            && self
-                .lab
-                .universe
-                .seen_as(scope, &target.class.name)
-                .is_some()
+    fn key(&self, program: &Program) -> Key {
+        key::key(self.lab, program)
     }
 
-    fn mixes_up(&self, ty: &Ty, wanted: &Ty) -> bool {
-        self.integer_is_element
-            && ty.is_primitive() != wanted.is_primitive()
-            && (ty.is_scalar() && !ty.is("java.lang.String"))
+    fn weight(&self, program: &Program) -> usize {
+        key::weight(self.lab, program)
     }
 }

@@ -1,0 +1,121 @@
+//! The worker JVM and its scenarios, as the searches' [`Executor`] and [`Printer`].
+
+use std::cell::RefCell;
+
+use crate::error::Result;
+use crate::evidence::Evidence;
+use crate::jvm::Hazard;
+use crate::lab::Lab;
+use crate::language::{Comparison, Executor, Observation, Printer, ScenarioId};
+use crate::narration::narrate;
+use crate::program::{OpId, Program};
+use crate::scenario::shrink;
+
+pub(crate) struct JavaExecutor<'a> {
+    pub lab: &'a Lab<'a>,
+    pub evidence: RefCell<Evidence>,
+}
+
+impl Executor for JavaExecutor<'_> {
+    fn returning(&self) -> Vec<ScenarioId> {
+        self.evidence.borrow().returning()
+    }
+
+    /// They are of middling size. One in which the target has an effect comes first, since most
+    /// candidates are dropped at the first scenario.
+    fn first_scenarios(&self, count: usize) -> Vec<ScenarioId> {
+        let pool = &self.evidence.borrow().pool;
+        let mut plain = self.returning();
+        if plain.iter().any(|id| self.is_light(*id)) {
+            plain.retain(|id| self.is_light(*id));
+        }
+        plain.sort_by_key(|id| pool.admission(*id).work);
+        // The largest of those that are not costly, since larger objects tell more calls apart.
+        plain.truncate((plain.len() * 7).div_ceil(10));
+        plain.reverse();
+        let mut chosen = pool.varied(&plain, count);
+        chosen.sort_by_key(|id| !pool.admission(*id).changes_state);
+        chosen
+    }
+
+    fn has_effect(&self) -> bool {
+        let pool = &self.evidence.borrow().pool;
+        self.returning()
+            .iter()
+            .any(|id| pool.admission(*id).changes_state)
+    }
+
+    fn is_light(&self, scenario: ScenarioId) -> bool {
+        !self
+            .evidence
+            .borrow()
+            .pool
+            .scenario(scenario)
+            .is_extreme(&self.lab.tables)
+    }
+
+    fn observe(
+        &self,
+        programs: &[Program],
+        scenarios: &[ScenarioId],
+        repeat: bool,
+    ) -> Result<Vec<Observation>> {
+        self.lab.jvm.observe(programs, scenarios, repeat)
+    }
+
+    fn probe(
+        &self,
+        programs: &[Program],
+        scenarios: &[ScenarioId],
+        needs_value: bool,
+    ) -> Result<Vec<bool>> {
+        self.lab.jvm.probe(programs, scenarios, needs_value)
+    }
+
+    fn distance(
+        &self,
+        programs: &[Program],
+        scenarios: &[ScenarioId],
+        graded: bool,
+    ) -> Result<Vec<(u64, u64)>> {
+        self.lab.jvm.distance(programs, scenarios, graded)
+    }
+
+    fn compare(&self, programs: &[Program], scenarios: &[ScenarioId]) -> Result<Vec<Comparison>> {
+        self.lab.jvm.compare(programs, scenarios)
+    }
+
+    fn shrink(&self, program: &Program, scenario: ScenarioId) -> Result<ScenarioId> {
+        shrink(
+            self.lab,
+            &mut self.evidence.borrow_mut().pool,
+            program,
+            scenario,
+        )
+    }
+
+    fn work(&self) -> u64 {
+        self.lab.jvm.work()
+    }
+
+    fn take_unruly(&self) -> Vec<OpId> {
+        self.lab.leave_out_unruly()
+    }
+
+    fn distrust(&self, op: OpId) {
+        self.lab.leave_out(op, Hazard::Unstable);
+    }
+}
+
+impl Printer for JavaExecutor<'_> {
+    fn body(&self, program: &Program) -> String {
+        let target = self.lab.target;
+        self.lab
+            .printer()
+            .body(program, &target.inputs, target.returns())
+    }
+
+    fn counterexample(&self, program: &Program, scenario: ScenarioId) -> Result<String> {
+        narrate(self.lab, &self.evidence.borrow().pool, program, scenario)
+    }
+}
