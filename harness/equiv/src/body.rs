@@ -7,6 +7,7 @@ use minijinja::context;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::java::bytecode::{self, Callee};
 use crate::java::{Literal, Op, OpKind, Ty};
 use crate::jvm::Use;
 use crate::lab::Lab;
@@ -20,6 +21,7 @@ pub(crate) struct Body {
     op: Rc<Op>,
     pub uses: Vec<Use>,
     pub literals: Vec<Literal>,
+    pub calls: Vec<Callee>,
 }
 
 /// A method's header, for templates.
@@ -138,8 +140,14 @@ impl Body {
                 name: format!("ReprisedBody{index}").into(),
                 ..(*op).clone()
             });
+            let class_file = folder.join(format!("{}.class", op.name));
+            let methods = bytecode::read(&fs::read(class_file).unwrap_or_default());
             Ok(Self {
                 op,
+                calls: methods
+                    .into_iter()
+                    .flat_map(|method| method.calls)
+                    .collect(),
                 uses: compiled.uses,
                 literals: compiled.literals,
             })

@@ -3,18 +3,23 @@
 use crate::body::{Body, Header};
 use crate::caution::Caution;
 use crate::clock::Clock;
+use crate::confirmer::Confirmer;
 use crate::error::{Error, Result};
-use crate::evidence::Evidence;
 use crate::findings::{Check, Verdict};
 use crate::lab::{Lab, Stream};
+use crate::language::{Comparison, ScenarioId};
 use crate::narration::narrate;
 use crate::program::Program;
-use crate::scenario::{Generator, shrink};
+use crate::refute::Refuter;
+use crate::scenario::{Pool, shrink};
 use crate::session::Session;
 use crate::target::Target;
 
-/// In how many scenarios the target should return, in the warm JVM and then in a fresh one.
-const SCENARIOS: [usize; 2] = [2000, 500];
+/// In how many blindly drawn scenarios the target should return, before the fuzzer begins.
+const DRAWN: usize = 1000;
+
+/// There is no search to wait for, so a claim meets this many times the fuzzing of a search's results.
+const EFFORT: u64 = 3;
 
 /// Shrinking can get stuck, so it starts from several counterexamples.
 const SHRUNK: usize = 5;
@@ -39,17 +44,7 @@ pub(crate) fn check(
         },
     );
     let mut checks = match checks {
-        Err(Error::LeftOut(reason)) => {
-            vec![
-                Check {
-                    verdict: Verdict::Inconclusive,
-                    counterexample: None,
-                    reason: Some(reason),
-                    scenarios: 0
-                };
-                texts.len()
-            ]
-        }
+        Err(Error::LeftOut(reason)) => vec![Check::inconclusive(reason); texts.len()],
         checks => checks?,
     }
     .into_iter();
@@ -63,69 +58,101 @@ pub(crate) fn check(
 }
 
 fn judge_all(lab: &Lab, bodies: &[&Body]) -> Result<Vec<Check>> {
-    let mut checks = vec![
-        Check {
-            verdict: Verdict::Equivalent,
-            counterexample: None,
-            reason: None,
-            scenarios: 0
-        };
-        bodies.len()
-    ];
     if bodies.is_empty() {
-        return Ok(checks);
+        return Ok(Vec::new());
     }
     let hints = bodies
         .iter()
         .flat_map(|body| body.literals.clone())
         .collect();
-    let mut generator = Generator::new(lab, Stream::Scenarios, hints)?;
-    for (round, wanted) in SCENARIOS.into_iter().enumerate() {
-        if checks.iter().all(|check| !check.verdict.holds()) {
-            break;
-        }
-        let mut evidence = match round {
-            0 => Evidence::gather(lab, lab.jvm, &mut generator, wanted)?,
-            _ => Evidence::fresh(lab, &mut generator, wanted)?,
+    let mut refuter = Refuter::new(lab, Stream::Scenarios, hints, DRAWN)?;
+    bodies
+        .iter()
+        .for_each(|body| refuter.read_calls(&body.calls));
+    let programs: Vec<_> = bodies.iter().map(|body| body.program(lab)).collect();
+    let attacks = refuter.attack(&programs, EFFORT)?;
+    let (coverage, doubt) = refuter.weigh()?;
+    let mut confirmer = Confirmer::new(lab, &refuter)?;
+    let judge = |(program, attack): (&Program, Comparison)| {
+        let check = match attack.differs {
+            Some(found) => refuted(lab, &mut refuter, &mut confirmer, program, found)?,
+            None => unrefuted(lab, &mut confirmer, program, &attack, doubt.as_ref())?,
         };
-        for (body, check) in bodies
-            .iter()
-            .zip(&mut checks)
-            .filter(|(_, check)| check.verdict.holds())
-        {
-            let program = body.program(lab);
-            let (verdict, comparison) = evidence.judge(&program)?;
-            check.scenarios += comparison.agreed;
-            if verdict != Verdict::Equivalent {
-                check.verdict = verdict;
-            }
-            match verdict {
-                Verdict::Spurious => {
-                    check.counterexample =
-                        Some(smallest_counterexample(lab, &mut evidence, &program)?)
-                }
-                Verdict::Inconclusive => {
-                    check.reason = Some(
-                        "the method does not always do the same in the same scenario".to_owned(),
-                    )
-                }
-                _ => {}
-            }
-        }
-    }
-    Ok(checks)
+        Ok(Check {
+            scenarios: attack.agreed,
+            branches: coverage.branches,
+            ..check
+        })
+    };
+    programs.iter().zip(attacks).map(judge).collect()
 }
 
+/// A counterexample from the probed JVM counts if the plain one bears it out.
+fn refuted(
+    lab: &Lab,
+    refuter: &mut Refuter,
+    confirmer: &mut Confirmer,
+    program: &Program,
+    found: ScenarioId,
+) -> Result<Check> {
+    let mut suspects = refuter.evidence.returning();
+    suspects.push(found);
+    let pool = &mut refuter.evidence.pool;
+    let (small, java) = smallest_counterexample(lab, pool, program, &suspects)?;
+    if let Some(hazard) = lab
+        .jvm
+        .explain(program, small, &lab.target.names(), false)?
+        .hazard
+    {
+        let reason = format!(
+            "the body {} in this scenario, where the method returns:\n\n{java}",
+            hazard.describe()
+        );
+        return Ok(Check::inconclusive(reason));
+    }
+    let replayed = confirmer.evidence.add(vec![pool.scenario(small).clone()])?;
+    let replayed: Vec<_> = replayed.into_iter().flatten().collect();
+    let plain = &confirmer.evidence.pool;
+    Ok(match plain.compare(program, &replayed)?.differs {
+        Some(_) => Check::spurious(java),
+        None => Check::inconclusive(format!(
+            "the body differs here in UTC and with equal identity hashes, but not in a second JVM:\n\n{java}"
+        )),
+    })
+}
+
+fn unrefuted(
+    lab: &Lab,
+    confirmer: &mut Confirmer,
+    program: &Program,
+    attack: &Comparison,
+    doubt: Option<&String>,
+) -> Result<Check> {
+    Ok(match (confirmer.judge(program, attack)?.0, doubt) {
+        (Verdict::Spurious, _) => {
+            let suspects = confirmer.evidence.returning();
+            Check::spurious(
+                smallest_counterexample(lab, &mut confirmer.evidence.pool, program, &suspects)?.1,
+            )
+        }
+        (_, Some(doubt)) => Check::inconclusive(doubt.clone()),
+        (Verdict::Inconclusive, _) => Check::inconclusive(
+            "the method does not always do the same in the same scenario".to_owned(),
+        ),
+        (verdict, _) => Check::of(verdict),
+    })
+}
+
+/// At least one of `suspects` must refute the program.
 fn smallest_counterexample(
     lab: &Lab,
-    evidence: &mut Evidence,
+    pool: &mut Pool,
     program: &Program,
-) -> Result<String> {
-    let returning = evidence.returning();
-    let mut rest = &returning[..];
+    suspects: &[ScenarioId],
+) -> Result<(ScenarioId, String)> {
+    let mut rest = suspects;
     let mut told = Vec::new();
-    while let Some(found) = evidence
-        .pool
+    while let Some(found) = pool
         .compare(program, rest)?
         .differs
         .filter(|_| told.len() < SHRUNK)
@@ -134,20 +161,19 @@ fn smallest_counterexample(
             .iter()
             .position(|id| *id == found)
             .map_or(rest.len(), |index| index + 1)..];
-        let small = shrink(lab, &mut evidence.pool, program, found)?;
-        let scenario = evidence.pool.scenario(small);
-        let java = narrate(lab, &evidence.pool, program, small)?;
-        // One without `null` shows a fault of the claim itself more plainly.
-        told.push((
+        let small = shrink(lab, pool, program, found)?;
+        told.push((small, narrate(lab, pool, program, small)?));
+    }
+    // One without `null` shows a fault of the claim itself more plainly.
+    let plainness = |(id, java): &(ScenarioId, String)| {
+        let scenario = pool.scenario(*id);
+        (
             java.contains("null"),
             scenario.setup.steps.len() + scenario.afterwards.steps.len(),
             java.len(),
-            java,
-        ));
-    }
-    Ok(told
-        .into_iter()
-        .min()
-        .map(|(.., java)| java)
-        .unwrap_or_default())
+        )
+    };
+    told.into_iter().min_by_key(plainness).ok_or_else(|| {
+        Error::LeftOut("the body does not always do the same in the same scenario".to_owned())
+    })
 }

@@ -1,75 +1,89 @@
-//! Scenarios as the evidence for a verdict. The last word goes to those of a fresh JVM.
+//! Scenarios as the evidence for a verdict.
 
 use std::rc::Rc;
 
-use crate::error::Result;
-use crate::findings::Verdict;
-use crate::jvm::{Jvm, Launch};
-use crate::lab::Lab;
-use crate::language::Comparison;
-use crate::language::ScenarioId;
-use crate::program::Program;
-use crate::scenario::{Generator, Pool};
+use rustc_hash::FxHashMap;
 
-/// A pool of scenarios that is the evidence for verdicts.
+use crate::error::Result;
+use crate::jvm::Jvm;
+use crate::lab::Lab;
+use crate::language::ScenarioId;
+use crate::scenario::{Generator, Pool, Scenario};
+
+const MOST_ROUNDS: usize = 8;
+
+/// Calls with extreme numbers can be slow. The fuzzer, which bounds them, has many more.
+const MOST_EXTREMES: usize = 10;
+
+/// Distinct scenarios in one JVM.
 pub(crate) struct Evidence {
     pub pool: Pool,
+    /// Those in which the target returns or throws. Small ones come first: they are quick, and make
+    /// small counterexamples.
     pub usable: Vec<ScenarioId>,
+    known: FxHashMap<Scenario, ScenarioId>,
 }
 
 impl Evidence {
-    /// New scenarios in a JVM that has run nothing yet.
-    pub fn fresh(lab: &Lab, generator: &mut Generator, wanted: usize) -> Result<Self> {
-        let jvm = Rc::new(Jvm::new(Launch {
-            plain: true,
-            ..lab.jvm.launch.clone()
-        }));
-        lab.prepare(&jvm)?;
-        generator.calibrate(&jvm)?;
-        Self::gather(lab, &jvm, generator, wanted)
+    pub fn new(jvm: &Rc<Jvm>) -> Self {
+        Self {
+            pool: Pool::new(jvm),
+            usable: Vec::new(),
+            known: FxHashMap::default(),
+        }
     }
 
-    pub fn gather(
-        lab: &Lab,
-        jvm: &Rc<Jvm>,
-        generator: &mut Generator,
-        wanted: usize,
-    ) -> Result<Self> {
-        let mut pool = Pool::new(jvm);
-        let mut usable = pool.fill(lab, generator, wanted)?;
-        // Small scenarios first: they are quick, and make small counterexamples.
-        usable.sort_by_key(|id| pool.scenario(*id).setup.steps.len());
-        Ok(Self { pool, usable })
+    /// Draws scenarios until the target has returned in about `wanted` of them.
+    pub fn draw(lab: &Lab, generator: &mut Generator, wanted: usize) -> Result<Self> {
+        let mut evidence = Self::new(lab.jvm);
+        let mut extremes = 0..MOST_EXTREMES;
+        for round in 0..MOST_ROUNDS {
+            let (returning, tried) = (evidence.returning().len(), evidence.known.len());
+            if returning >= wanted
+                || returning > 0 && round > 1 && lab.clock.should_stop().is_some()
+            {
+                break;
+            }
+            // A small first round finds an unruly target before it has cost much.
+            let count = if round == 0 {
+                40
+            } else {
+                (wanted - returning) * (tried + 1) / (returning + 1) + 10
+            };
+            let mut drawn = generator.draw(count.min(wanted))?;
+            drawn.retain(|scenario| !scenario.is_extreme(&lab.tables) || extremes.next().is_some());
+            evidence.add(drawn)?;
+            evidence.pool.refuse_unruly(lab)?;
+            let exhausted = round > 0 && evidence.known.len() - tried < count.min(wanted) / 20;
+            if exhausted && returning > 0 {
+                break;
+            }
+        }
+        Ok(evidence)
+    }
+
+    /// The id of each scenario, if it is usable.
+    pub fn add(&mut self, scenarios: Vec<Scenario>) -> Result<Vec<Option<ScenarioId>>> {
+        let new: indexmap::IndexSet<_> = scenarios
+            .iter()
+            .filter(|scenario| !self.known.contains_key(scenario))
+            .cloned()
+            .collect();
+        if !new.is_empty() {
+            let ids = self.pool.admit(new.iter().cloned().collect())?;
+            self.usable
+                .extend(ids.iter().filter(|id| self.pool.is_usable(**id)));
+            self.usable
+                .sort_by_key(|id| self.pool.scenario(*id).setup.steps.len());
+            self.known.extend(new.into_iter().zip(ids));
+        }
+        Ok(scenarios
+            .iter()
+            .map(|scenario| Some(self.known[scenario]).filter(|id| self.pool.is_usable(*id)))
+            .collect())
     }
 
     pub fn returning(&self) -> Vec<ScenarioId> {
         self.pool.returning(&self.usable)
-    }
-
-    pub fn throwing(&self) -> Vec<ScenarioId> {
-        self.usable
-            .iter()
-            .copied()
-            .filter(|id| !self.pool.returns(*id))
-            .collect()
-    }
-
-    pub fn judge(&self, program: &Program) -> Result<(Verdict, Comparison)> {
-        let comparison = self.pool.compare(program, &self.usable)?;
-        let verdict = match comparison {
-            Comparison {
-                differs: Some(_), ..
-            } => Verdict::Spurious,
-            // The others are scenarios in which the target did not agree with itself.
-            Comparison { agreed, .. } if agreed * 10 < self.returning().len() * 9 => {
-                Verdict::Inconclusive
-            }
-            Comparison {
-                throws_otherwise: Some(_),
-                ..
-            } => Verdict::EquivalentWhenDefined,
-            _ => Verdict::Equivalent,
-        };
-        Ok((verdict, comparison))
     }
 }

@@ -3,28 +3,28 @@
 use std::cell::RefCell;
 
 use crate::error::Result;
-use crate::evidence::Evidence;
 use crate::jvm::Hazard;
 use crate::lab::Lab;
 use crate::language::{Comparison, Executor, Observation, Printer, ScenarioId};
 use crate::narration::narrate;
 use crate::program::{OpId, Program};
+use crate::refute::Refuter;
 use crate::scenario::shrink;
 
 pub(crate) struct JavaExecutor<'a> {
     pub lab: &'a Lab<'a>,
-    pub evidence: RefCell<Evidence>,
+    pub refuter: RefCell<Refuter<'a>>,
 }
 
 impl Executor for JavaExecutor<'_> {
     fn returning(&self) -> Vec<ScenarioId> {
-        self.evidence.borrow().returning()
+        self.refuter.borrow().evidence.returning()
     }
 
     /// They are of middling size. One in which the target has an effect comes first, since most
     /// candidates are dropped at the first scenario.
     fn first_scenarios(&self, count: usize) -> Vec<ScenarioId> {
-        let pool = &self.evidence.borrow().pool;
+        let pool = &self.refuter.borrow().evidence.pool;
         let mut plain = self.returning();
         if plain.iter().any(|id| self.is_light(*id)) {
             plain.retain(|id| self.is_light(*id));
@@ -39,7 +39,7 @@ impl Executor for JavaExecutor<'_> {
     }
 
     fn has_effect(&self) -> bool {
-        let pool = &self.evidence.borrow().pool;
+        let pool = &self.refuter.borrow().evidence.pool;
         self.returning()
             .iter()
             .any(|id| pool.admission(*id).changes_state)
@@ -47,8 +47,9 @@ impl Executor for JavaExecutor<'_> {
 
     fn is_light(&self, scenario: ScenarioId) -> bool {
         !self
-            .evidence
+            .refuter
             .borrow()
+            .evidence
             .pool
             .scenario(scenario)
             .is_extreme(&self.lab.tables)
@@ -85,10 +86,14 @@ impl Executor for JavaExecutor<'_> {
         self.lab.jvm.compare(programs, scenarios)
     }
 
+    fn attack(&self, programs: &[Program]) -> Result<Vec<Comparison>> {
+        self.refuter.borrow_mut().attack(programs, 1)
+    }
+
     fn shrink(&self, program: &Program, scenario: ScenarioId) -> Result<ScenarioId> {
         shrink(
             self.lab,
-            &mut self.evidence.borrow_mut().pool,
+            &mut self.refuter.borrow_mut().evidence.pool,
             program,
             scenario,
         )
@@ -116,6 +121,11 @@ impl Printer for JavaExecutor<'_> {
     }
 
     fn counterexample(&self, program: &Program, scenario: ScenarioId) -> Result<String> {
-        narrate(self.lab, &self.evidence.borrow().pool, program, scenario)
+        narrate(
+            self.lab,
+            &self.refuter.borrow().evidence.pool,
+            program,
+            scenario,
+        )
     }
 }

@@ -45,12 +45,21 @@ pub struct Findings {
     pub method: String,
     /// The wall time, confirmation included.
     pub seconds: f64,
-    /// Shortest first.
+    /// Plainest first.
     pub equivalences: Vec<Equivalence>,
     /// Why the search ended.
     pub stopped: Stopped,
     /// Why the method could not be studied, if it could not.
     pub reason: Option<String>,
+    /// Whether that reason is that the scenarios never made the method do its work.
+    #[serde(default)]
+    pub inconclusive: bool,
+    /// What the scenarios covered; none for native code, and for a method that was not run.
+    #[serde(default)]
+    pub branches: Option<Branches>,
+    /// Where a branch towards a normal end was never taken, the method's own first.
+    #[serde(default)]
+    pub unreached: Vec<String>,
     /// The members that the search did not use.
     pub left_out: Vec<LeftOut>,
     /// How many programs the search ran.
@@ -77,9 +86,25 @@ pub struct Equivalence {
     pub verdict: Verdict,
     /// In how many scenarios the method returned and this agreed with it.
     pub scenarios: usize,
+    /// The index of an earlier equivalence of which it is a variation.
+    #[serde(default)]
+    pub variation_of: Option<usize>,
+    /// The body with simple class names, for reading. Empty in a report that was loaded.
+    #[serde(skip)]
+    pub brief: String,
     /// When the search found it.
     #[serde(skip)]
     pub(crate) seconds: f64,
+}
+
+/// The branches of a method, and of the library code that it ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Branches {
+    /// How many the scenarios took.
+    pub covered: usize,
+    /// How many there are.
+    pub total: usize,
 }
 
 /// An unruly member of a class.
@@ -104,6 +129,34 @@ pub struct Check {
     pub reason: Option<String>,
     /// In how many scenarios the method returned and the body agreed with it.
     pub scenarios: usize,
+    /// As [`Findings::branches`].
+    pub branches: Option<Branches>,
+}
+
+impl Check {
+    pub(crate) fn of(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            counterexample: None,
+            reason: None,
+            scenarios: 0,
+            branches: None,
+        }
+    }
+
+    pub(crate) fn spurious(java: String) -> Self {
+        Self {
+            counterexample: Some(java),
+            ..Self::of(Verdict::Spurious)
+        }
+    }
+
+    pub(crate) fn inconclusive(reason: String) -> Self {
+        Self {
+            reason: Some(reason),
+            ..Self::of(Verdict::Inconclusive)
+        }
+    }
 }
 
 /// A candidate, and the scenario that refuted it.
@@ -138,6 +191,9 @@ impl Findings {
             equivalences: Vec::new(),
             stopped,
             reason: None,
+            inconclusive: false,
+            branches: None,
+            unreached: Vec::new(),
             left_out: Vec::new(),
             evaluations: 0,
             discarded: 0,

@@ -10,20 +10,25 @@ use reprise_document::read_text;
 use serde::Serialize;
 
 use crate::body::{Body, Header, render};
+use crate::confirmation::Confirmed;
+use crate::confirmer::Confirmer;
 use crate::error::{Error, Result};
-use crate::evidence::Evidence;
-use crate::findings::{Equivalence, Verdict};
+use crate::findings::Verdict;
 use crate::java::{OpKind, names, quote};
 use crate::jvm::OBSERVE;
 use crate::lab::Lab;
 use crate::language::ScenarioId;
 use crate::options::Library;
 use crate::program::Program;
+use crate::refute::Refuter;
 use crate::report::Report;
-use crate::search::Found;
+use crate::scenario::{Pool, Scenario};
 
-/// How many scenarios a test has in which the method returns, and in which it throws.
+/// How many scenarios a test has for variety: in which the method returns, and in which it throws.
 const SCENARIOS: [usize; 2] = [16, 4];
+
+/// How many more it may have, that take a branch or have refuted a near miss.
+const MOST_LANDMARKS: usize = 100;
 
 /// Longer set-up code is hard to read.
 const MOST_STEPS: usize = 14;
@@ -49,13 +54,18 @@ struct Test {
 }
 
 impl Oracle {
-    pub fn new(lab: &Lab, evidence: &Evidence, results: &[(Found, Equivalence)]) -> Result<Self> {
+    pub fn new(
+        lab: &Lab,
+        refuter: &Refuter,
+        confirmer: &mut Confirmer,
+        results: &[Confirmed],
+    ) -> Result<Self> {
         let lines = |program: &Program| {
             lab.printer()
                 .statements(program, &lab.target.inputs, &[], lab.target.returns())
         };
         let mut taken = BTreeSet::new();
-        let test = |(found, equivalence): &(Found, Equivalence)| {
+        let test = |(found, equivalence, _): &Confirmed| {
             let ops = found
                 .program
                 .steps
@@ -75,17 +85,26 @@ impl Oracle {
                 throws_alike: equivalence.verdict == Verdict::Equivalent,
             }
         };
-        let [returning, throwing] = choose_scenarios(evidence).map(|ids| {
-            ids.iter()
-                .map(|id| evidence.pool.scenario(*id).source(lab))
-                .collect()
+        // An extreme scenario may be too much for a sound body, and only the probed JVM can find that out safely.
+        let [returning, throwing] = choose_scenarios(refuter).map(|ids| -> Result<Vec<_>> {
+            let safe = passing(&refuter.evidence.pool, ids, results)?;
+            let ids = confirmer
+                .evidence
+                .add(safe)?
+                .into_iter()
+                .flatten()
+                .collect();
+            Ok(passing(&confirmer.evidence.pool, ids, results)?
+                .iter()
+                .map(|scenario| scenario.source(lab))
+                .collect())
         });
         let mut oracle = Self {
             header: Header::of(lab),
             call_lines: lines(&lab.target_program()),
             tests: results.iter().map(test).collect(),
-            returning,
-            throwing,
+            returning: returning?,
+            throwing: throwing?,
             input_names: lab.target.names().iter().map(|name| quote(name)).collect(),
             ignored: lab
                 .ignored_observers()
@@ -113,14 +132,44 @@ impl Oracle {
     }
 }
 
+/// Those of `ids` in which the tests pass. Where the method throws, only some results are compared.
+fn passing(pool: &Pool, mut ids: Vec<ScenarioId>, results: &[Confirmed]) -> Result<Vec<Scenario>> {
+    for (_, equivalence, body) in results {
+        let agreement = ids.iter().zip(pool.jvm.agreement(body, &ids)?);
+        let is_exempt =
+            |id: ScenarioId| !pool.returns(id) && equivalence.verdict != Verdict::Equivalent;
+        ids = agreement
+            .filter(|(id, (agrees, _))| *agrees || is_exempt(**id))
+            .map(|(id, _)| *id)
+            .collect();
+    }
+    Ok(ids
+        .into_iter()
+        .map(|id| pool.scenario(id).clone())
+        .collect())
+}
+
 /// The scenarios of a method's tests: those in which it returns, and those in which it throws.
-pub(crate) fn choose_scenarios(evidence: &Evidence) -> [Vec<ScenarioId>; 2] {
+pub(crate) fn choose_scenarios(refuter: &Refuter) -> [Vec<ScenarioId>; 2] {
+    let evidence = &refuter.evidence;
     let pool = &evidence.pool;
-    let choose = |ids: Vec<ScenarioId>, count: usize| {
+    let choose = |returns: bool, count: usize| {
+        let is_wanted = |id: &ScenarioId| pool.returns(*id) == returns;
+        let landmarks: Vec<_> = refuter
+            .landmarks
+            .iter()
+            .copied()
+            .filter(is_wanted)
+            .take(MOST_LANDMARKS)
+            .collect();
+        let ids = evidence
+            .usable
+            .iter()
+            .copied()
+            .filter(|id| is_wanted(id) && !landmarks.contains(id));
         // Scenarios that differ only in what comes after the call are one scenario here.
         let mut seen = rustc_hash::FxHashSet::default();
         let mut ids: Vec<_> = ids
-            .into_iter()
             .filter(|id| seen.insert((&pool.scenario(*id).setup, &pool.scenario(*id).roots)))
             .collect();
         let short = ids
@@ -133,14 +182,11 @@ pub(crate) fn choose_scenarios(evidence: &Evidence) -> [Vec<ScenarioId>; 2] {
         let spread: Vec<_> = (0..stride)
             .flat_map(|offset| ids.iter().skip(offset).step_by(stride).copied())
             .collect();
-        let mut chosen = pool.varied(&spread, count);
+        let mut chosen = [landmarks, pool.varied(&spread, count)].concat();
         chosen.sort_by_key(|id| pool.scenario(*id).setup.steps.len());
         chosen
     };
-    [
-        choose(evidence.returning(), SCENARIOS[0]),
-        choose(evidence.throwing(), SCENARIOS[1]),
-    ]
+    [choose(true, SCENARIOS[0]), choose(false, SCENARIOS[1])]
 }
 
 pub(crate) fn write(report: &Report, library: &Library, folder: &Path) -> Result<usize> {

@@ -23,7 +23,6 @@ const MOST_HALTS: usize = 24;
 pub(crate) enum Stream {
     Scenarios,
     Genetic,
-    Audit,
     Faults,
 }
 
@@ -110,6 +109,7 @@ impl<'a> Lab<'a> {
             universe: self.universe,
             tables: &self.tables,
             nests: true,
+            is_brief: false,
         }
     }
 

@@ -1,7 +1,8 @@
 //! Finds sequences of calls that do what a method of a real Java class does.
 //!
 //! This implements Goffi, Gorla, Mattavelli, Pezzè and Tonella, "Search-based Synthesis of
-//! Equivalent Method Sequences", FSE 2014. It needs a JDK, version 17 or later. A verdict rests on
+//! Equivalent Method Sequences", FSE 2014. It needs a JDK, version 17 or later, and Maven to fetch ASM once.
+//! A verdict rests on
 //! testing, and is no proof.
 //!
 //! ```
@@ -23,6 +24,9 @@ mod body;
 mod caution;
 mod check;
 mod clock;
+mod code;
+mod confirmation;
+mod confirmer;
 mod error;
 mod evidence;
 mod executor;
@@ -37,6 +41,7 @@ mod options;
 mod permits;
 mod program;
 mod provider;
+mod refute;
 mod report;
 mod scenario;
 mod search;
@@ -48,7 +53,8 @@ mod target;
 use std::collections::BTreeSet;
 
 pub use error::Error;
-pub use findings::{Check, Counterexample, Equivalence, Findings, LeftOut, Verdict};
+pub use findings::{Branches, Check, Counterexample, Equivalence, Findings, LeftOut, Verdict};
+pub use jvm::unconfined;
 pub use options::{Library, Options, Search};
 pub use report::{Recheck, Report};
 pub use reprise_trial::Stopped;

@@ -1,21 +1,17 @@
 //! The user's own class of scenarios.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 use reprise_document::read_text;
 
 use crate::error::{Error, Result};
 use crate::java::{Class, OpKind, Universe};
-use crate::jvm::Jvm;
+use crate::jvm::{Jvm, Launch};
 
 /// Compiles the user's scenarios onto the class path, and returns the name of their class.
-pub(crate) fn compile(
-    source: &Path,
-    class_path: &mut Vec<PathBuf>,
-    scratch: &Path,
-) -> Result<String> {
+pub(crate) fn compile(source: &Path, launch: &mut Launch) -> Result<String> {
     let name = source.file_name().unwrap_or_default();
     let stem = source.file_stem().unwrap_or_default().to_string_lossy();
     if source
@@ -27,12 +23,15 @@ pub(crate) fn compile(
             source.display()
         )));
     }
-    let (copy, classes) = (scratch.join(name), scratch.join("scenarios"));
+    let (copy, classes) = (
+        launch.compiled.join(name),
+        launch.compiled.join("scenarios"),
+    );
     let text = read_text(source)?;
     fs::write(&copy, &text)
         .and_then(|()| fs::create_dir(&classes))
         .map_err(Error::file(&copy))?;
-    let compiled = Jvm::for_javac(class_path).compile(&[copy], &classes)?;
+    let compiled = Jvm::new(launch.clone()).compile(&[copy], &classes)?;
     if let Some(error) = compiled[0].errors.first() {
         return Err(Error::Compile(format!(
             "{}:{}",
@@ -40,7 +39,7 @@ pub(crate) fn compile(
             error.replacen(':', ": ", 1)
         )));
     }
-    class_path.push(classes);
+    launch.class_path.push(classes);
     Ok(compiled[0]
         .package
         .iter()

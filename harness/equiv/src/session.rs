@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use tempfile::TempDir;
 
 use crate::error::{Error, Result};
+use crate::java::bytecode::MethodCode;
 use crate::java::{Class, Name, Universe, names};
-use crate::jvm::{Jvm, Launch};
+use crate::jvm::{Jvm, Launch, Role};
 use crate::options::Library;
 use crate::provider;
 
@@ -23,6 +24,8 @@ pub(crate) struct Session {
     pub universe: Universe,
     /// The class of the user's own scenarios.
     pub provider: Option<Rc<Class>>,
+    /// The methods of the classes whose bytecode has been read.
+    pub code: RefCell<FxHashMap<String, Vec<Rc<MethodCode>>>>,
     scratch: TempDir,
     folders: Cell<usize>,
     answers: RefCell<FxHashMap<String, Rc<[String]>>>,
@@ -37,26 +40,20 @@ impl Session {
                 missing.display()
             )));
         }
-        if !library.allow_io && !library.class_path.is_empty() && !Launch::is_guarded()? {
-            return Err(Error::Jvm(
-                "JDK 24 and later cannot keep made-up calls from reaching files, processes and the network; \
-                 use a JDK from 17 to 23, or accept that with --allow-io"
-                    .to_owned(),
-            ));
-        }
         let scratch =
             TempDir::with_prefix("reprise-").map_err(Error::file(&std::env::temp_dir()))?;
-        let mut class_path = library.class_path.clone();
+        let mut launch = Launch {
+            role: Role::Compiler,
+            class_path: library.class_path.clone(),
+            compiled: scratch.path().to_owned(),
+            allow_io: library.allow_io,
+        };
         let provider = library
             .scenarios
             .as_deref()
-            .map(|source| provider::compile(source, &mut class_path, scratch.path()));
-        let compiler = Jvm::for_javac(&class_path);
-        let jvm = Rc::new(Jvm::new(Launch {
-            class_path,
-            allow_io: library.allow_io,
-            plain: false,
-        }));
+            .map(|source| provider::compile(source, &mut launch));
+        let jvm = Rc::new(Jvm::new(launch.with_role(Role::Probed)));
+        let compiler = Jvm::new(launch);
         jvm.begin("java.lang.Object", Rc::default())?;
         let universe = Universe::new(jvm.clone());
         let provider = provider
@@ -70,6 +67,7 @@ impl Session {
             universe,
             provider,
             scratch,
+            code: RefCell::default(),
             folders: Cell::new(0),
             answers: RefCell::default(),
             harmless: RefCell::default(),

@@ -1,35 +1,31 @@
-//! From a target to its confirmed equivalences: scenarios, search, javac, and a fresh JVM.
+//! From a target to its confirmed equivalences: scenarios, search, fuzzing, javac, and a fresh JVM.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use reprise_trial::Stopped;
 
-use crate::body::{Body, Header};
 use crate::caution::Caution;
 use crate::clock::Clock;
+use crate::confirmation::Confirmation;
 use crate::error::{Error, Result};
-use crate::evidence::Evidence;
 use crate::executor::JavaExecutor;
-use crate::findings::{Equivalence, Findings, LeftOut, Verdict};
-use crate::java::{JavaVocabulary, Printer};
+use crate::findings::{Equivalence, Findings, LeftOut};
+use crate::java::JavaVocabulary;
 use crate::junit::Oracle;
 use crate::lab::{Lab, Stream};
 use crate::language::{Language, Vocabulary};
 use crate::options::{Options, Search};
-use crate::scenario::Generator;
-use crate::search::{Enumerative, Found, Genetic, Synthesis, Task};
+use crate::refute::{Coverage, Refuter};
+use crate::search::{Enumerative, Genetic, Synthesis, Task};
 use crate::session::Session;
 use crate::target::Target;
 
-/// In how many scenarios, with the target returning, a counterexample is sought.
-const POOL: usize = 400;
+/// In how many blindly drawn scenarios the target should return, before the fuzzer begins.
+const DRAWN: usize = 300;
 
-/// In how many new scenarios, with the target returning, a result is confirmed.
-const CONFIRMING_SCENARIOS: usize = 400;
-
-/// How often the search goes on after the fresh JVM has refuted a result.
-const MOST_ROUNDS: usize = 3;
+/// The search goes on after its results have been refuted, until it has run so many times.
+const MOST_ROUNDS: usize = 4;
 
 /// The part of a time limit that is kept for confirming.
 const CONFIRMING_TIME: Duration = Duration::from_secs(2);
@@ -75,10 +71,23 @@ pub(crate) fn synthesize(
 }
 
 fn search(lab: &Lab, options: &Options) -> Result<Findings> {
-    let mut generator = Generator::new(lab, Stream::Scenarios, Vec::new())?;
-    let vocabulary = JavaVocabulary::new(lab, &generator);
-    let evidence = Evidence::gather(lab, lab.jvm, &mut generator, POOL)?.into();
-    let executor = JavaExecutor { lab, evidence };
+    let mut findings = Findings::none(lab.target.op.signature(), Stopped::Complete);
+    let mut refuter = Refuter::new(lab, Stream::Scenarios, Vec::new(), DRAWN)?;
+    let (coverage, doubt) = refuter.weigh()?;
+    if doubt.is_some() {
+        let stopped = lab.clock.should_stop().unwrap_or(Stopped::Complete);
+        return Ok(Findings {
+            inconclusive: true,
+            reason: doubt,
+            stopped,
+            ..covering(findings, coverage)
+        });
+    }
+    let vocabulary = JavaVocabulary::new(lab, &refuter.generator);
+    let executor = JavaExecutor {
+        lab,
+        refuter: refuter.into(),
+    };
     let language = Language {
         vocabulary: &vocabulary,
         executor: &executor,
@@ -89,116 +98,67 @@ fn search(lab: &Lab, options: &Options) -> Result<Findings> {
         Search::Enumerative => Box::new(Enumerative::new()),
         Search::Genetic => Box::new(Genetic::new(&task, lab.rng(Stream::Genetic))),
     };
-    let mut findings = Findings::none(lab.target.op.signature(), Stopped::Complete);
-    let mut confirmed: Vec<(Found, Equivalence)> = Vec::new();
-    let mut fresh = None;
-    for _ in 0..MOST_ROUNDS {
+    let mut confirmation = Confirmation {
+        executor: &executor,
+        confirmer: None,
+        confirmed: Vec::new(),
+    };
+    for round in 1..=MOST_ROUNDS {
         let started = Instant::now();
         findings.stopped = synthesis.run(&mut task)?;
         findings.search_seconds += started.elapsed().as_secs_f64();
-        let mut pending = task.judge.results.found().to_vec();
-        pending.retain(|found| {
-            confirmed
-                .iter()
-                .all(|(known, _)| known.program != found.program)
-        });
-        if pending.is_empty() {
-            break;
-        }
-        let compiled = compile(lab, &pending)?;
-        let mut refuted = false;
-        for (found, (text, body)) in pending.into_iter().zip(compiled) {
-            let Ok(body) = body else {
-                task.judge.withdraw(&found.program, &[])?;
-                refuted = true;
-                continue;
-            };
-            let mut equivalence = Equivalence {
-                body: text,
-                verdict: Verdict::EquivalentWhenDefined,
-                scenarios: task.judge.scenarios.len(),
-                seconds: found.seconds,
-            };
-            if options.counterexamples {
-                let fresh = match &mut fresh {
-                    Some(fresh) => fresh,
-                    none => {
-                        none.insert(Evidence::fresh(lab, &mut generator, CONFIRMING_SCENARIOS)?)
-                    }
-                };
-                let program = body.program(lab);
-                let (verdict, comparison) = fresh.judge(&program)?;
-                if !verdict.holds() {
-                    let told = comparison.differs.map(|id| fresh.pool.scenario(id).clone());
-                    let suspects = executor
-                        .evidence
-                        .borrow_mut()
-                        .pool
-                        .admit(told.into_iter().collect())?;
-                    let suspects = executor.evidence.borrow().pool.returning(&suspects);
-                    task.judge.withdraw(&found.program, &suspects)?;
-                    refuted = true;
-                    continue;
-                }
-                let earlier = executor.evidence.borrow();
-                if verdict == Verdict::Equivalent
-                    && earlier
-                        .pool
-                        .compare(&program, &earlier.throwing())?
-                        .throws_otherwise
-                        .is_none()
-                {
-                    equivalence.verdict = Verdict::Equivalent;
-                }
-                equivalence.scenarios = earlier.returning().len() + comparison.agreed;
-            }
-            confirmed.push((found, equivalence));
-        }
-        if !refuted || lab.clock.should_stop().is_some() {
+        let all_stand = task.judge.attack()?;
+        let is_last = round == MOST_ROUNDS || lab.clock.should_stop().is_some();
+        if (all_stand || is_last) && (confirmation.run(&mut task)? || is_last) {
             break;
         }
     }
-    confirmed.sort_by_key(|(found, equivalence)| {
-        (vocabulary.weight(&found.program), equivalence.body.len())
+    let Confirmation {
+        confirmer,
+        mut confirmed,
+        ..
+    } = confirmation;
+    let worth_reading = task.judge.results.worth_reading();
+    confirmed.retain(|(found, ..)| {
+        worth_reading
+            .iter()
+            .any(|kept| kept.program == found.program)
     });
-    findings.oracle = fresh
-        .filter(|_| options.oracles)
-        .map(|fresh| Oracle::new(lab, &fresh, &confirmed))
-        .transpose()?;
-    findings.equivalences = confirmed
-        .into_iter()
-        .map(|(_, equivalence)| equivalence)
-        .collect();
+    confirmed.sort_by_key(|(found, equivalence, _)| {
+        (vocabulary.weight(&found.program), equivalence.brief.len())
+    });
+    for (index, (found, equivalence, _)) in confirmed.iter().enumerate() {
+        let variation_of = confirmed[..index]
+            .iter()
+            .position(|(earlier, ..)| found.idea.is_some() && earlier.idea == found.idea);
+        findings.equivalences.push(Equivalence {
+            variation_of,
+            ..equivalence.clone()
+        });
+    }
+    if let Some(mut confirmer) = confirmer.filter(|_| options.oracles) {
+        findings.oracle = Some(Oracle::new(
+            lab,
+            &executor.refuter.borrow(),
+            &mut confirmer,
+            &confirmed,
+        )?);
+    }
     findings.evaluations = task.budget.evaluations;
     findings.discarded = task.judge.counterexamples.len();
     findings.counterexamples = task.judge.counterexamples;
-    Ok(findings)
+    Ok(covering(findings, Coverage::measure(lab)?))
 }
 
-/// Each result as text, and compiled. One whose nested calls javac cannot type is written flat.
-fn compile(lab: &Lab, results: &[Found]) -> Result<Vec<(String, Result<Body, String>)>> {
-    let mut compiled = vec![(String::new(), Err(String::new())); results.len()];
-    for nests in [true, false] {
-        let printer = Printer {
-            nests,
-            ..lab.printer()
-        };
-        let pending: Vec<_> = (0..results.len())
-            .filter(|index| compiled[*index].1.is_err())
-            .collect();
-        let text = |index: &usize| {
-            printer.body(
-                &results[*index].program,
-                &lab.target.inputs,
-                lab.target.returns(),
-            )
-        };
-        let texts: Vec<_> = pending.iter().map(text).collect();
-        let bodies = Body::compile_all(lab, &Header::of(lab), &texts)?;
-        pending
-            .into_iter()
-            .zip(texts.into_iter().zip(bodies))
-            .for_each(|(index, outcome)| compiled[index] = outcome);
+fn covering(findings: Findings, coverage: Coverage) -> Findings {
+    let unreached = coverage
+        .unreached
+        .into_iter()
+        .map(|branch| branch.place)
+        .collect();
+    Findings {
+        branches: coverage.branches,
+        unreached,
+        ..findings
     }
-    Ok(compiled)
 }

@@ -18,6 +18,7 @@ const OLDEST: u32 = 17;
 #[derive(Debug)]
 pub struct Jdk {
     feature: u32,
+    home: OnceLock<Result<PathBuf, String>>,
 }
 
 impl Jdk {
@@ -35,9 +36,45 @@ impl Jdk {
         self.feature
     }
 
+    /// Its folder. The `java` on the PATH may be only a script that starts it.
+    pub fn home(&self) -> Result<&Path, Error> {
+        let ask = || {
+            let mut java = command_with_locale("java");
+            java.args([
+                "-Xint",
+                "-XX:-UsePerfData",
+                "-XshowSettings:properties",
+                "-version",
+            ]);
+            let output = Run::new(&mut java)
+                .uninterruptible()
+                .finish()
+                .map_err(|error| format!("could not run `java` ({error})"))?;
+            let text = output.stderr_text();
+            let home = text
+                .lines()
+                .find_map(|line| line.trim().strip_prefix("java.home = "));
+            home.map(PathBuf::from)
+                .ok_or_else(|| format!("`java` reports {}", text.trim()))
+        };
+        self.home
+            .get_or_init(ask)
+            .as_deref()
+            .map_err(|cause| Error::NoJdk(cause.clone()))
+    }
+
     /// A `java` command with a class path.
     pub fn java(&self, class_path: &[PathBuf]) -> Result<Command, Error> {
-        let mut command = command_with_locale("java");
+        Self::launcher(Path::new("java"), class_path)
+    }
+
+    /// As [`Self::java`], for a process that may run no program outside the JDK.
+    pub fn java_in_home(&self, class_path: &[PathBuf]) -> Result<Command, Error> {
+        Self::launcher(&self.home()?.join("bin/java"), class_path)
+    }
+
+    fn launcher(program: &Path, class_path: &[PathBuf]) -> Result<Command, Error> {
+        let mut command = command_with_locale(program);
         command
             .arg("-XX:-UsePerfData")
             .arg("-cp")
@@ -58,7 +95,10 @@ impl Jdk {
             .next()
             .map(str::parse)
         {
-            Some(Ok(feature)) if feature >= OLDEST => Ok(Self { feature }),
+            Some(Ok(feature)) if feature >= OLDEST => Ok(Self {
+                feature,
+                home: OnceLock::new(),
+            }),
             _ => Err(format!("`java` reports {}", text.trim())),
         }
     }

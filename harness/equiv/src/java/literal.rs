@@ -1,10 +1,14 @@
 //! Java constants.
 
 use std::fmt::Write;
+use std::rc::Rc;
 
 use reprise_workers::Request;
 
 use super::{Name, Ty};
+
+/// UTF-16 code units, since a Java string may hold half of a surrogate pair.
+pub(crate) type Text = Rc<[u16]>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Literal {
@@ -18,9 +22,9 @@ pub(crate) enum Literal {
     /// The bits of the value as a `double`, so that NaN equals itself and 0.0 is not -0.0.
     Float(u64),
     Double(u64),
-    Text(Name),
+    Text(Text),
     /// Equal to the literal, but another object at each use.
-    FreshText(Name),
+    FreshText(Text),
     Class(Name),
 }
 
@@ -31,6 +35,67 @@ impl Literal {
 
     pub fn float(value: f64) -> Self {
         Self::Float(f64::from(value as f32).to_bits())
+    }
+
+    pub fn text(text: &str) -> Self {
+        Self::Text(text.encode_utf16().collect())
+    }
+
+    pub fn units(&self) -> Option<&Text> {
+        match self {
+            Self::Text(text) | Self::FreshText(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The value of a whole number or a character.
+    pub fn integer(&self) -> Option<i64> {
+        Some(match self {
+            Self::Byte(value) => (*value).into(),
+            Self::Char(value) => (*value).into(),
+            Self::Short(value) => (*value).into(),
+            Self::Int(value) => (*value).into(),
+            Self::Long(value) => *value,
+            _ => return None,
+        })
+    }
+
+    /// How many bits a whole number of this type has.
+    pub fn bits(&self) -> u32 {
+        match self {
+            Self::Byte(_) => i8::BITS,
+            Self::Char(_) | Self::Short(_) => i16::BITS,
+            Self::Int(_) => i32::BITS,
+            _ => i64::BITS,
+        }
+    }
+
+    /// Another whole number of the same type, narrowed as by a cast.
+    pub fn with_integer(&self, value: i64) -> Self {
+        match self {
+            Self::Byte(_) => Self::Byte(value as i8),
+            Self::Char(_) => Self::Char(value as u16),
+            Self::Short(_) => Self::Short(value as i16),
+            Self::Int(_) => Self::Int(value as i32),
+            _ => Self::Long(value),
+        }
+    }
+
+    pub fn real(&self) -> Option<f64> {
+        match self {
+            Self::Float(bits) | Self::Double(bits) => Some(f64::from_bits(*bits)),
+            _ => None,
+        }
+    }
+
+    /// Another floating-point number of the same type. Source code has only one NaN.
+    pub fn with_real(&self, value: f64) -> Self {
+        let value = if value.is_nan() { f64::NAN } else { value };
+        if let Self::Float(_) = self {
+            Self::float(value)
+        } else {
+            Self::double(value)
+        }
     }
 
     pub fn ty(&self) -> Ty {
@@ -55,7 +120,7 @@ impl Literal {
     pub fn is_extreme(&self) -> bool {
         match self {
             Self::Int(value) => value.unsigned_abs() > 10_000,
-            Self::Long(value) => value.unsigned_abs() > 1 << 60,
+            Self::Long(value) => value.unsigned_abs() > 1 << 42,
             _ => false,
         }
     }
@@ -67,12 +132,17 @@ impl Literal {
             Self::Long(_) => [0, 1, -1].map(Self::Long).to_vec(),
             Self::Float(_) => [0.0, 1.0].map(Self::float).to_vec(),
             Self::Double(_) => [0.0, 1.0].map(Self::double).to_vec(),
-            Self::Text(_) | Self::FreshText(_) => {
-                ["a", "b"].map(|text| Self::Text(text.into())).to_vec()
-            }
+            Self::Text(_) | Self::FreshText(_) => ["a", "b"].map(Self::text).to_vec(),
             _ => Vec::new(),
         };
-        ladder.into_iter().take_while(|rung| rung != self).collect()
+        let mut plainer: Vec<_> = ladder.into_iter().take_while(|rung| rung != self).collect();
+        plainer.extend(
+            self.units()
+                .into_iter()
+                .flat_map(|text| plainer_texts(text))
+                .map(Self::Text),
+        );
+        plainer
     }
 
     pub fn write<'a>(&self, request: &'a mut Request) -> &'a mut Request {
@@ -86,11 +156,17 @@ impl Literal {
             Self::Long(value) => (b'J', *value, ""),
             Self::Float(bits) => (b'F', *bits as i64, ""),
             Self::Double(bits) => (b'D', *bits as i64, ""),
-            Self::Text(text) => (b'T', 0, &**text),
-            Self::FreshText(text) => (b'T', 1, &**text),
+            Self::Text(_) => (b'T', 0, ""),
+            Self::FreshText(_) => (b'T', 1, ""),
             Self::Class(name) => (b'K', 0, &**name),
         };
-        request.integer(kind.into()).wide(bits).text(text)
+        let units = self
+            .units()
+            .map_or_else(|| text.encode_utf16().collect(), |units| units.to_vec());
+        request
+            .integer(kind.into())
+            .wide(bits)
+            .list(units, |request, unit| request.integer(unit.into()))
     }
 
     /// The constant as source code. `class_name` spells a class.
@@ -113,8 +189,8 @@ impl Literal {
             Self::Double(bits) => floating(f64::from_bits(*bits), "Double", |value| {
                 format!("{value:?}")
             }),
-            Self::Text(text) => quote(text),
-            Self::FreshText(text) => format!("new String({})", quote(text)),
+            Self::Text(text) => quote_units(text),
+            Self::FreshText(text) => format!("new String({})", quote_units(text)),
             Self::Class(name) => class_name(name) + ".class",
         }
     }
@@ -122,10 +198,31 @@ impl Literal {
 
 /// Text as a Java string literal, in ASCII.
 pub(crate) fn quote(text: &str) -> String {
+    quote_units(&text.encode_utf16().collect::<Vec<_>>())
+}
+
+fn quote_units(text: &[u16]) -> String {
     format!(
         "\"{}\"",
-        text.encode_utf16().map(escape).collect::<String>()
+        text.iter().copied().map(escape).collect::<String>()
     )
+}
+
+/// A text without each half, each quarter and so on; then with each odd character as a letter.
+fn plainer_texts(text: &[u16]) -> Vec<Text> {
+    const MOST_PARTS: usize = 24;
+    let sizes = std::iter::successors(Some(text.len() / 2), |size| Some(size / 2));
+    let sizes = sizes.take_while(|size| *size > 0 && text.len() / size <= MOST_PARTS);
+    let cuts = sizes.flat_map(|size| {
+        (0..text.len())
+            .step_by(size)
+            .map(move |at| [&text[..at], &text[(at + size).min(text.len())..]].concat())
+    });
+    let odd = (0..text.len().min(MOST_PARTS))
+        .filter(|at| text.len() > 1 && !(97..=98).contains(&text[*at]));
+    cuts.chain(odd.map(|at| [&text[..at], &[97], &text[at + 1..]].concat()))
+        .map(Text::from)
+        .collect()
 }
 
 fn escape(unit: u16) -> String {
@@ -133,6 +230,8 @@ fn escape(unit: u16) -> String {
     // javac reads \u escapes before it reads tokens, so those of line ends and quotes would break out.
     let _ = match u8::try_from(unit) {
         Ok(byte @ (b'"' | b'\'' | b'\\')) => write!(text, "\\{}", char::from(byte)),
+        Ok(b'\t') => write!(text, "\\t"),
+        Ok(b'\n') => write!(text, "\\n"),
         Ok(byte @ b' '..=b'~') => write!(text, "{}", char::from(byte)),
         Ok(byte) => write!(text, "\\{byte:03o}"),
         Err(_) => write!(text, "\\u{unit:04x}"),
@@ -155,7 +254,7 @@ mod tests {
 
     #[test]
     fn text_cannot_leave_its_quotes() {
-        assert_eq!(quote("a\"\n\\u0022é€"), r#""a\"\012\\u0022\351\u20ac""#);
+        assert_eq!(quote("a\"\n\\u0022é€"), r#""a\"\n\\u0022\351\u20ac""#);
     }
 
     #[test]

@@ -198,6 +198,7 @@ impl Universe {
             result,
             has_receiver: receiver.is_some(),
             varargs: member.varargs,
+            may_throw: false,
             needs_context: free
                 .iter()
                 .any(|variable| inferred_from_context(&variable.name)),

@@ -1,5 +1,6 @@
 //! Java: its types, the members of classes, the words of candidates, and programs as source code.
 
+pub(crate) mod bytecode;
 mod class;
 mod literal;
 mod members;
@@ -13,7 +14,7 @@ mod universe;
 mod vocabulary;
 
 pub(crate) use class::Class;
-pub(crate) use literal::{Literal, quote};
+pub(crate) use literal::{Literal, Text, quote};
 pub(crate) use op::{Behaviour, Op, OpKind, Operator};
 pub(crate) use source::Printer;
 pub(crate) use tables::Tables;

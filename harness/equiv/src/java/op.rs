@@ -65,6 +65,8 @@ pub(crate) struct Op {
     pub varargs: bool,
     /// Whether javac needs a declared variable to infer the result's type.
     pub needs_context: bool,
+    /// Whether it stands in a `try`, and is there only for what it does before it throws.
+    pub may_throw: bool,
 }
 
 impl Op {
@@ -84,6 +86,7 @@ impl Op {
             has_receiver: false,
             varargs: false,
             needs_context: matches!(kind, OpKind::Lambda(..)),
+            may_throw: false,
         })
     }
 
@@ -104,6 +107,15 @@ impl Op {
             vec![component.clone(); length],
             result,
         )
+    }
+
+    /// The same call, in a `try`.
+    pub fn attempted(&self) -> Rc<Self> {
+        Rc::new(Self {
+            may_throw: true,
+            result: Ty::named("void"),
+            ..self.clone()
+        })
     }
 
     /// The operands without the receiver.
@@ -151,5 +163,6 @@ impl Op {
             .text(&self.owner)
             .text(&self.name)
             .list(&self.erased, |request, name| request.text(name))
+            .flag(self.may_throw)
     }
 }

@@ -8,6 +8,8 @@ pub(crate) struct Printer<'a> {
     pub tables: &'a Tables,
     /// Whether calls may be nested. With a variable for each, javac has less to infer.
     pub nests: bool,
+    /// Whether classes go without their packages, which reads better and does not compile.
+    pub is_brief: bool,
 }
 
 #[derive(Clone)]
@@ -140,6 +142,9 @@ impl Printer<'_> {
             .into_iter()
             .map(|(slot, value)| {
                 let op = self.tables.op(program.steps[slot - program.inputs].op);
+                if op.may_throw {
+                    return format!("try {{ {}; }} catch (Exception expected) {{ }}", value.text);
+                }
                 if block.names[slot].is_none() && (op.is_call() || value.ty.is_void()) {
                     return value.text + ";";
                 }
@@ -175,6 +180,9 @@ impl Printer<'_> {
         };
         match class.package() {
             package @ ("java.lang" | "java.util") => {
+                class.canonical[package.len() + 1..].to_owned()
+            }
+            package if self.is_brief && !package.is_empty() => {
                 class.canonical[package.len() + 1..].to_owned()
             }
             _ => class.canonical.clone(),

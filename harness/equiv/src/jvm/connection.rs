@@ -1,23 +1,24 @@
 //! One worker JVM, which is replaced and told everything again whenever subject code kills it.
 
 use std::cell::{Cell, RefCell};
-use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use reprise_workers::{Reply, Request, Worker};
+use reprise_workers::{Reply, Request};
 
+use super::launch::Running;
 use super::{Halt, Hazard, Launch};
 use crate::error::{Error, Result};
 use crate::java::Tables;
 use crate::program::OpId;
+use crate::scenario::Scenario;
 
 /// The worker has a watchdog of its own; this is for a JVM that is stuck as a whole.
 const ANSWER_LIMIT: Duration = Duration::from_secs(180);
 
 pub(crate) struct Jvm {
     pub launch: Launch,
-    worker: RefCell<Option<Worker>>,
+    worker: RefCell<Option<Running>>,
     tables: RefCell<Rc<Tables>>,
     /// The sizes of the tables as far as the worker has them.
     defined: Cell<(usize, usize)>,
@@ -39,15 +40,6 @@ impl Jvm {
             work: Cell::default(),
             hazards: RefCell::default(),
         }
-    }
-
-    /// One for compiling, which needs real identity hashes.
-    pub fn for_javac(class_path: &[PathBuf]) -> Self {
-        Self::new(Launch {
-            class_path: class_path.to_vec(),
-            allow_io: false,
-            plain: true,
-        })
     }
 
     /// Forgets the last target's ops and scenarios.
@@ -86,6 +78,18 @@ impl Jvm {
         self.exchange(asked, read)
     }
 
+    /// Adds scenarios to a request.
+    pub(super) fn scenarios<'a>(
+        &self,
+        asked: &'a mut Request,
+        scenarios: &[Scenario],
+    ) -> &'a mut Request {
+        let tables = self.tables.borrow();
+        asked.list(scenarios, |asked, scenario| {
+            scenario.write(asked).flag(scenario.is_extreme(&tables))
+        })
+    }
+
     /// Notes a request that a new worker must be given too.
     pub(super) fn remember(&self, request: Request) {
         self.history.borrow_mut().push(request);
@@ -93,20 +97,20 @@ impl Jvm {
 
     fn exchange<T>(&self, request: &Request, read: impl FnOnce(&mut Reply) -> T) -> Result<T> {
         let mut slot = self.worker.borrow_mut();
-        let mut worker = match slot.take() {
-            Some(worker) => worker,
+        let mut running = match slot.take() {
+            Some(running) => running,
             None => {
-                let mut worker = self.launch.start()?;
+                let mut running = self.launch.start()?;
                 for earlier in self.history.borrow().iter() {
-                    worker.ask(earlier.bytes(), Some(ANSWER_LIMIT))?;
+                    running.worker.ask(earlier.bytes(), Some(ANSWER_LIMIT))?;
                 }
-                worker
+                running
             }
         };
-        let mut reply = worker.ask(request.bytes(), Some(ANSWER_LIMIT))?;
+        let mut reply = running.worker.ask(request.bytes(), Some(ANSWER_LIMIT))?;
         match reply.integer() {
             0 => {
-                *slot = Some(worker);
+                *slot = Some(running);
                 let answer = read(&mut reply);
                 let hazards =
                     reply.list(|reply| (OpId(reply.integer() as u32), Hazard::read(reply)));
@@ -118,7 +122,7 @@ impl Jvm {
                 Ok(answer)
             }
             1 => {
-                *slot = Some(worker);
+                *slot = Some(running);
                 Err(Error::Jvm(reply.text()))
             }
             _ => Err(Error::halted(Halt {
@@ -135,4 +139,9 @@ pub(super) fn request(verb: &str) -> Request {
     let mut request = Request::default();
     request.text(verb);
     request
+}
+
+/// The value of an enum that the worker has named.
+pub(super) fn named<T: serde::de::DeserializeOwned>(name: String) -> T {
+    serde_json::from_value(name.into()).expect("the worker's enums are ours")
 }

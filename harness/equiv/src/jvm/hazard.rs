@@ -24,7 +24,12 @@ impl Hazard {
     /// An empty name stands for none.
     pub fn read(reply: &mut Reply) -> Option<Self> {
         let name = Some(reply.text()).filter(|name| !name.is_empty())?;
-        Some(serde_json::from_value(name.into()).expect("the worker's hazards are ours"))
+        Some(super::connection::named(name))
+    }
+
+    /// Whether it is a matter of time or space, which a scenario can cause as well as a member.
+    pub fn is_excess(self) -> bool {
+        matches!(self, Self::Hangs | Self::Memory | Self::Stack)
     }
 
     pub fn describe(self) -> &'static str {

@@ -1,11 +1,15 @@
 //! The worker JVM, which executes and observes.
 
+mod confinement;
 mod connection;
+mod exploring;
 mod hazard;
 mod launch;
 mod requests;
 
+pub use confinement::unconfined;
 pub(crate) use connection::Jvm;
+pub(crate) use exploring::{Compared, Rival, Sighting, StepEnd};
 pub(crate) use hazard::{Halt, Hazard};
-pub(crate) use launch::{Launch, OBSERVE};
+pub(crate) use launch::{Launch, OBSERVE, Role};
 pub(crate) use requests::{Admission, Compiled, Standing, StepStatus, Use};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use reprise_workers::{Reply, Request};
 
-use super::connection::request;
-use super::{Hazard, Jvm};
+use super::connection::{named, request};
+use super::{Hazard, Jvm, Role};
 use crate::error::Result;
 use crate::java::{Class, Literal, Name};
 use crate::language::{Bits, Comparison, Observation, ScenarioId};
@@ -14,7 +14,8 @@ use crate::program::Program;
 use crate::scenario::Scenario;
 
 /// How a step of drawn set-up code fared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub(crate) enum StepStatus {
     Works,
     /// It works, and changes its first operand.
@@ -53,6 +54,8 @@ pub(crate) struct Account {
     pub roots: Vec<String>,
     pub target: String,
     pub other: String,
+    /// How the other program was unruly, if it was.
+    pub hazard: Option<Hazard>,
     /// A place, and what the target and the other program leave there; or empty.
     pub difference: Vec<String>,
 }
@@ -117,20 +120,26 @@ impl Jvm {
     }
 
     pub fn draft(&self, drafts: &[&Program], survey: bool) -> Result<Vec<Vec<StepStatus>>> {
-        use StepStatus::*;
-        let status =
-            |reply: &mut Reply| [Works, Changes, Throws, Skipped, Null, Unstable][reply.index()];
+        let status = |reply: &mut Reply| named(reply.text());
         self.ask(programs(request("draft").flag(survey), drafts), |reply| {
             drafts.iter().map(|_| reply.list(status)).collect()
+        })
+    }
+
+    /// How the results of programs print, where that says something.
+    pub fn print(&self, makers: &[Program]) -> Result<Vec<String>> {
+        self.ask(programs(&mut request("print"), makers), |reply| {
+            reply.list(Reply::text)
         })
     }
 
     /// The observers that cannot be trusted, each with its hazard, or none if it changes the object.
     pub fn calibrate(&self, scenarios: &[Scenario]) -> Result<Vec<(String, Option<Hazard>)>> {
         self.ask(
-            request("calibrate")
-                .flag(self.launch.plain)
-                .list(scenarios, |asked, scenario| scenario.write(asked)),
+            self.scenarios(
+                request("calibrate").flag(self.launch.role == Role::Plain),
+                scenarios,
+            ),
             |reply| reply.list(|reply| (reply.text(), Hazard::read(reply))),
         )
     }
@@ -138,7 +147,7 @@ impl Jvm {
     /// The worker numbers scenarios in the order of their admission.
     pub fn admit(&self, scenarios: &[Scenario]) -> Result<Vec<Admission>> {
         let mut asked = request("admit");
-        asked.list(scenarios, |asked, scenario| scenario.write(asked));
+        self.scenarios(&mut asked, scenarios);
         let admissions = self.ask(&asked, |reply| {
             scenarios.iter().map(|_| read_admission(reply)).collect()
         })?;
@@ -193,6 +202,7 @@ impl Jvm {
             roots: reply.list(Reply::text),
             target: reply.text(),
             other: reply.text(),
+            hazard: Hazard::read(reply),
             difference: reply.list(Reply::text),
         })
     }
@@ -295,7 +305,7 @@ fn read_compiled(reply: &mut Reply) -> Compiled {
         ("Long", text) => text.parse().ok().map(Literal::Long),
         ("Float" | "Double", text) => text.parse().ok().map(Literal::double),
         ("Character", text) => text.encode_utf16().next().map(Literal::Char),
-        ("String", text) => Some(Literal::Text(text.into())),
+        ("String", text) => Some(Literal::text(&text)),
         _ => None,
     });
     Compiled {

@@ -48,6 +48,9 @@ pub(crate) trait Executor {
     /// A look in depth at each program, up to the first scenario in which it differs.
     fn compare(&self, programs: &[Program], scenarios: &[ScenarioId]) -> Result<Vec<Comparison>>;
 
+    /// As [`Self::compare`], in all scenarios and in new ones that are sought to refute these programs.
+    fn attack(&self, programs: &[Program]) -> Result<Vec<Comparison>>;
+
     /// A simpler scenario in which `program` still differs from the target.
     fn shrink(&self, program: &Program, scenario: ScenarioId) -> Result<ScenarioId>;
 

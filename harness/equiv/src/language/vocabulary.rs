@@ -98,6 +98,9 @@ pub(crate) trait Vocabulary {
 
     fn key(&self, program: &Program) -> Key;
 
+    /// What a person would say that the program works by. Programs with the same are variations.
+    fn idea(&self, program: &Program) -> Option<String>;
+
     /// How much a reader has to take in.
     fn weight(&self, program: &Program) -> usize;
 }

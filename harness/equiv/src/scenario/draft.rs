@@ -7,7 +7,8 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::knowledge::Knowledge;
-use super::values::{Palette, pick};
+use super::texts::pick;
+use super::values::Palette;
 use crate::java::{Literal, Op, OpKind, Operator, Ty};
 use crate::program::{Operand, Program};
 
@@ -223,6 +224,18 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// Another object of its type that an object gives.
+    pub fn successor(&mut self, object: Operand) -> Option<Operand> {
+        let ty = self.types[object.slot()?].clone();
+        let members = self.knowledge.members(&ty);
+        let gives: Vec<_> = members
+            .iter()
+            .filter(|(_, op)| op.result == ty && !self.knowledge.lab.is_left_out(op))
+            .collect();
+        let (_, op) = gives.choose(self.rng)?;
+        self.call(op, Some(object), 1)
+    }
+
     fn repeat(&mut self, object: Operand, times: usize) {
         let ty = object.slot().map(|slot| self.types[slot].clone());
         let simple = |op: &Rc<Op>| {
@@ -315,9 +328,6 @@ impl<'a> Draft<'a> {
 
     /// An object at hand. Containers are never used twice: adding one to itself need not end.
     fn existing(&mut self, ty: &Ty) -> Option<Operand> {
-        if self.knowledge.lab.caution.borrow().no_sharing {
-            return None;
-        }
         let fits = |slot: &usize| {
             self.types[*slot].arguments().is_empty()
                 && self
@@ -334,7 +344,8 @@ impl<'a> Draft<'a> {
             .map(Operand::at)
     }
 
-    fn splice(&mut self, fragment: &Program) -> Operand {
+    /// Appends code that takes no inputs, and returns its result.
+    pub fn splice(&mut self, fragment: &Program) -> Operand {
         self.is_descendant = true;
         let offset = self.types.len();
         let shift = |operand: Operand| {
@@ -416,12 +427,7 @@ impl<'a> Draft<'a> {
         }
         let names = self.knowledge.lab.session.look_up("names", &[&op.owner]);
         let name = names.choose(self.rng)?;
-        Some(
-            self.knowledge
-                .lab
-                .tables
-                .constant(Literal::Text(name.as_str().into())),
-        )
+        Some(self.knowledge.lab.tables.constant(Literal::text(name)))
     }
 
     fn push(&mut self, op: &Rc<Op>, operands: Vec<Operand>) -> Operand {

@@ -5,14 +5,15 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::Scenario;
 use super::corpus::connected;
 use super::draft::{Draft, Drawn};
+use super::extreme::is_extreme;
 use super::knowledge::Knowledge;
-use super::values::pick;
+use super::texts::pick;
+use super::{Scenario, calibrate};
 use crate::error::{Error, Result};
 use crate::java::{Literal, Ty, names};
-use crate::jvm::{Hazard, Jvm};
+use crate::jvm::{Hazard, StepStatus};
 use crate::lab::{Lab, Stream};
 use crate::program::{OpId, Operand, Program, follow};
 
@@ -21,10 +22,11 @@ const SURVEYS: usize = 3;
 /// So many drafts are tried before the next ones are drawn, with what these have taught.
 const GENERATION: usize = 64;
 const CALIBRATION_SCENARIOS: usize = 16;
+const PRINTED_OBJECTS: usize = 32;
 
 pub(crate) struct Generator<'a> {
-    knowledge: Knowledge<'a>,
-    rng: ChaCha8Rng,
+    pub(super) knowledge: Knowledge<'a>,
+    pub(super) rng: ChaCha8Rng,
 }
 
 impl<'a> Generator<'a> {
@@ -35,7 +37,7 @@ impl<'a> Generator<'a> {
             knowledge: Knowledge::new(lab, hints),
             rng: lab.rng(stream),
         };
-        generator.calibrate(lab.jvm)?;
+        generator.calibrate()?;
         for _ in 0..SURVEYS {
             generator.survey()?;
         }
@@ -47,8 +49,7 @@ impl<'a> Generator<'a> {
         self.knowledge.changes(op)
     }
 
-    /// Makes a JVM ignore the observers that cannot be trusted in it.
-    pub fn calibrate(&mut self, jvm: &Jvm) -> Result<()> {
+    fn calibrate(&mut self) -> Result<()> {
         let lab = self.knowledge.lab;
         let mut sample = Vec::new();
         for _ in 0..12 {
@@ -64,19 +65,64 @@ impl<'a> Generator<'a> {
         if sample.is_empty() {
             return Err(self.unbuildable());
         }
-        sample.truncate(if jvm.launch.plain {
-            usize::MAX
-        } else {
-            CALIBRATION_SCENARIOS
-        });
-        loop {
-            let distrusted = jvm.calibrate(&sample)?;
-            if distrusted.is_empty() {
-                return Ok(());
-            }
-            lab.caution.borrow_mut().observers.extend(distrusted);
-            jvm.ignore_observers(&lab.ignored_observers())?;
+        sample.truncate(CALIBRATION_SCENARIOS);
+        calibrate(lab, lab.jvm, &sample)
+    }
+
+    /// How objects of the class and of the result's type print, if the target takes a text.
+    pub fn printed(&mut self) -> Result<Vec<String>> {
+        let lab = self.knowledge.lab;
+        let text = Ty::named("java.lang.String");
+        if !lab
+            .target
+            .op
+            .parameters()
+            .iter()
+            .any(|ty| lab.universe.is_subtype(&text, ty) && !ty.is_object())
+        {
+            return Ok(Vec::new());
         }
+        let mut drafts = Vec::new();
+        let types = [&lab.target.ty, &lab.target.op.result]
+            .into_iter()
+            .filter(|ty| !ty.is_scalar() && !ty.is_void());
+        for ty in types.flat_map(|ty| [ty; PRINTED_OBJECTS]) {
+            let mut draft = Draft::new(&self.knowledge, &mut self.rng, Vec::new());
+            drafts.extend(draft.value(ty, 0).map(|object| draft.finish(vec![object])));
+        }
+        let working = self.attempt(&drafts, false)?.into_iter().zip(&drafts);
+        let makers = working.filter_map(|((program, moved), draft)| {
+            Some(Program {
+                result: follow(draft.roots[0], &moved)?,
+                ..program
+            })
+        });
+        lab.jvm.print(&makers.collect::<Vec<_>>())
+    }
+
+    /// A scenario whose set-up may throw.
+    pub fn untried(&mut self) -> Option<Scenario> {
+        let draft = self.draft()?;
+        Some(self.finish(&draft.program, &draft.roots))
+    }
+
+    /// A scenario with the part of a set-up that bears on the roots, and with calls after the target.
+    pub(super) fn finish(&mut self, setup: &Program, roots: &[Operand]) -> Scenario {
+        let (setup, moved) = connected(&self.knowledge.lab.tables, setup, roots);
+        let roots: Vec<_> = roots
+            .iter()
+            .filter_map(|root| follow(*root, &moved))
+            .collect();
+        let mut scenario = Scenario {
+            setup,
+            afterwards: Program::new(roots.len() + 1),
+            roots,
+        };
+        // An extreme capacity or count could make any further call take long.
+        if !scenario.is_extreme(&self.knowledge.lab.tables) {
+            scenario.afterwards = self.afterwards(&scenario);
+        }
+        scenario
     }
 
     /// Up to `count` scenarios whose set-up runs without an exception.
@@ -96,21 +142,7 @@ impl<'a> Generator<'a> {
                 else {
                     continue;
                 };
-                let (setup, moved) = connected(&self.knowledge.lab.tables, &setup, &roots);
-                let roots: Vec<_> = roots
-                    .iter()
-                    .filter_map(|root| follow(*root, &moved))
-                    .collect();
-                let mut scenario = Scenario {
-                    setup,
-                    afterwards: Program::new(roots.len() + 1),
-                    roots,
-                };
-                // An extreme capacity or count could make any further call take long.
-                if !scenario.is_extreme(&self.knowledge.lab.tables) {
-                    scenario.afterwards = self.afterwards(&scenario);
-                }
-                scenarios.push(scenario);
+                scenarios.push(self.finish(&setup, &roots));
             }
         }
         Ok(scenarios)
@@ -242,7 +274,24 @@ impl<'a> Generator<'a> {
                 .collect::<Vec<_>>(),
             survey,
         )?;
-        lab.leave_out_unruly();
+        // A call that does not end on a container inside itself is not to blame.
+        let is_excused = |op: OpId, hazard: Hazard| {
+            let fails_in = |(draft, statuses): (&Drawn, &Vec<StepStatus>)| {
+                draft
+                    .program
+                    .steps
+                    .iter()
+                    .zip(statuses)
+                    .any(|(step, status)| step.op == op && *status == StepStatus::Throws)
+                    && is_extreme(&lab.tables, &draft.program, &[])
+            };
+            hazard.is_excess() && drafts.iter().zip(&statuses).any(fails_in)
+        };
+        for (op, hazard) in lab.jvm.take_hazards() {
+            if !is_excused(op, hazard) {
+                lab.leave_out(op, hazard);
+            }
+        }
         self.knowledge.learn(drafts, &statuses, survey);
         Ok(drafts
             .iter()

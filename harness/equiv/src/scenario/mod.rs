@@ -1,20 +1,26 @@
 //! Scenarios: code that builds a receiver and arguments for the target. They are drawn at random,
 //! from what reflection says of the class and from how its members have fared so far.
 
+mod calibration;
 mod corpus;
 mod draft;
+mod extreme;
 mod generator;
 mod knowledge;
 mod pool;
 mod producers;
+mod reshape;
 mod shrink;
+pub(crate) mod texts;
 mod values;
 
 use reprise_workers::Request;
 
+pub(crate) use calibration::calibrate;
 pub(crate) use generator::Generator;
 pub(crate) use pool::Pool;
 pub(crate) use producers::Producers;
+pub(crate) use reshape::Reshaping;
 pub(crate) use shrink::shrink;
 
 use crate::java::Tables;
@@ -54,10 +60,7 @@ impl Scenario {
     }
 
     pub fn is_extreme(&self, tables: &Tables) -> bool {
-        let mut operands = self.setup.operands().chain(self.roots.iter().copied());
-        operands.any(
-            |operand| matches!(operand, Operand::Literal(id) if tables.literal(id).is_extreme()),
-        )
+        extreme::is_extreme(tables, &self.setup, &self.roots)
     }
 
     /// The statements that declare `self`, `p0`, `p1`, …

@@ -3,19 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
-
-use super::{Generator, Scenario};
+use super::Scenario;
 use crate::error::{Error, Result};
 use crate::jvm::{Admission, Hazard, Jvm, Standing};
 use crate::lab::Lab;
 use crate::language::{Comparison, ScenarioId};
 use crate::program::Program;
-
-/// With fewer scenarios in which the target returns, agreement means little.
-const LEAST_EVIDENCE: usize = 20;
-const MOST_EXTREMES: usize = 10;
-const MOST_ROUNDS: usize = 8;
 
 pub(crate) struct Pool {
     pub jvm: Rc<Jvm>,
@@ -51,49 +44,11 @@ impl Pool {
         Ok((first..self.entries.len()).map(ScenarioId).collect())
     }
 
-    /// Draws distinct scenarios until the target has returned in about `wanted` of them, and
-    /// returns the usable ones. It fails if they would not be evidence for any claim.
-    pub fn fill(
-        &mut self,
-        lab: &Lab,
-        generator: &mut Generator,
-        wanted: usize,
-    ) -> Result<Vec<ScenarioId>> {
-        let mut seen = FxHashSet::default();
-        let mut ids = Vec::new();
-        let mut extremes = 0..MOST_EXTREMES;
-        for round in 0..MOST_ROUNDS {
-            let returning = ids.iter().filter(|id| self.returns(**id)).count();
-            if returning >= wanted
-                || returning >= LEAST_EVIDENCE && round > 1 && lab.clock.should_stop().is_some()
-            {
-                break;
-            }
-            // A small first round finds an unruly target before it has cost much.
-            let count = if round == 0 {
-                40
-            } else {
-                (wanted - returning) * (ids.len() + 1) / (returning + 1) + 10
-            };
-            let mut drawn = generator.draw(count.min(wanted))?;
-            drawn.retain(|scenario| seen.insert(scenario.clone()));
-            // Calls with extreme numbers can be slow, and a few of them say enough.
-            drawn.retain(|scenario| !scenario.is_extreme(&lab.tables) || extremes.next().is_some());
-            let exhausted = round > 0 && drawn.len() < count.min(wanted) / 20;
-            ids.extend(self.admit(drawn)?);
-            self.refuse_unruly(lab, &ids)?;
-            if exhausted && returning > 0 {
-                break;
-            }
-        }
-        ids.retain(|id| {
-            matches!(
-                self.admission(*id).standing,
-                Standing::Returns | Standing::Throws
-            )
-        });
-        self.refuse_weak_evidence(lab, &ids)?;
-        Ok(ids)
+    pub fn is_usable(&self, id: ScenarioId) -> bool {
+        matches!(
+            self.admission(id).standing,
+            Standing::Returns | Standing::Throws
+        )
     }
 
     /// The usable scenarios in which the target returns.
@@ -131,7 +86,9 @@ impl Pool {
         ranked.into_iter().take(count).map(|(_, id)| id).collect()
     }
 
-    fn refuse_unruly(&self, lab: &Lab, ids: &[ScenarioId]) -> Result<()> {
+    /// Fails if the target is unruly by its nature.
+    pub fn refuse_unruly(&self, lab: &Lab) -> Result<()> {
+        let ids: Vec<_> = (0..self.entries.len()).map(ScenarioId).collect();
         let mut counts = BTreeMap::<Hazard, usize>::new();
         for id in ids
             .iter()
@@ -157,44 +114,6 @@ impl Pool {
                 };
                 return Err(Error::LeftOut(format!("it {}{advice}", hazard.describe())));
             }
-        }
-        Ok(())
-    }
-
-    fn refuse_weak_evidence(&self, lab: &Lab, ids: &[ScenarioId]) -> Result<()> {
-        let returning: Vec<_> = self
-            .returning(ids)
-            .into_iter()
-            .map(|id| self.admission(id))
-            .collect();
-        let advice = "write public static methods that return suitable objects, and pass their file with --scenarios";
-        if returning.is_empty() || returning.len() < LEAST_EVIDENCE.min(ids.len() / 2) {
-            let how_often = if returning.is_empty() {
-                "none".to_owned()
-            } else {
-                format!("only {}", returning.len())
-            };
-            return Err(Error::LeftOut(format!(
-                "it returned normally in {how_often} of {} scenarios; {advice}",
-                ids.len()
-            )));
-        }
-        let result = &lab.target.op.result;
-        let plain = result.is_void() || result.is_scalar() || returning[0].gives_nothing_new;
-        if plain
-            && returning
-                .iter()
-                .all(|admission| !admission.changes_state && admission.value == returning[0].value)
-        {
-            let what = if result.is_void() {
-                "had no effect that can be observed"
-            } else {
-                "always gave the same result"
-            };
-            return Err(Error::LeftOut(format!(
-                "it {what} in {} scenarios, which is no evidence for any equivalence; if other objects would show more, {advice}",
-                returning.len()
-            )));
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::texts::{self, pick};
 use crate::java::{Literal, Ty};
 
 const TEXTS: [&str; 16] = [
@@ -126,11 +127,16 @@ impl Palette {
             "double" if extreme => Literal::double(pick(rng, &[f64::MAX, f64::MIN_POSITIVE])),
             "double" => Literal::double(self.real(rng, small)),
             _ if rng.random_bool(if self.spread > 5 { 0.6 } else { 0.1 }) => {
-                Literal::Text(pick(rng, &TEXTS).into())
+                if rng.random_bool(0.3) {
+                    Literal::Text(texts::shaped(rng).into())
+                } else {
+                    Literal::text(pick(rng, &TEXTS))
+                }
             }
-            _ => Literal::Text(
-                pick(rng, &["a", "b", "c", "d"][..self.spread.min(4) as usize]).into(),
-            ),
+            _ => Literal::text(pick(
+                rng,
+                &["a", "b", "c", "d"][..self.spread.min(4) as usize],
+            )),
         }
     }
 
@@ -160,13 +166,7 @@ fn convert(hint: &Literal, ty: &Ty) -> Option<Literal> {
         (Literal::Int(value), "long") => Some(Literal::Long((*value).into())),
         (Literal::Int(value), "double") => Some(Literal::double((*value).into())),
         (Literal::Double(bits), "float") => Some(Literal::float(f64::from_bits(*bits))),
-        (Literal::Char(unit), "java.lang.String") => {
-            Some(Literal::Text(String::from_utf16_lossy(&[*unit]).into()))
-        }
+        (Literal::Char(unit), "java.lang.String") => Some(Literal::Text([*unit].into())),
         _ => (hint.ty() == *ty).then(|| hint.clone()),
     }
-}
-
-pub(super) fn pick<T: Copy>(rng: &mut ChaCha8Rng, choices: &[T]) -> T {
-    choices[rng.random_range(0..choices.len())]
 }

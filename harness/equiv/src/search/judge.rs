@@ -105,6 +105,35 @@ impl<'a> Judge<'a> {
         Ok(Ruling::Accepted)
     }
 
+    /// Has the executor seek counterexamples to the results that it has not yet met, and says
+    /// whether all of them stand.
+    pub fn attack(&mut self) -> Result<bool> {
+        let mut all_stand = true;
+        // A result that only padded a false one may be worth reading now.
+        while self.options.counterexamples {
+            let new = self
+                .results
+                .worth_reading()
+                .into_iter()
+                .filter(|found| found.attack.is_none());
+            let programs: Vec<_> = new.map(|found| found.program).collect();
+            if programs.is_empty() {
+                break;
+            }
+            for (program, attack) in programs
+                .iter()
+                .zip(self.language.executor.attack(&programs)?)
+            {
+                self.results.note_attack(program, attack);
+                if let Some(scenario) = attack.differs {
+                    all_stand = false;
+                    self.withdraw(program, &[&self.screen[..], &[scenario]].concat())?;
+                }
+            }
+        }
+        Ok(all_stand)
+    }
+
     /// Takes back a result. One of `suspects` may show why.
     pub fn withdraw(&mut self, program: &Program, suspects: &[ScenarioId]) -> Result<()> {
         self.results.remove(program);
@@ -134,15 +163,21 @@ impl<'a> Judge<'a> {
             executor,
             printer,
         } = self.language;
-        let scenario = executor.shrink(candidate, scenario)?;
-        self.screen.push(scenario);
+        let is_known = self.screen.contains(&scenario);
+        let scenario = if is_known {
+            scenario
+        } else {
+            executor.shrink(candidate, scenario)?
+        };
+        self.screen.extend((!is_known).then_some(scenario));
         self.counterexamples.push(Counterexample::new(
             printer.body(candidate),
             printer.counterexample(candidate, scenario)?,
             started,
         ));
         // The search's quick look can miss a difference, and then gains nothing from the scenario.
-        let helps = executor.is_light(scenario)
+        let helps = !is_known
+            && executor.is_light(scenario)
             && !executor.probe(
                 slice::from_ref(candidate),
                 &[scenario],

@@ -1,13 +1,19 @@
 //! The candidates that stand so far, with one for each idea.
 
-use crate::language::{Key, Vocabulary};
-use crate::program::Program;
+use crate::language::{Comparison, Key, Vocabulary};
+use crate::program::{Operand, Program};
+
+/// A class of static methods has countless ways to dress one idea. So many are kept.
+const MOST_VARIATIONS: usize = 3;
 
 /// A candidate that no counterexample has refuted.
 #[derive(Clone)]
 pub(crate) struct Found {
     pub program: Program,
     pub seconds: f64,
+    /// How it has fared under attack, once it has been attacked.
+    pub attack: Option<Comparison>,
+    pub idea: Option<String>,
     key: Key,
     effects: usize,
 }
@@ -30,9 +36,51 @@ impl<'a> Results<'a> {
         &self.found
     }
 
+    /// Those that do not only pad another.
+    pub fn worth_reading(&self) -> Vec<Found> {
+        let is_padding = |found: &&Found| {
+            self.found
+                .iter()
+                .any(|other| self.pads(&found.program, &other.program))
+        };
+        self.found
+            .iter()
+            .filter(|found| !is_padding(found))
+            .cloned()
+            .collect()
+    }
+
+    pub(super) fn note_attack(&mut self, program: &Program, attack: Comparison) {
+        self.found
+            .iter_mut()
+            .filter(|found| found.program == *program)
+            .for_each(|found| found.attack = Some(attack));
+    }
+
+    /// Whether `long` makes all the calls of `short` and more, or sets an input against itself
+    /// where `short` does without.
+    fn pads(&self, long: &Program, short: &Program) -> bool {
+        let calls = |program: &Program| {
+            program
+                .steps
+                .iter()
+                .map(|step| step.op)
+                .filter(|op| self.vocabulary.is_call(*op))
+                .collect::<Vec<_>>()
+        };
+        let (more, fewer) = (calls(long), calls(short));
+        let has_all = !fewer.is_empty()
+            && more.len() > fewer.len()
+            && fewer.iter().all(|op| more.contains(op));
+        let is_no_heavier = self.vocabulary.weight(short) <= self.vocabulary.weight(long);
+        is_no_heavier && (has_all || doubles_an_input(long) && !doubles_an_input(short))
+    }
+
     /// Adds a program that changes the state `effects` times.
     pub(super) fn add(&mut self, program: Program, effects: usize, seconds: f64) {
         self.found.push(Found {
+            attack: None,
+            idea: self.vocabulary.idea(&program),
             key: self.vocabulary.key(&program),
             program,
             seconds,
@@ -50,9 +98,37 @@ impl<'a> Results<'a> {
         let is_simpler = |found: &Found| {
             found.effects < effects || found.program.steps.len() < program.steps.len()
         };
-        self.found.iter().any(|found| {
-            found.key == key
-                || is_simpler(found) && !found.key.is_empty() && found.key.is_subset(&key)
-        })
+        let idea = self
+            .vocabulary
+            .idea(program)
+            .filter(|_| !self.vocabulary.signature().has_receiver);
+        let variations = self
+            .found
+            .iter()
+            .filter(|found| idea.is_some() && found.idea == idea);
+        variations.count() >= MOST_VARIATIONS
+            || self.found.iter().any(|found| {
+                found.key == key
+                    || is_simpler(found) && !found.key.is_empty() && found.key.is_subset(&key)
+            })
     }
+}
+
+/// Whether one input is given twice to a call whose value is only a step on the way, as in `x - x`.
+fn doubles_an_input(program: &Program) -> bool {
+    program.steps.iter().enumerate().any(|(index, step)| {
+        let value = Operand::at(program.inputs + index);
+        let is_twice = |slot| {
+            step.operands
+                .iter()
+                .filter(|operand| **operand == Operand::at(slot))
+                .count()
+                > 1
+        };
+        (0..program.inputs).any(is_twice)
+            && program
+                .steps
+                .iter()
+                .any(|later| later.operands.contains(&value))
+    })
 }

@@ -44,6 +44,8 @@ pub(super) fn findings(answer: &Value, signature: String) -> Result<Findings> {
                 body,
                 verdict,
                 scenarios: 0,
+                variation_of: None,
+                brief: String::new(),
                 seconds: 0.0,
             });
         }

@@ -10,13 +10,13 @@ use super::mutants::{Mutant, mutants};
 use crate::body::{Body, Header};
 use crate::clock::Clock;
 use crate::error::{Error, Result};
-use crate::evidence::Evidence;
 use crate::findings::{Findings, Verdict};
 use crate::junit::choose_scenarios;
-use crate::jvm::{Jvm, Launch, Standing};
+use crate::jvm::{Jvm, Launch};
 use crate::lab::{Lab, Stream};
 use crate::program::Program;
-use crate::scenario::{Generator, Pool, Scenario};
+use crate::refute::Refuter;
+use crate::scenario::{Pool, Scenario};
 use crate::session::Session;
 use crate::target::Target;
 
@@ -91,9 +91,9 @@ pub(super) fn seed_faults(
 }
 
 fn baseline(lab: &Lab) -> Result<Baseline> {
-    let mut generator = Generator::new(lab, Stream::Faults, Vec::new())?;
-    let mut evidence = Evidence::gather(lab, lab.jvm, &mut generator, SCENARIOS)?;
-    let [returning, throwing] = choose_scenarios(&evidence);
+    let refuter = Refuter::new(lab, Stream::Faults, Vec::new(), SCENARIOS)?;
+    let [returning, throwing] = choose_scenarios(&refuter);
+    let mut evidence = refuter.evidence;
     let oracle_ends = [returning.len(), returning.len() + throwing.len()];
     // The tests make no calls after the method.
     let bare = |id| {
@@ -156,21 +156,13 @@ fn try_fault(
         let mut ids = pool.admit(oracles.to_vec())?;
         for (program, verdict) in programs {
             let end = baseline.oracle_ends[usize::from(*verdict == Verdict::Equivalent)];
-            let runs = |id: &&_| {
-                matches!(
-                    pool.admission(**id).standing,
-                    Standing::Returns | Standing::Throws
-                )
-            };
+            let runs = |id: &&_| pool.is_usable(**id);
             let usable: Vec<_> = ids[..end].iter().filter(runs).copied().collect();
             fault.cross_checked |= jvm
                 .agreement(program, &usable)?
                 .iter()
                 .any(|(agrees, _)| !agrees);
-            fault.caught |= fault.cross_checked
-                || ids[..end]
-                    .iter()
-                    .any(|id| pool.admission(*id).standing == Standing::Unbuildable);
+            fault.caught |= fault.cross_checked || ids[..end].iter().any(|id| !pool.is_usable(*id));
         }
         in_oracles = false;
         ids.extend(pool.admit(others.to_vec())?);

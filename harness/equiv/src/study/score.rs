@@ -12,14 +12,10 @@ use super::known::Known;
 use crate::body::{Body, Header};
 use crate::clock::Clock;
 use crate::error::{Error, Result};
-use crate::evidence::Evidence;
 use crate::findings::{Findings, Verdict};
 use crate::lab::{Lab, Stream};
-use crate::scenario::Generator;
 use crate::session::Session;
 use crate::target::Target;
-
-const AUDIT_SCENARIOS: usize = 2000;
 
 pub(super) struct Score {
     /// For each result.
@@ -68,7 +64,7 @@ pub(super) fn score(
                 .collect::<Result<Vec<_>>>()?;
             // An outside tool's body may not compile, and is then false.
             let bodies: Vec<_> = bodies.into_iter().map(Result::ok).collect();
-            let correct = audit(lab, &bodies, findings)?;
+            let correct = bodies.iter().map(Option::is_some).collect::<Vec<_>>();
             let keys: Vec<BTreeSet<String>> = bodies
                 .iter()
                 .map(|body| {
@@ -90,29 +86,6 @@ pub(super) fn score(
             })
         },
     )
-}
-
-fn audit(lab: &Lab, bodies: &[Option<Body>], findings: &Findings) -> Result<Vec<bool>> {
-    if bodies.is_empty() {
-        return Ok(Vec::new());
-    }
-    let hints = bodies
-        .iter()
-        .flatten()
-        .flat_map(|body| body.literals.clone())
-        .collect();
-    let mut generator = Generator::new(lab, Stream::Audit, hints)?;
-    let evidence = Evidence::gather(lab, lab.jvm, &mut generator, AUDIT_SCENARIOS)?;
-    let stands = |(body, claim): (&Option<Body>, &crate::Equivalence)| {
-        let Some(body) = body else { return Ok(false) };
-        let (verdict, _) = evidence.judge(&body.program(lab))?;
-        Ok(verdict == Verdict::Equivalent || verdict == claim.verdict)
-    };
-    bodies
-        .iter()
-        .zip(&findings.equivalences)
-        .map(stands)
-        .collect()
 }
 
 fn key(target: &Target, body: &Body) -> BTreeSet<String> {

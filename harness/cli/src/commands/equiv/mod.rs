@@ -61,7 +61,7 @@ pub struct Args {
     /// Check saved results against this version of the library
     #[arg(long, value_name = "FILE", conflicts_with_all = ["emit_junit", "save", "method"])]
     recheck: Option<PathBuf>,
-    /// Show every equivalence, not only the shortest few, and the refuted candidates
+    /// Show every equivalence, the refuted candidates, the branches not taken and the unruly members
     #[arg(long)]
     all: bool,
     /// Fixes all randomness
@@ -77,6 +77,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let library = args.library()?;
+    if let Some(what) = reprise_equiv::unconfined().filter(|_| !library.allow_io) {
+        output::message(&format!(
+            "This kernel's Landlock is missing or too old to keep the library from {what}. Calls through the JDK's usual classes are still stopped, but native code is not."
+        ));
+    }
     let exit = match (&args.recheck, &args.check, &args.class) {
         (Some(saved), ..) => recheck(&args, &library, &Report::load(saved)?)?,
         (_, Some(body), Some(class)) => check(&args, &library, class, body)?,

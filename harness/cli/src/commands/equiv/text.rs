@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use reprise_equiv::{Check, Findings, Recheck, Report, Verdict};
+use reprise_equiv::{Branches, Check, Equivalence, Findings, Recheck, Report, Verdict};
 
-/// How many of a method's equivalences are shown without `--all`.
+/// How many of a method's ideas are shown without `--all`.
 const SHOWN: usize = 5;
 
 pub fn report(report: &Report, all: bool) -> String {
     let mut lines = vec![report.class.clone()];
     for findings in &report.methods {
         lines.push(String::new());
-        lines.extend(method(findings, if all { usize::MAX } else { SHOWN }));
+        lines.extend(method(findings, all));
         for refuted in findings.counterexamples.iter().filter(|_| all) {
             lines.push(format!("  refuted: {}", refuted.candidate));
             lines.extend(refuted.java.lines().map(|line| format!("      {line}")));
@@ -22,7 +22,17 @@ pub fn report(report: &Report, all: bool) -> String {
         .iter()
         .flat_map(|findings| &findings.left_out)
         .collect();
-    if !unruly.is_empty() {
+    if !unruly.is_empty() && !all {
+        let members = if unruly.len() == 1 {
+            "member was"
+        } else {
+            "members were"
+        };
+        lines.push(format!(
+            "\n{} unruly {members} not used (--all says why).",
+            unruly.len()
+        ));
+    } else if !unruly.is_empty() {
         lines.push("\nNot used in scenarios or sequences:".to_owned());
         lines.extend(
             unruly
@@ -41,47 +51,86 @@ pub fn report(report: &Report, all: bool) -> String {
     lines.join("\n")
 }
 
-fn method(findings: &Findings, most: usize) -> Vec<String> {
-    let (name, found) = (&findings.method, &findings.equivalences);
-    let seconds = findings.seconds;
-    let mut lines = vec![match (
-        &findings.reason,
-        found.iter().map(|one| one.scenarios).min(),
-    ) {
-        (Some(reason), _) => format!("{name}  left out: {reason}"),
-        (_, None) => format!(
-            "{name}  none found among {} programs, {seconds:.1} s",
-            findings.evaluations
-        ),
-        (_, Some(scenarios)) => format!(
-            "{name}  {} found, each tested in {scenarios} scenarios, {seconds:.1} s",
-            found.len()
-        ),
-    }];
-    for one in found.iter().take(most) {
-        lines.push(format!(
-            "  {} {}",
-            if one.verdict == Verdict::Equivalent {
-                '='
-            } else {
-                '~'
-            },
-            one.body
-        ));
+fn method(findings: &Findings, all: bool) -> Vec<String> {
+    let found = &findings.equivalences;
+    let mut lines = vec![format!("{}  {}", findings.method, summary(findings))];
+    let ideas = (0..found.len()).filter(|index| found[*index].variation_of.is_none());
+    let mut told = 0;
+    for first in ideas.take(if all { usize::MAX } else { SHOWN }) {
+        let variations: Vec<_> = found
+            .iter()
+            .filter(|one| one.variation_of == Some(first))
+            .collect();
+        told += 1 + variations.len();
+        let folded = if all || variations.is_empty() {
+            String::new()
+        } else {
+            format!("  (+{} like it)", variations.len())
+        };
+        lines.push(format!("  {}{folded}", equivalence(&found[first])));
+        lines.extend(
+            variations
+                .iter()
+                .filter(|_| all)
+                .map(|one| format!("    {}", equivalence(one))),
+        );
     }
-    if found.len() > most {
+    if found.len() > told {
         lines.push(format!(
             "    and {} more (--all shows them)",
-            found.len() - most
+            found.len() - told
+        ));
+    }
+    if all && !findings.unreached.is_empty() {
+        lines.push(format!(
+            "  branches not taken: {}",
+            findings.unreached.join("; ")
         ));
     }
     lines
 }
 
+fn summary(findings: &Findings) -> String {
+    let (found, seconds) = (&findings.equivalences, findings.seconds);
+    match (
+        &findings.reason,
+        found.iter().map(|one| one.scenarios).min(),
+    ) {
+        (Some(reason), _) if findings.inconclusive => format!("inconclusive: {reason}"),
+        (Some(reason), _) => format!("left out: {reason}"),
+        (_, None) => format!(
+            "none found among {} programs, {seconds:.1} s",
+            findings.evaluations
+        ),
+        (_, Some(scenarios)) => format!(
+            "{} found, each tested in {scenarios} scenarios{}, {seconds:.1} s",
+            found.len(),
+            taking(findings.branches)
+        ),
+    }
+}
+
+fn equivalence(found: &Equivalence) -> String {
+    let sign = if found.verdict == Verdict::Equivalent {
+        '='
+    } else {
+        '~'
+    };
+    format!("{sign} {}", found.brief)
+}
+
+fn taking(branches: Option<Branches>) -> String {
+    let some = branches.filter(|branches| branches.total > 0);
+    some.map_or(String::new(), |Branches { covered, total, .. }| {
+        format!(" ({covered} of {total} branches)")
+    })
+}
+
 pub fn check(check: &Check) -> String {
     let agreed = format!(
-        "it agreed in all {} scenarios in which the method returned",
-        check.scenarios
+        "it agreed in all {} scenarios in which the method returned{}",
+        check.scenarios,
+        taking(check.branches)
     );
     let detail = match (&check.counterexample, &check.reason, check.verdict) {
         (Some(java), ..) => format!("here is a counterexample.\n\n{java}"),

@@ -51,7 +51,21 @@ pub(super) fn key(lab: &Lab, program: &Program) -> BTreeSet<String> {
     if own.is_empty() { others } else { own }
 }
 
-/// How much a reader has to take in. Other classes' code weighs most.
+/// The name of the last member that is given an input.
+pub(super) fn idea(lab: &Lab, program: &Program) -> Option<String> {
+    let is_input = |operand: &Operand| operand.slot().is_some_and(|slot| slot < program.inputs);
+    let direct = program
+        .steps
+        .iter()
+        .rev()
+        .filter(|step| step.operands.iter().any(is_input));
+    direct
+        .map(|step| lab.tables.op(step.op))
+        .find(|op| op.is_member())
+        .map(|op| op.name.to_string())
+}
+
+/// How much a reader has to take in. Other classes' code weighs most, and `null` is a puzzle.
 pub(super) fn weight(lab: &Lab, program: &Program) -> usize {
     let of_step = |op: &Op| match op {
         _ if !op.is_call() => 1,
@@ -61,6 +75,8 @@ pub(super) fn weight(lab: &Lab, program: &Program) -> usize {
     program
         .steps
         .iter()
-        .map(|step| of_step(&lab.tables.op(step.op)))
+        .map(|step| {
+            of_step(&lab.tables.op(step.op)) + usize::from(step.operands.contains(&Operand::NULL))
+        })
         .sum()
 }

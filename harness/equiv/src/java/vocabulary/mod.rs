@@ -272,6 +272,10 @@ impl Vocabulary for JavaVocabulary<'_> {
         key::key(self.lab, program)
     }
 
+    fn idea(&self, program: &Program) -> Option<String> {
+        key::idea(self.lab, program)
+    }
+
     fn weight(&self, program: &Program) -> usize {
         key::weight(self.lab, program)
     }

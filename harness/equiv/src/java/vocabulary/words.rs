@@ -295,7 +295,7 @@ pub(super) fn constants(lab: &Lab, wanted: &IndexSet<Ty>) -> Vec<(Operand, usize
         match ty.name() {
             "double" => literals.extend([0.0, 1.0].map(Literal::double)),
             "float" => literals.extend([0.0, 1.0].map(Literal::float)),
-            "java.lang.String" => literals.push(Literal::Text("".into())),
+            "java.lang.String" => literals.push(Literal::text("")),
             _ => {}
         }
     }

@@ -34,6 +34,7 @@ public final class Snapshot {
     private static final int LOOKUPS = 3;
 
     private static final int MOST_ELEMENTS = 512;
+    private static final int OVERFLOW_COST = 5_000;
     private static final int MOST_NESTING = 6;
     private static final int MOST_READS = 20_000;
     private static final List<Object> PROBES = List.of(0, 1, 2, "a", "b", "c");
@@ -210,7 +211,8 @@ public final class Snapshot {
         running = observer;
         Object shown = observer.read(value, probe);
         // Text takes longer to make than a getter takes to run, and an exception longer still.
-        reads += shown instanceof String ? 1 + ((String) shown).length() / 2 : shown instanceof Class ? 20 : 1;
+        reads += shown instanceof String ? 1 + ((String) shown).length() / 2 : shown == StackOverflowError.class ? OVERFLOW_COST
+                : shown instanceof Class ? 20 : 1;
         long hash = walk(shown, level, nesting);
         running = outer;
         if (listener != null) {

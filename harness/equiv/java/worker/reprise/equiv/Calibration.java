@@ -11,6 +11,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import reprise.observe.Observer;
 import reprise.observe.Snapshot;
+import reprise.probe.Fuel;
+import reprise.probe.Guard;
+import reprise.probe.Hazard;
 import reprise.wire.Reply;
 import reprise.wire.Request;
 
@@ -53,6 +56,8 @@ final class Calibration implements Snapshot.Listener {
     public void leaf(Object value, long hash) {
         if (value == StackOverflowError.class || value == OutOfMemoryError.class) {
             Guard.tripped = value == OutOfMemoryError.class ? Hazard.MEMORY : Hazard.STACK;
+        } else if (value == Fuel.Empty.class) {
+            Guard.tripped = Fuel.ranOut;
         }
     }
 
@@ -70,6 +75,7 @@ final class Calibration implements Snapshot.Listener {
 
     private List<Reading> look(Scenario scenario) {
         readings = new ArrayList<>();
+        open.clear();
         Object[] roots = machine.build(scenario);
         if (roots != null) {
             Object result = target == null ? null : machine.run(target, roots);
@@ -126,7 +132,7 @@ final class Calibration implements Snapshot.Listener {
         for (Observer observer : machine.snapshot.observers(roots[0])) {
             Object[] fresh = machine.build(scenario);
             machine.snapshot.begin(fresh, false);
-            machine.snapshot.read(fresh[0], observer);
+            machine.metered(() -> machine.snapshot.read(fresh[0], observer));
             machine.output.hash = 0;
             if (machine.state(fresh, false) != untouched) {
                 distrusted.put(observer.key, CHANGES);

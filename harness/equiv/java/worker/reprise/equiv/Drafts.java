@@ -3,6 +3,7 @@ package reprise.equiv;
 import java.util.Arrays;
 import java.util.List;
 import reprise.observe.Shape;
+import reprise.probe.Hazard;
 import reprise.wire.Reply;
 import reprise.wire.Request;
 
@@ -25,7 +26,7 @@ final class Drafts {
         }
         for (int i = 0; i < drafts.size(); i++) {
             reply.list(Arrays.asList(attempt(machine, drafts.get(i), firstValues[i], survey)),
-                    step -> reply.integer(step.ordinal()));
+                    step -> reply.text(step.name()));
         }
     }
 

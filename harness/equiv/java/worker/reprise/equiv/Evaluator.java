@@ -24,6 +24,10 @@ final class Evaluator {
     private final Machine machine;
     private final Referee referee;
 
+    /** Of the last run. The roots are null if there was none. */
+    private Object[] roots;
+    private Object result;
+
     Evaluator(Machine machine, Referee referee) {
         this.machine = machine;
         this.referee = referee;
@@ -40,8 +44,7 @@ final class Evaluator {
         List<Program> programs = request.list(() -> Program.read(request));
         long[] earlier = new long[programs.size()];
         for (int i = 0; repeat && i < earlier.length; i++) {
-            Object[] roots = machine.usesUnruly(programs.get(i)) ? null : machine.build(scenarios[0]);
-            Object result = machine.run(programs.get(i), roots);
+            run(programs.get(i), scenarios[0]);
             earlier[i] = roots == null || machine.thrown != null ? 0 : machine.value(result, roots, false);
         }
         if (repeat) {
@@ -53,9 +56,8 @@ final class Evaluator {
             long states = 0;
             for (int k = 0; k < ids.length && (bits & RETURNS) != 0; k++) {
                 Goal goal = scenarios[k].goal;
-                Object[] roots = machine.build(scenarios[k]);
-                Object result = machine.run(programs.get(i), roots);
-                if (machine.thrown != null) {
+                run(programs.get(i), scenarios[k]);
+                if (roots == null || machine.thrown != null) {
                     bits = 0;
                     break;
                 }
@@ -89,9 +91,8 @@ final class Evaluator {
             boolean reaches = !machine.usesUnruly(program);
             for (int k = 0; k < scenarios.length && reaches; k++) {
                 Goal goal = scenarios[k].goal;
-                Object[] roots = machine.build(scenarios[k]);
-                Object result = machine.run(program, roots);
-                reaches = machine.thrown == null && (!needsValue || machine.value(result, roots, false) == goal.value)
+                run(program, scenarios[k]);
+                reaches = roots != null && machine.thrown == null && (!needsValue || machine.value(result, roots, false) == goal.value)
                         && machine.state(roots, false) == goal.state;
             }
             reply.flag(reaches);
@@ -108,14 +109,13 @@ final class Evaluator {
             double states = 0;
             double values = 0;
             for (Scenario scenario : scenarios) {
-                Object[] roots = machine.usesUnruly(program) ? null : machine.build(scenario);
-                Object result = machine.run(program, roots);
+                run(program, scenario);
                 if (roots == null || machine.thrown != null) {
                     states += THROW_DISTANCE;
                     continue;
                 }
                 Goal goal = scenario.goal;
-                Goal reached = look(0, roots, result);
+                Goal reached = look(0);
                 // Unequal hashes can have equal features: a copy in place of the receiver, say.
                 values += reached.value == goal.value ? 0 : Math.max(0.5, reached.valueFeatures.distance(goal.valueFeatures, graded));
                 states += reached.state == goal.state ? 0 : Math.max(0.5, reached.stateFeatures.distance(goal.stateFeatures, graded));
@@ -124,19 +124,35 @@ final class Evaluator {
         }
     }
 
+    private void run(Program program, Scenario scenario) {
+        if (machine.usesUnruly(program)) {
+            roots = null;
+            return;
+        }
+        machine.steadily(() -> {
+            roots = machine.build(scenario);
+            result = machine.run(program, roots);
+            return true;
+        });
+    }
+
     private Scenario[] prepare(int[] ids) {
         Scenario[] scenarios = Arrays.stream(ids).mapToObj(machine.scenarios::get).toArray(Scenario[]::new);
         for (Scenario scenario : scenarios) {
             if (scenario.goal == null) {
+                long usual = machine.fuelLimit;
+                machine.begin(Machine.MOST_FUEL);
                 long before = machine.state(machine.build(scenario), false);
-                Object[] roots = machine.build(scenario);
-                scenario.goal = look(before, roots, machine.run(referee.target, roots));
+                roots = machine.build(scenario);
+                result = machine.run(referee.target, roots);
+                scenario.goal = look(before);
+                machine.begin(usual);
             }
         }
         return scenarios;
     }
 
-    private Goal look(long stateBefore, Object[] roots, Object result) {
+    private Goal look(long stateBefore) {
         Features stateFeatures = new Features();
         Features valueFeatures = new Features();
         machine.snapshot.listener = valueFeatures;

@@ -7,14 +7,34 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import reprise.observe.Snapshot;
+import reprise.probe.Fuel;
+import reprise.probe.Guard;
+import reprise.probe.Hazard;
+import reprise.probe.Probes;
 
 /** Runs programs on real objects. Each run builds its objects anew, so nothing is ever cloned. */
 final class Machine {
     /** An exception costs about as much time as this many calls. */
     private static final int THROW_COST = 30;
     private static final int CALL_COST = 3;
+    private static final int TURNS_PER_WORK = 12;
+
+    /** A call that takes this much fuel hangs. */
+    static final long MOST_FUEL = 20_000_000;
+
+    /** Searching and fuzzing allow this much, and so many times what the target usually takes. */
+    private static final long LEAST_FUEL = 200_000;
+    private static final long TIMES_USUAL = 20;
+
+    /** Below this, a run's fuel is not counted as work. */
+    private static final long CHEAP_FUEL = 1500;
+
+    /** The value of a step that threw or was skipped. */
+    private static final Object MISSING = new Object();
 
     final Snapshot snapshot = new Snapshot();
     final Output output = new Output();
@@ -31,6 +51,15 @@ final class Machine {
     /** The hazard of the last run, or null. */
     Hazard hazard;
 
+    /** Why a look at an object has been cut short since the last scenario was built, or null. */
+    Hazard stalled;
+
+    /** The bound on each call and each look, unless the scenario has its own. */
+    long fuelLimit = MOST_FUEL;
+
+    /** Whether the probes record the ops that run. */
+    boolean tracing;
+
     StaticState statics;
     long work;
 
@@ -40,6 +69,55 @@ final class Machine {
     int op = -1;
 
     private final Map<AccessibleObject, AccessibleObject> members = new HashMap<>();
+
+    private long fuel;
+
+    /** Begins a request, whose calls have this bound. */
+    void begin(long limit) {
+        fuel = fuelLimit = limit;
+    }
+
+    /** A bound that leaves room for anything about as dear as the target. */
+    long usualFuel() {
+        long[] used = scenarios.stream().limit(40).mapToLong(scenario -> scenario.fuelUsed).sorted().toArray();
+        return Math.min(MOST_FUEL, LEAST_FUEL + (used.length == 0 ? 0 : TIMES_USUAL * Long.highestOneBit(used[used.length / 2])));
+    }
+
+    /**
+     * Counts the fuel of a dear run as work. A first run may only have been filling caches, and work
+     * must not depend on what ran before, so it is a second run that counts.
+     */
+    boolean steadily(BooleanSupplier run) {
+        long fuelBefore = Fuel.used;
+        long workBefore = work;
+        long readsBefore = snapshot.reads;
+        boolean answer = run.getAsBoolean();
+        if (Fuel.used - fuelBefore > CHEAP_FUEL) {
+            fuelBefore = Fuel.used;
+            work = workBefore;
+            snapshot.reads = readsBefore;
+            answer = run.getAsBoolean();
+            work += Fuel.used - fuelBefore > CHEAP_FUEL ? 2 * (Fuel.used - fuelBefore) / TURNS_PER_WORK : 0;
+        }
+        return answer;
+    }
+
+    /** Takes a look at objects, which runs their code, under the bound on fuel. */
+    long metered(LongSupplier look) {
+        Fuel.fill(fuel);
+        try {
+            return look.getAsLong();
+        } catch (Fuel.Empty | RuntimeException | StackOverflowError | OutOfMemoryError | AssertionError e) {
+            snapshot.running = null;
+            return 0;
+        } finally {
+            Fuel.drain();
+            if (Fuel.ranOut != null) {
+                stalled = Fuel.ranOut;
+                snapshot.truncated = true;
+            }
+        }
+    }
 
     /** One reflective object for each member, so that the JVM optimises each only once. */
     @SuppressWarnings("unchecked")
@@ -51,12 +129,18 @@ final class Machine {
     /** The scenario's receiver and arguments; null if building them throws. */
     Object[] build(Scenario scenario) {
         Object[] slots = new Object[scenario.setup.steps()];
-        if (!execute(scenario.setup, slots, 0)) {
+        fuel = scenario.fuel > 0 ? scenario.fuel : fuelLimit;
+        stalled = null;
+        if (scenario.steps != null ? !attempt(scenario, slots) : !execute(scenario.setup, slots, 0)) {
             return null;
         }
         Object[] roots = new Object[scenario.roots.length];
         for (int i = 0; i < roots.length; i++) {
             roots[i] = operand(scenario.roots[i], slots);
+            if (roots[i] == MISSING) {
+                thrown = new IllegalStateException();
+                return null;
+            }
         }
         output.hash = 0;
         return roots;
@@ -73,6 +157,10 @@ final class Machine {
 
     /** The hash of the roots, and of what has been printed since they were built. */
     long state(Object[] roots, boolean inDepth) {
+        return metered(() -> hashState(roots, inDepth));
+    }
+
+    private long hashState(Object[] roots, boolean inDepth) {
         long hash = output.hash;
         snapshot.begin(roots, inDepth);
         for (int i = 0; i < roots.length; i++) {
@@ -91,7 +179,7 @@ final class Machine {
     long value(Object result, Object[] roots, boolean inDepth) {
         int alias = snapshot.alias(result, roots);
         snapshot.begin(roots, inDepth);
-        return alias != 0 ? alias : snapshot.of(result);
+        return alias != 0 ? alias : metered(() -> snapshot.of(result));
     }
 
     /** The operands of the step at {@code at}. */
@@ -114,16 +202,23 @@ final class Machine {
             Thread.interrupted();
         }
         Object result = null;
+        Op applied = ops.get(index);
+        Fuel.fill(fuel);
+        Probes.traced = tracing ? Thread.currentThread() : null;
         try {
-            result = ops.get(index).apply(operands);
+            result = applied.apply(operands);
         } catch (Throwable e) {
             thrown = e;
             work += THROW_COST;
             hazard = e instanceof OutOfMemoryError ? Hazard.MEMORY
                     : e instanceof StackOverflowError ? Hazard.STACK : null;
+            work += hazard == null ? 0 : LEAST_FUEL / TURNS_PER_WORK;
         }
-        if (Guard.tripped != null) {
-            hazard = Guard.tripped;
+        Probes.traced = null;
+        Fuel.drain();
+        if (Guard.tripped != null || Fuel.ranOut != null) {
+            hazard = Guard.tripped != null ? Guard.tripped : Fuel.ranOut;
+            work += THROW_COST * THROW_COST;
             thrown = new IllegalStateException();
         }
         if (hazard != null) {
@@ -165,6 +260,28 @@ final class Machine {
             slots[slot++] = apply(code[at], operands(code, at, slots));
         }
         return thrown == null;
+    }
+
+    /** Runs a set-up to its end. An exception only costs the steps that need the value. */
+    private boolean attempt(Scenario scenario, Object[] slots) {
+        tick();
+        int[] code = scenario.setup.code();
+        for (int at = 0, slot = 0; at < code.length; at += 2 + code[at + 1], slot++) {
+            Object[] operands = operands(code, at, slots);
+            boolean skips = false;
+            for (Object operand : operands) {
+                skips |= operand == MISSING;
+            }
+            Object value = skips ? null : apply(code[at], operands);
+            if (!skips && (hazard != null || thrown instanceof Error)) {
+                return false;
+            }
+            scenario.steps[slot] = skips ? Scenario.Step.SKIPPED : thrown != null ? Scenario.Step.THREW : Scenario.Step.WORKED;
+            slots[slot] = scenario.steps[slot] == Scenario.Step.WORKED ? value : MISSING;
+        }
+        thrown = null;
+        hazard = null;
+        return true;
     }
 
     private Object operand(int operand, Object[] slots) {

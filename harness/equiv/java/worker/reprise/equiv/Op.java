@@ -27,6 +27,7 @@ interface Op {
         String owner = request.text();
         String name = request.text();
         List<String> parameters = request.list(request::text);
+        boolean mayThrow = request.flag();
         return new Op() {
             private Op linked = kind.equals("compiled") ? compiled(owner, name) : null;
 
@@ -38,6 +39,9 @@ interface Op {
                 try {
                     return linked.apply(operands);
                 } catch (InvocationTargetException e) {
+                    if (mayThrow && e.getCause() instanceof Exception) {
+                        return null;
+                    }
                     throw e.getCause();
                 }
             }

@@ -5,6 +5,9 @@ import java.util.List;
 import reprise.observe.Shape;
 import reprise.observe.Snapshot;
 import reprise.observe.Trace;
+import reprise.probe.Fuel;
+import reprise.probe.Hazard;
+import reprise.probe.Probes;
 import reprise.wire.Reply;
 import reprise.wire.Request;
 
@@ -14,6 +17,9 @@ final class Referee {
 
     /** How often the target must repeat itself before a difference is blamed on the other program. */
     private static final int REPEATS = 12;
+
+    /** How many times the usual fuel a call gets in an extreme scenario. */
+    private static final int EXTREME_FUEL = 2;
 
     private final Machine machine;
     Program target;
@@ -34,12 +40,14 @@ final class Referee {
     /** Adds scenarios, and tells for each how the target behaves. */
     void admit(Request request, Reply reply) {
         List<Scenario> added = request.list(() -> new Scenario(request));
+        long extremeFuel = EXTREME_FUEL * machine.usualFuel();
+        added.forEach(scenario -> scenario.fuel = scenario.isExtreme ? extremeFuel : 0);
         machine.scenarios.addAll(added);
         Hazard[] hazards = new Hazard[added.size()];
         int unruly = 0;
         for (int i = 0; i < added.size(); i++) {
             // Unruly calls are slow, and a few of them say enough.
-            hazards[i] = unruly > 20 && unruly > i / 2 ? hazards[i - 1] : record(added.get(i));
+            hazards[i] = unruly > 20 && unruly > i / 2 ? hazards[i - 1] : record(added.get(i), false);
             unruly += hazards[i] == null ? 0 : 1;
         }
         Machine.awaitTick();
@@ -67,12 +75,12 @@ final class Referee {
             for (int k = 0; k < ids.length && differs < 0; k++) {
                 Scenario scenario = machine.scenarios.get(ids[k]);
                 if (scenario.thrown != null) {
-                    if (throwsOtherwise < 0 && !agrees(programs.get(i), scenario)) {
+                    if (throwsOtherwise < 0 && !agrees(programs.get(i), scenario) && !isExcused(scenario)) {
                         throwsOtherwise = ids[k];
                     }
                 } else if (agrees(programs.get(i), scenario)) {
                     agreed++;
-                } else if (isSteady(scenario)) {
+                } else if (!isExcused(scenario) && isSteady(scenario)) {
                     differs = ids[k];
                 }
             }
@@ -86,7 +94,7 @@ final class Referee {
         Program program = Program.read(request);
         for (int id : ids) {
             Scenario scenario = machine.scenarios.get(id);
-            reply.flag(agrees(program, scenario)).wide(outcome(program, scenario));
+            reply.flag(agrees(program, scenario)).wide(outcome(program, scenario, false));
         }
     }
 
@@ -97,10 +105,18 @@ final class Referee {
         List<String> names = request.list(request::text);
         boolean returnsValue = request.flag();
         Object[] before = machine.build(scenario);
-        reply.list(before == null ? List.of() : Arrays.asList(before), root -> reply.text(Trace.show(root)));
+        reply.list(before == null ? List.of() : Arrays.asList(before), root -> reply.text(show(root)));
         Trace expected = narrate(target, scenario, names, returnsValue, reply);
         String[] difference = expected.difference(narrate(other, scenario, names, returnsValue, reply));
+        outcome(other, scenario, false);
+        reply.text(hazard == null ? "" : hazard.name());
         reply.list(difference == null ? List.of() : List.of(difference), reply::text);
+    }
+
+    private String show(Object value) {
+        String[] shown = {"something too large to show"};
+        machine.metered(() -> (shown[0] = Trace.show(value)).length());
+        return shown[0];
     }
 
     private Trace narrate(Program program, Scenario scenario, List<String> names, boolean returnsValue, Reply reply) {
@@ -112,7 +128,7 @@ final class Referee {
             return trace;
         }
         int alias = machine.snapshot.alias(result, roots);
-        String returned = !returnsValue ? "" : alias == 0 ? " " + Trace.show(result) : " " + names.get(alias - 1) + " itself";
+        String returned = !returnsValue ? "" : alias == 0 ? " " + show(result) : " " + names.get(alias - 1) + " itself";
         reply.text("returns" + returned + (machine.output.hash == 0 ? "" : ", with output or callbacks"));
         Object[] all = join(roots, result);
         carryOn(scenario, all, trace);
@@ -120,17 +136,35 @@ final class Referee {
         machine.snapshot.begin(roots, true);
         for (int i = 0; i < all.length; i++) {
             trace.root(i < roots.length ? names.get(i) : "result");
-            machine.snapshot.of(all[i]);
+            Object shown = all[i];
+            machine.metered(() -> machine.snapshot.of(shown));
         }
         machine.snapshot.listener = null;
         return trace;
     }
 
-    private Hazard record(Scenario scenario) {
-        scenario.outcome = outcome(target, scenario);
+    /** Runs the target, perhaps traced, and keeps what it does. */
+    Hazard record(Scenario scenario, boolean traced) {
+        scenario.outcome = outcome(target, scenario, traced);
         scenario.thrown = thrown;
         scenario.expected = hazard == null ? objects : null;
+        scenario.trustsEquals = null;
         return hazard;
+    }
+
+    /** Leaves the trace of one more run. */
+    void trace(Program program, Scenario scenario) {
+        run(program, machine.build(scenario), true);
+    }
+
+    /** Whether a program that has just disagreed in a recorded scenario really does something else. */
+    boolean differs(Program program, Scenario scenario) {
+        return !isExcused(scenario) && repeat(scenario) == null && !agrees(program, scenario) && isSteady(scenario);
+    }
+
+    /** In an extreme scenario, a sound program may need more time or memory than it is given. */
+    private boolean isExcused(Scenario scenario) {
+        return scenario.isExtreme && (hazard == Hazard.HANGS || hazard == Hazard.MEMORY || hazard == Hazard.STACK);
     }
 
     /** Runs the target again: it must do the same, and leave the static fields alone. */
@@ -141,15 +175,15 @@ final class Referee {
             return machine.hazard;
         }
         scenario.deepStateBefore = machine.state(roots, true);
-        boolean same = outcome(target, scenario) == scenario.outcome;
+        long fuel = Fuel.used;
+        boolean same = outcome(target, scenario, false) == scenario.outcome;
+        scenario.fuelUsed = Fuel.used - fuel;
         if (hazard != null || !same || objects == null) {
             return hazard != null ? hazard : Hazard.UNSTABLE;
         }
+        scenario.trustsEquals = new boolean[objects.length];
         for (int i = 0; thrown == null && i < objects.length; i++) {
-            Object expected = scenario.expected[i];
-            if (expected != null && !(machine.snapshot.definesEquals(expected) && equal(expected, objects[i]))) {
-                scenario.expected[i] = null;
-            }
+            scenario.trustsEquals[i] = definesEquals(scenario.expected[i]) && equal(scenario.expected[i], objects[i]);
         }
         scenario.deepValue = lastValue;
         return null;
@@ -161,11 +195,16 @@ final class Referee {
     }
 
     private boolean agrees(Program program, Scenario scenario) {
-        if (outcome(program, scenario) != scenario.outcome || hazard != null) {
+        return agrees(program, scenario, false);
+    }
+
+    boolean agrees(Program program, Scenario scenario, boolean traced) {
+        if (outcome(program, scenario, traced) != scenario.outcome || hazard != null) {
             return false;
         }
         for (int i = 0; thrown == null && i < objects.length; i++) {
-            if (scenario.expected[i] != null && !equal(scenario.expected[i], objects[i])) {
+            boolean counts = scenario.trustsEquals == null ? definesEquals(scenario.expected[i]) : scenario.trustsEquals[i];
+            if (counts && !equal(scenario.expected[i], objects[i])) {
                 return false;
             }
         }
@@ -182,10 +221,10 @@ final class Referee {
     }
 
     /** A hash of all that a program does in a scenario. */
-    private long outcome(Program program, Scenario scenario) {
+    private long outcome(Program program, Scenario scenario, boolean traced) {
         Object[] roots = machine.build(scenario);
         long statics = machine.statics.hash();
-        Object result = machine.run(program, roots);
+        Object result = run(program, roots, traced);
         thrown = machine.thrown == null ? null : machine.thrown.getClass();
         hazard = machine.hazard;
         objects = roots == null ? null : join(roots, result);
@@ -203,7 +242,18 @@ final class Referee {
             hash = Snapshot.mix(hash, carryOn(scenario, objects, null));
             hash = Snapshot.mix(hash, Snapshot.mix(machine.state(roots, true), machine.value(result, roots, true)));
         }
+        hazard = hazard != null ? hazard : machine.stalled;
         return hash;
+    }
+
+    private Object run(Program program, Object[] roots, boolean traced) {
+        if (traced) {
+            Probes.clear();
+        }
+        machine.tracing = traced;
+        Object result = machine.run(program, roots);
+        machine.tracing = false;
+        return result;
     }
 
     /** Runs the scenario's later calls, whatever they throw, and hashes what they give. */
@@ -213,6 +263,7 @@ final class Referee {
         long hash = 0;
         for (int at = 0, slot = inputs.length; at < code.length; at += 2 + code[at + 1], slot++) {
             slots[slot] = machine.apply(code[at], machine.operands(code, at, slots));
+            machine.stalled = machine.hazard == Hazard.HANGS || machine.hazard == Hazard.MEMORY ? machine.hazard : machine.stalled;
             Object shown = machine.thrown != null ? machine.thrown.getClass() : slots[slot];
             if (shown == null || Shape.isScalar(shown.getClass())) {
                 hash = Snapshot.mix(hash, machine.value(shown, inputs, false));
@@ -231,11 +282,11 @@ final class Referee {
         return all;
     }
 
-    private static boolean equal(Object expected, Object actual) {
-        try {
-            return expected.equals(actual);
-        } catch (RuntimeException | StackOverflowError e) {
-            return false;
-        }
+    private boolean definesEquals(Object value) {
+        return value != null && machine.snapshot.definesEquals(value);
+    }
+
+    private boolean equal(Object expected, Object actual) {
+        return machine.metered(() -> expected.equals(actual) ? 1 : 0) == 1;
     }
 }

@@ -4,11 +4,26 @@ import reprise.wire.Request;
 
 /** A way to build the target's receiver and arguments, and what the target does with them. */
 final class Scenario {
+    /** How a step of the set-up fared. */
+    enum Step { WORKED, THREW, SKIPPED }
+
     final Program setup;
     final int[] roots;
 
     /** Calls on the roots and the result after the target, which tell a view from a copy. */
     final Program afterwards;
+
+    /** Whether even a sound call may not end in it: it has huge numbers, or an object inside itself. */
+    final boolean isExtreme;
+
+    /** The bound on each call; zero for the machine's own. */
+    long fuel;
+
+    /** The fuel that the target takes. */
+    long fuelUsed;
+
+    /** Not null if the set-up goes on after a step that throws. It then tells how each step fared. */
+    Step[] steps;
 
     /** The class of what the target throws, or null. */
     Class<?> thrown;
@@ -18,8 +33,11 @@ final class Scenario {
     long deepValue;
     long outcome;
 
-    /** The roots and the result as the target left them, where their own equals is usable. */
+    /** The roots and the result as the target left them. */
     Object[] expected;
+
+    /** For each of those, whether its own equals holds between two runs; null until there has been a second. */
+    boolean[] trustsEquals;
 
     /** What a search aims for; null until a search uses the scenario. */
     Evaluator.Goal goal;
@@ -28,5 +46,6 @@ final class Scenario {
         setup = Program.read(request);
         roots = request.integers();
         afterwards = Program.read(request);
+        isExtreme = request.flag();
     }
 }

@@ -3,6 +3,8 @@ package reprise.equiv;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import reprise.observe.Observer;
+import reprise.probe.Guard;
+import reprise.probe.Hazard;
 import reprise.wire.Channel;
 import reprise.wire.Reply;
 

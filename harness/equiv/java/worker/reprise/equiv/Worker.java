@@ -5,6 +5,8 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.function.Supplier;
+import reprise.probe.Guard;
+import reprise.probe.Hazard;
 import reprise.wire.Channel;
 import reprise.wire.Reply;
 import reprise.wire.Request;
@@ -21,6 +23,7 @@ public final class Worker {
     private final Evaluator evaluator = new Evaluator(machine, referee);
     private final Library library = new Library();
     private Javac javac;
+    private Explorer explorer;
 
     private Worker() { }
 
@@ -34,7 +37,7 @@ public final class Worker {
         System.setOut(output);
         System.setErr(output);
         System.setIn(InputStream.nullInputStream());
-        Guard.install(Boolean.parseBoolean(arguments[0]));
+        Guard.install(watchdog, Boolean.parseBoolean(arguments[0]));
         for (Request request = channel.receive(); request != null; request = channel.receive()) {
             Reply reply = worker.answer(request);
             // An interrupt that subject code left behind would close the channel.
@@ -56,6 +59,7 @@ public final class Worker {
             return new Reply().integer(FAILED).text(e.toString());
         } finally {
             Guard.armed = false;
+            machine.tracing = false;
             machine.snapshot.listener = null;
         }
         reply.list(machine.hazards.entrySet(), entry -> reply.integer(entry.getKey()).text(entry.getValue().name()));
@@ -71,7 +75,10 @@ public final class Worker {
             case "bytes" -> reply.text(Library.classFile(request.text()));
             case "compile" -> (javac == null ? javac = new Javac() : javac).serve(request, reply);
             case "begin" -> {
-                machine.statics = new StaticState(type(request));
+                Class<?> studied = type(request);
+                Agent.study(studied);
+                machine.statics = new StaticState(studied);
+                explorer = new Explorer(machine, referee, studied);
                 machine.ops.clear();
                 machine.constants.clear();
                 machine.scenarios.clear();
@@ -82,6 +89,8 @@ public final class Worker {
             }
             case "ignore" -> machine.snapshot.ignore(request.list(request::text));
             case "target" -> referee.target = Program.read(request);
+            case "coverage" -> explorer.coverage(reply);
+            case "forget" -> explorer.forgetRivals();
             default -> {
                 Guard.armed = true;
                 execute(verb, request, reply);
@@ -90,7 +99,8 @@ public final class Worker {
     }
 
     private void execute(String verb, Request request, Reply reply) throws ClassNotFoundException {
-        machine.inScenario = List.of("admit", "compare", "agreement", "explain").contains(verb);
+        machine.inScenario = List.of("admit", "compare", "agreement", "explain", "explore").contains(verb);
+        machine.begin(List.of("observe", "probe", "distance").contains(verb) ? machine.usualFuel() : Machine.MOST_FUEL);
         switch (verb) {
             case "names" -> reply.list(Library.listedNames(type(request)), reply::text);
             case "draft" -> Drafts.serve(machine, request, reply);
@@ -99,6 +109,8 @@ public final class Worker {
             case "compare" -> referee.compare(request, reply);
             case "agreement" -> referee.agreement(request, reply);
             case "explain" -> referee.explain(request, reply);
+            case "print" -> explorer.print(request, reply);
+            case "explore" -> explorer.explore(request, reply);
             case "observe" -> evaluator.observe(request, reply);
             case "probe" -> evaluator.probe(request, reply);
             case "distance" -> evaluator.distance(request, reply);
@@ -114,7 +126,12 @@ public final class Worker {
     private static Supplier<Object> constant(Request request) {
         int kind = request.integer();
         long bits = request.wide();
-        String text = request.text();
+        int[] units = request.integers();
+        char[] characters = new char[units.length];
+        for (int i = 0; i < units.length; i++) {
+            characters[i] = (char) units[i];
+        }
+        String text = new String(characters);
         String interned = text.intern();
         return switch (kind) {
             case 'Z' -> () -> bits != 0;

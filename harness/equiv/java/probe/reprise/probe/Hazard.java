@@ -1,6 +1,6 @@
-package reprise.equiv;
+package reprise.probe;
 
 /** What unruly code did. Reprise knows these by their names. */
-enum Hazard {
+public enum Hazard {
     HANGS, EXITS, MEMORY, STACK, THREADS, OUTSIDE, BLOCKS, UNSTABLE, STATIC_STATE
 }

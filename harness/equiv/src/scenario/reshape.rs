@@ -1,0 +1,112 @@
+//! Changes to a scenario's calls, drawn as new set-up code is.
+
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
+use super::corpus::connected;
+use super::draft::Draft;
+use super::texts::pick;
+use super::{Generator, Scenario};
+use crate::java::{Op, OpKind, Ty};
+use crate::program::{Operand, follow};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reshaping {
+    /// One more call that is likely to change an object.
+    Call,
+    /// Such a call with a bad argument. What it has done before it throws stays done.
+    FailingCall,
+    /// Another receiver or argument.
+    Root,
+    /// An argument that is built just as another root is, and so is equal to it or nearly.
+    Twin,
+    /// An array with one element more or less.
+    Element,
+    Afterwards,
+}
+
+impl Generator<'_> {
+    /// None if the change does not apply.
+    pub fn reshape(&mut self, scenario: &Scenario, how: Reshaping) -> Option<Scenario> {
+        let lab = self.knowledge.lab;
+        let mut roots = scenario.roots.clone();
+        let mut draft = Draft::new(&self.knowledge, &mut self.rng, Vec::new());
+        draft.splice(&scenario.setup);
+        let type_of = |operand: Operand| lab.tables.type_of(operand, &scenario.setup, &[]);
+        let root = draft.rng.random_range(0..roots.len().max(1));
+        match how {
+            Reshaping::Call | Reshaping::FailingCall => {
+                let anywhere =
+                    Operand::at(draft.rng.random_range(0..scenario.setup.slots().max(1)));
+                let object = if draft.rng.random_bool(0.7) {
+                    *roots.get(root)?
+                } else {
+                    anywhere
+                };
+                if object.slot()? >= scenario.setup.slots() || type_of(object).is_scalar() {
+                    return None;
+                }
+                if how == Reshaping::FailingCall {
+                    draft.palette.nulls = 0.5;
+                    draft.palette.for_target = true;
+                }
+                draft.mutate(object, 0);
+                if draft.program.slots() == scenario.setup.slots() {
+                    // An immutable object is changed by taking one that it gives.
+                    let root = roots.iter_mut().find(|root| **root == object)?;
+                    *root = draft.successor(object)?;
+                }
+            }
+            Reshaping::Root if root == 0 && lab.target.op.has_receiver => {
+                roots[0] = draft.receiver(&lab.target.ty)?
+            }
+            Reshaping::Root => {
+                draft.palette.for_target = true;
+                let ty = lab.input_types().get(root)?;
+                // Whatever takes any object may be given one of the class's own, or a container.
+                let list = Ty::Class("java.util.List".into(), [Ty::integer()].into());
+                let kind = pick(draft.rng, &[ty, &lab.target.ty, &list]);
+                roots[root] = draft.value(if ty.is_object() { kind } else { ty }, 0)?;
+            }
+            Reshaping::Twin => {
+                let model = *roots.choose(draft.rng)?;
+                if model.slot().is_none()
+                    || model == roots[root]
+                    || !lab
+                        .universe
+                        .is_subtype(&type_of(model), &lab.input_types()[root])
+                {
+                    return None;
+                }
+                let (mut code, moved) = connected(&lab.tables, &scenario.setup, &[model]);
+                code.result = follow(model, &moved)?;
+                roots[root] = draft.splice(&code);
+            }
+            Reshaping::Element => return self.resize_array(scenario),
+            Reshaping::Afterwards => {}
+        }
+        let setup = draft.program;
+        Some(self.finish(&setup, &roots))
+    }
+
+    fn resize_array(&mut self, scenario: &Scenario) -> Option<Scenario> {
+        let lab = self.knowledge.lab;
+        let mut changed = scenario.clone();
+        let arrays: Vec<_> = (0..changed.setup.steps.len())
+            .filter(|index| lab.tables.op(changed.setup.steps[*index].op).kind == OpKind::Array)
+            .collect();
+        let step = &mut changed.setup.steps[*arrays.choose(&mut self.rng)?];
+        let component = lab.tables.op(step.op).operands.first()?.clone();
+        let at = self.rng.random_range(0..step.operands.len());
+        if self.rng.random_bool(0.3) {
+            step.operands.remove(at);
+        } else {
+            step.operands.insert(
+                self.rng.random_range(0..=step.operands.len()),
+                step.operands[at],
+            );
+        }
+        step.op = lab.id(&Op::array(&component, step.operands.len()));
+        Some(changed)
+    }
+}
