@@ -83,6 +83,11 @@ impl Evidence {
             .collect())
     }
 
+    /// Whether the target changes the state in any scenario.
+    pub fn has_effect(&self) -> bool {
+        self.returning().iter().any(|id| self.pool.admission(*id).changes_state)
+    }
+
     pub fn returning(&self) -> Vec<ScenarioId> {
         self.pool.returning(&self.usable)
     }

@@ -38,12 +38,9 @@ impl Executor for JavaExecutor<'_> {
         chosen
     }
 
-    fn has_effect(&self) -> bool {
-        let pool = &self.refuter.borrow().evidence.pool;
-        self.returning()
-            .iter()
-            .any(|id| pool.admission(*id).changes_state)
-    }
+fn has_effect(&self) -> bool {
+self.refuter.borrow().evidence.has_effect()
+}
 
     fn is_light(&self, scenario: ScenarioId) -> bool {
         !self

@@ -88,8 +88,9 @@ impl Session {
     pub fn look_up(&self, question: &str, classes: &[&str]) -> Rc<[String]> {
         let key = format!("{question} {}", classes.join(" "));
         let ask = || {
-            self.jvm
-                .look_up(question, classes)
+            // Only names come from running code. Other answers load many classes, which is slow with probes.
+let jvm = if question == "names" { &*self.jvm } else { &self.compiler };
+jvm.look_up(question, classes)
                 .unwrap_or_default()
                 .into()
         };

@@ -21,6 +21,9 @@ pub(crate) struct MethodCode {
     pub calls: Vec<Callee>,
     /// In the order in which the probes number them.
     pub decisions: Vec<Decision>,
+    /// For each instruction: those that can come next, and whether a return can follow.
+    successors: Vec<Vec<usize>>,
+    returns: Vec<bool>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -33,8 +36,11 @@ pub(crate) struct Callee {
 /// A conditional jump or a switch.
 pub(crate) struct Decision {
     pub line: Option<u16>,
-    /// For each way out: whether an input could send the method that way to a normal end.
-    pub ways: Vec<bool>,
+    /// How many ways lead out of it.
+    pub ways: usize,
+    instruction: usize,
+    /// Whether it tests a static flag, such as that of assertions, which no input can change.
+    is_setting: bool,
 }
 
 /// The methods of a class file; none if it cannot be read.
@@ -80,7 +86,6 @@ impl MethodCode {
             }
             let is_switch = matches!(opcode, Opcode::Lookupswitch(_) | Opcode::Tableswitch(_));
             if is_switch || successors[index].len() > 1 {
-                // A static flag, such as that of assertions, is not for any input to change.
                 let is_setting = matches!(
                     bytecode.opcodes[index.saturating_sub(1)].1,
                     Opcode::Getstatic(_)
@@ -90,14 +95,34 @@ impl MethodCode {
                 );
                 self.decisions.push(Decision {
                     line: line(data, *offset),
-                    ways: successors[index]
-                        .iter()
-                        .map(|next| returns[*next] && !is_setting)
-                        .collect(),
-                });
-            }
+ways: successors[index].len(),
+instruction: index,
+is_setting,
+});
+}
+}
+(self.successors, self.returns) = (successors, returns);
+}
+
+/// The decisions at which work was missed: they were reached, and a way that was never taken leads
+/// to code that never ran and that can end normally. `is_taken` is asked of a decision and a way.
+pub fn missed(&self, is_taken: impl Fn(usize, usize) -> bool) -> Vec<&Decision> {
+    let mut ran = vec![false; self.successors.len()];
+    let mut next = vec![0];
+    while let Some(index) = next.pop() {
+        if ran.get(index) == Some(&false) {
+            ran[index] = true;
+            let decision = self.decisions.iter().position(|decision| decision.instruction == index);
+            let ways = self.successors[index].iter().enumerate();
+            next.extend(ways.filter(|(way, _)| decision.is_none_or(|decision| is_taken(decision, *way))).map(|(_, next)| *next));
         }
     }
+    let misses = |decision: &&Decision| {
+        let is_work = |next: &usize| !ran[*next] && self.returns[*next];
+        ran[decision.instruction] && !decision.is_setting && self.successors[decision.instruction].iter().any(is_work)
+    };
+    self.decisions.iter().filter(misses).collect()
+}
 }
 
 /// A jump falls through first, and a switch has its default first.

@@ -16,6 +16,15 @@ pub(crate) struct Rival<'a> {
     pub throws_alike: bool,
 }
 
+/// What the worker should know of the target, and look for.
+pub(crate) struct Quest {
+    pub has_receiver: bool,
+    /// Whether the target has never changed the state.
+    pub is_pure: bool,
+    /// Whether every scenario in which it returns counts as new.
+    pub wants_returns: bool,
+}
+
 /// How a step of a set-up fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
@@ -38,6 +47,9 @@ pub(crate) enum Compared {
 pub(crate) struct Sighting {
     /// Its place in the request.
     pub index: usize,
+    /// What the target took, with its set-up.
+pub work: u64,
+pub returns: bool,
     /// Whether the target or a rival did something new, and not only the set-up.
     pub is_new: bool,
     /// Whether the target took a branch of the library for the first time.
@@ -72,11 +84,10 @@ impl Jvm {
     pub fn explore(
         &self,
         scenarios: &[Scenario],
-        rivals: &[Rival],
-        has_receiver: bool,
+        rivals: &[Rival], quest: Quest,
     ) -> Result<Exploration> {
         let mut asked = request("explore");
-        asked.flag(has_receiver).list(rivals, |asked, rival| {
+        asked.flag(quest.has_receiver).flag(quest.is_pure).flag(quest.wants_returns).list(rivals, |asked, rival| {
             rival.program.write(asked).flag(rival.throws_alike)
         });
         self.ask(self.scenarios(&mut asked, scenarios), |reply| Exploration {
@@ -111,6 +122,7 @@ impl Jvm {
 }
 
 fn read_sighting(index: usize, reply: &mut Reply) -> Sighting {
+    let (work, returns) = (reply.wide() as u64, reply.flag());
     let (is_new, takes_new_branch, differing) =
         (reply.flag(), reply.flag(), reply.list(Reply::index));
     let steps = reply.list(|reply| named(reply.text()));
@@ -122,8 +134,7 @@ fn read_sighting(index: usize, reply: &mut Reply) -> Sighting {
     });
     compared.extend(reply.list(|reply| Compared::Texts(reply.text(), reply.text())));
     Sighting {
-        index,
-        is_new,
+        index, work, returns, is_new,
         takes_new_branch,
         differing,
         steps,

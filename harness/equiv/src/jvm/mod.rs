@@ -9,7 +9,7 @@ mod requests;
 
 pub use confinement::unconfined;
 pub(crate) use connection::Jvm;
-pub(crate) use exploring::{Compared, Rival, Sighting, StepEnd};
+pub(crate) use exploring::{Compared, Quest, Rival, Sighting, StepEnd};
 pub(crate) use hazard::{Halt, Hazard};
 pub(crate) use launch::{Launch, OBSERVE, Role};
 pub(crate) use requests::{Admission, Compiled, Standing, StepStatus, Use};

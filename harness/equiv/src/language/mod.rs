@@ -2,6 +2,8 @@
 //! that runs programs on scenarios, and a [`Printer`].
 
 mod executor;
+#[cfg(test)]
+pub(crate) mod fake;
 mod vocabulary;
 
 pub(crate) use executor::{Bits, Comparison, Executor, Observation, ScenarioId};

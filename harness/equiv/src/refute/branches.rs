@@ -7,11 +7,16 @@ use crate::findings::Branches;
 use crate::java::{Ty, names};
 use crate::lab::Lab;
 
-/// A branch towards a normal end that no scenario has taken.
+/// With this share of a method's own branches taken, the others are often ones that no input takes.
+const MOSTLY: f64 = 0.8;
+
+/// A branch that no scenario has taken, into code that never ran and that can end normally.
 pub(crate) struct Unreached {
     pub place: String,
     /// Whether it is in the target itself.
-    pub is_own: bool,
+    is_own: bool,
+    /// Whether so much of the target never ran that no claim about it has been tested.
+    pub is_grave: bool,
 }
 
 pub(crate) struct Coverage {
@@ -48,35 +53,19 @@ impl Coverage {
                     .is_some();
             let is_own =
                 is_kin && name == *lab.target.op.name && code.arity == lab.target.op.erased.len();
-            for (ordinal, decision) in code.decisions.iter().enumerate() {
-                let ways = taken.get(&ordinal).copied().unwrap_or(0);
-                let is_taken = |way: usize| ways >> (way % 64) & 1 == 1;
-                branches.total += decision.ways.len();
-                branches.covered += (0..decision.ways.len())
-                    .filter(|way| is_taken(*way))
-                    .count();
-                // What lies behind a branch that was not taken is not named again.
-                if ways != 0
-                    && decision
-                        .ways
-                        .iter()
-                        .enumerate()
-                        .any(|(way, returns)| *returns && !is_taken(way))
-                {
-                    let at = decision
-                        .line
-                        .map_or(format!("branch {}", ordinal + 1), |line| {
-                            format!("line {line}")
-                        });
-                    unreached.push(Unreached {
-                        place: format!("{}.{name}, {at}", names::simple(&class)),
-                        is_own,
-                    });
-                }
-            }
-        }
+let is_taken = |ordinal: usize, way: usize| taken.get(&ordinal).is_some_and(|ways| ways >> (way % 64) & 1 == 1);
+let ways = code.decisions.iter().enumerate().flat_map(|(ordinal, decision)| (0..decision.ways).map(move |way| is_taken(ordinal, way)));
+let (covered, total) = (ways.clone().filter(|taken| *taken).count(), ways.count());
+branches.covered += covered;
+branches.total += total;
+for decision in code.missed(is_taken) {
+    let at = decision.line.map_or(String::new(), |line| format!(", line {line}"));
+    let is_grave = is_own && (covered as f64) < MOSTLY * total as f64;
+    unreached.push(Unreached { place: format!("{}.{name}{at}", names::simple(&class)), is_own, is_grave });
+}
+}
         unreached.dedup_by(|a, b| a.place == b.place);
-        unreached.sort_by_key(|branch| !branch.is_own);
+        unreached.sort_by_key(|branch| (!branch.is_grave, !branch.is_own));
         let is_native = lab
             .session
             .code_of(&lab.target.op)

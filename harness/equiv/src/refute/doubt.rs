@@ -32,7 +32,7 @@ impl Refuter<'_> {
                 .flatten()
                 .collect::<Vec<_>>()
                 .join(", and "),
-            None => match never.filter(|_| missed.is_some_and(|branch| branch.is_own)) {
+            None => match never.filter(|_| missed.is_some_and(|branch| branch.is_grave)) {
                 Some(never) => never,
                 None => return Ok(None),
             },

@@ -6,6 +6,7 @@
 
 mod branches;
 mod comparisons;
+mod corpus;
 mod dictionary;
 mod doubt;
 mod literals;
@@ -15,11 +16,12 @@ use std::hash::BuildHasher;
 use std::slice;
 
 use indexmap::IndexSet;
-use rand::{Rng, SeedableRng};
+use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub(crate) use branches::Coverage;
+use corpus::{Corpus, Entry, Kind};
 use dictionary::Dictionary;
 use mutator::Mutator;
 
@@ -27,7 +29,7 @@ use crate::error::Result;
 use crate::evidence::Evidence;
 use crate::java::Literal;
 use crate::java::bytecode::Callee;
-use crate::jvm::{Compared, Rival, Sighting, StepEnd};
+use crate::jvm::{Quest, Rival, Sighting, StepEnd};
 use crate::lab::{Lab, Stream};
 use crate::language::{Comparison, ScenarioId};
 use crate::program::{Fate, OpId, Program};
@@ -46,13 +48,11 @@ const RIVAL_WORK: u64 = 150_000;
 /// While new branches or counterexamples still turn up, the work goes on, up to so many times as long.
 const MOST_PATIENCE: u64 = 3;
 
+/// Until the target has returned in so many scenarios, each further one is kept.
+const ENOUGH_RETURNS: usize = 60;
+
 /// One in so many batches is drawn from nothing, so that the corpus does not breed only with itself.
 const DRAWN_EVERY: usize = 12;
-
-struct Entry {
-    scenario: Scenario,
-    compared: Vec<Compared>,
-}
 
 pub(crate) struct Refuter<'a> {
     lab: &'a Lab<'a>,
@@ -63,9 +63,7 @@ pub(crate) struct Refuter<'a> {
     pub discoveries: IndexSet<ScenarioId>,
     /// Of those, the ones that took a branch of the target first, or that told a rival from it.
     pub landmarks: IndexSet<ScenarioId>,
-    corpus: Vec<Entry>,
-    /// The entries in which only the set-up did something new.
-    objects: Vec<Entry>,
+    corpus: Corpus,
     dictionary: Dictionary,
     tried: FxHashSet<u64>,
     rng: ChaCha8Rng,
@@ -96,8 +94,7 @@ impl<'a> Refuter<'a> {
             evidence,
             discoveries: IndexSet::new(),
             landmarks: IndexSet::new(),
-            corpus: Vec::new(),
-            objects: Vec::new(),
+            corpus: Corpus::default(),
             dictionary,
             tried: FxHashSet::default(),
             rng,
@@ -124,11 +121,7 @@ impl<'a> Refuter<'a> {
         }
         self.read_what_ran()?;
         lab.jvm.forget_rivals()?;
-        let corpus: Vec<_> = self
-            .corpus
-            .iter()
-            .map(|entry| entry.scenario.clone())
-            .collect();
+        let corpus = self.corpus.scenarios();
         // This shows which entries lead the rivals somewhere. Agreement in them is already counted.
         self.run(&corpus, programs, &mut results.clone())?;
         let standing = results
@@ -175,14 +168,14 @@ impl<'a> Refuter<'a> {
                     .count()
             };
             let (before, known, stood) =
-                (self.lab.jvm.work(), self.corpus.len(), standing(results));
+                (self.lab.jvm.work(), self.discoveries.len(), standing(results));
             // No result goes without the usual attack, however late it is.
             let is_late = self.lab.clock.should_stop().is_some()
                 && (programs.is_empty() || spent >= ATTACK_WORK);
             if spent >= end
                 || is_late
                 || !programs.is_empty() && stood == 0
-                || self.corpus.is_empty()
+                
             {
                 break;
             }
@@ -191,7 +184,7 @@ impl<'a> Refuter<'a> {
             spent += self.lab.jvm.work() - before + SCENARIO_COST * BATCH as u64;
             let renewal = if standing(results) < stood {
                 work
-            } else if self.corpus.len() > known {
+            } else if self.discoveries.len() > known {
                 work / 8
             } else {
                 0
@@ -210,20 +203,7 @@ impl<'a> Refuter<'a> {
             rng: &mut self.rng,
         };
         let mut scenarios = Vec::new();
-        for _ in 0..BATCH {
-            let entries = if !self.objects.is_empty() && mutator.rng.random_bool(0.3) {
-                &self.objects
-            } else {
-                &self.corpus
-            };
-            // Late entries have had fewer children, and small ones have quick children.
-            let mut draw = || {
-                &entries[(mutator.rng.random::<f64>().powf(0.7) * entries.len() as f64) as usize]
-            };
-            let parent = [draw(), draw()]
-                .into_iter()
-                .min_by_key(|entry| entry.scenario.setup.steps.len() / 12)
-                .expect("there are two");
+for parent in self.corpus.parents(BATCH, mutator.rng) {
             let drawn = from_nothing.then(|| mutator.generator.untried()).flatten();
             scenarios
                 .push(mutator.mutate(drawn.as_ref().unwrap_or(&parent.scenario), &parent.compared));
@@ -246,10 +226,11 @@ impl<'a> Refuter<'a> {
             throws_alike: results[*index].throws_otherwise.is_none(),
         };
         let rivals: Vec<_> = standing.iter().map(rival).collect();
+        let quest = Quest { has_receiver: self.lab.target.op.has_receiver, is_pure: !self.evidence.has_effect(), wants_returns: self.evidence.returning().len() < ENOUGH_RETURNS };
         let exploration =
             self.lab
                 .jvm
-                .explore(scenarios, &rivals, self.lab.target.op.has_receiver)?;
+                .explore(scenarios, &rivals, quest)?;
         standing
             .iter()
             .zip(exploration.agreed)
@@ -259,8 +240,7 @@ impl<'a> Refuter<'a> {
             let Some(scenario) = self.settle(&scenarios[sighting.index], &sighting.steps) else {
                 continue;
             };
-            let Sighting {
-                is_new,
+            let Sighting { work, returns, is_new,
                 takes_new_branch,
                 differing,
                 compared,
@@ -270,13 +250,17 @@ impl<'a> Refuter<'a> {
             printed
                 .iter()
                 .for_each(|text| self.dictionary.add_printed(text));
-            if is_new || !differing.is_empty() {
-                telling.push((scenario.clone(), (takes_new_branch, differing)));
-                self.keep(Entry { scenario, compared });
-            } else {
-                self.objects.push(Entry { scenario, compared });
-            }
-        }
+let is_telling = is_new || !differing.is_empty();
+if is_telling {
+telling.push((scenario.clone(), (takes_new_branch, differing)));
+}
+let kind = match (is_telling, returns) {
+(false, _) => Kind::Object,
+(true, true) => Kind::Returns,
+(true, false) => Kind::Throws,
+};
+self.corpus.add(Entry { scenario, compared, work, kind });
+}
         let (scenarios, suspects): (Vec<_>, Vec<_>) = telling.into_iter().unzip();
         for (id, (takes_new_branch, suspects)) in
             self.evidence.add(scenarios)?.into_iter().zip(suspects)
@@ -298,17 +282,6 @@ impl<'a> Refuter<'a> {
             }
         }
         Ok(())
-    }
-
-    fn keep(&mut self, entry: Entry) {
-        match self
-            .corpus
-            .iter_mut()
-            .find(|known| known.scenario == entry.scenario)
-        {
-            Some(known) => drop(known.compared.splice(..0, entry.compared)),
-            None => self.corpus.push(entry),
-        }
     }
 
     /// The scenario as code that runs through: a call that threw on an object stays, in a `try`.

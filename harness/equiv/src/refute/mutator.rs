@@ -31,7 +31,7 @@ enum Change {
     Reshape(Reshaping),
 }
 
-const CHANGES: [(Change, u32); 12] = [
+const CHANGES: [(Change, u32); 13] = [
     (Change::Tweak, 40),
     (Change::Steer, 14),
     (Change::Retype, 7),
@@ -41,7 +41,8 @@ const CHANGES: [(Change, u32); 12] = [
     (Change::Reshape(Reshaping::Call), 12),
     (Change::Reshape(Reshaping::FailingCall), 4),
     (Change::Reshape(Reshaping::Root), 5),
-    (Change::Reshape(Reshaping::Twin), 3),
+(Change::Reshape(Reshaping::Argument), 5),
+(Change::Reshape(Reshaping::Twin), 3),
     (Change::Reshape(Reshaping::Element), 4),
     (Change::Reshape(Reshaping::Afterwards), 2),
 ];

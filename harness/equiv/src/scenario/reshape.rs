@@ -8,6 +8,7 @@ use super::draft::Draft;
 use super::texts::pick;
 use super::{Generator, Scenario};
 use crate::java::{Op, OpKind, Ty};
+use crate::lab::Lab;
 use crate::program::{Operand, follow};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -18,6 +19,8 @@ pub(crate) enum Reshaping {
     FailingCall,
     /// Another receiver or argument.
     Root,
+    /// Another argument for a call of the set-up.
+    Argument,
     /// An argument that is built just as another root is, and so is equal to it or nearly.
     Twin,
     /// An array with one element more or less.
@@ -62,12 +65,8 @@ impl Generator<'_> {
             }
             Reshaping::Root => {
                 draft.palette.for_target = true;
-                let ty = lab.input_types().get(root)?;
-                // Whatever takes any object may be given one of the class's own, or a container.
-                let list = Ty::Class("java.util.List".into(), [Ty::integer()].into());
-                let kind = pick(draft.rng, &[ty, &lab.target.ty, &list]);
-                roots[root] = draft.value(if ty.is_object() { kind } else { ty }, 0)?;
-            }
+roots[root] = any_value(lab, &mut draft, lab.input_types().get(root)?)?;
+}
             Reshaping::Twin => {
                 let model = *roots.choose(draft.rng)?;
                 if model.slot().is_none()
@@ -82,10 +81,27 @@ impl Generator<'_> {
                 code.result = follow(model, &moved)?;
                 roots[root] = draft.splice(&code);
             }
-            Reshaping::Element => return self.resize_array(scenario),
+Reshaping::Argument => return self.redraw_argument(scenario),
+Reshaping::Element => return self.resize_array(scenario),
             Reshaping::Afterwards => {}
         }
         let setup = draft.program;
+        Some(self.finish(&setup, &roots))
+    }
+
+    fn redraw_argument(&mut self, scenario: &Scenario) -> Option<Scenario> {
+        let lab = self.knowledge.lab;
+        let step = self.rng.random_range(0..scenario.setup.steps.len().max(1));
+        let op = lab.tables.op(scenario.setup.steps.get(step)?.op);
+        let objects: Vec<_> = (usize::from(op.has_receiver)..op.operands.len()).filter(|at| op.is_call() && !op.operands[*at].is_scalar()).collect();
+        let position = *objects.choose(&mut self.rng)?;
+        let mut draft = Draft::new(&self.knowledge, &mut self.rng, Vec::new());
+        let value = any_value(lab, &mut draft, &op.operands[position])?;
+        let offset = draft.program.slots();
+        draft.splice(&scenario.setup);
+        let mut setup = draft.program;
+        setup.steps[offset + step].operands[position] = value;
+        let roots: Vec<_> = scenario.roots.iter().map(|root| root.slot().map_or(*root, |slot| Operand::at(offset + slot))).collect();
         Some(self.finish(&setup, &roots))
     }
 
@@ -109,4 +125,23 @@ impl Generator<'_> {
         step.op = lab.id(&Op::array(&component, step.operands.len()));
         Some(changed)
     }
+}
+
+/// Whatever takes any object may be given one of the class's own, a constant that the class has for
+/// the purpose, or a container.
+fn any_value(lab: &Lab, draft: &mut Draft, ty: &Ty) -> Option<Operand> {
+    if !ty.is_object() {
+        return draft.value(ty, 0);
+    }
+    let mut constants = lab.universe.statics(&lab.target.class, None);
+    constants.retain(|op| op.kind == OpKind::GetField && op.result.is_object());
+    if let Some(constant) = constants.choose(draft.rng).filter(|_| draft.rng.random_bool(0.3)) {
+        return draft.call(constant, None, 1);
+    }
+    let text = Ty::named("java.lang.String");
+    let list = Ty::Class("java.util.List".into(), [Ty::integer()].into());
+    let map = Ty::Class("java.util.Map".into(), [text, Ty::integer()].into());
+    let array = Ty::Array(Ty::named("int").into());
+    let kind = pick(draft.rng, &[ty, &lab.target.ty, &lab.target.ty, &list, &map, &array]);
+    draft.value(kind, 1)
 }

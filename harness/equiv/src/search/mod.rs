@@ -8,6 +8,8 @@ mod judge;
 mod minimise;
 mod results;
 mod task;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use enumerative::Enumerative;
 pub(crate) use genetic::Genetic;

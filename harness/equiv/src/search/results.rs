@@ -3,7 +3,8 @@
 use crate::language::{Comparison, Key, Vocabulary};
 use crate::program::{Operand, Program};
 
-/// A class of static methods has countless ways to dress one idea. So many are kept.
+/// A class of static methods has countless ways to dress one idea. So many are kept where they
+/// build an object, and one where they give a plain value.
 const MOST_VARIATIONS: usize = 3;
 
 /// A candidate that no counterexample has refuted.
@@ -102,11 +103,13 @@ impl<'a> Results<'a> {
             .vocabulary
             .idea(program)
             .filter(|_| !self.vocabulary.signature().has_receiver);
+        let result = self.vocabulary.type_of(program.result, program);
+        let most = if self.vocabulary.traits(result).is_scalar { 1 } else { MOST_VARIATIONS };
         let variations = self
             .found
             .iter()
             .filter(|found| idea.is_some() && found.idea == idea);
-        variations.count() >= MOST_VARIATIONS
+        variations.count() >= most
             || self.found.iter().any(|found| {
                 found.key == key
                     || is_simpler(found) && !found.key.is_empty() && found.key.is_subset(&key)

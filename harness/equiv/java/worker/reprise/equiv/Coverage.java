@@ -58,6 +58,12 @@ final class Coverage {
         return trail;
     }
 
+    /** Whether the present trace is as an earlier one. */
+    boolean repeats(Trail earlier) {
+        Trail now = trail();
+        return Arrays.equals(now.sites, earlier.sites) && Arrays.equals(now.marks, earlier.marks) && Arrays.equals(now.gaps, earlier.gaps);
+    }
+
     /**
      * Adds what the present trace shares with an earlier one of the same code, and says whether any
      * of it is new. What only one has comes from loading classes and filling caches.

@@ -1,6 +1,7 @@
 package reprise.equiv;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,6 +15,8 @@ import reprise.wire.Request;
 
 /** Runs the fuzzer's scenarios, and says which reach new code and which tell a rival from the target. */
 final class Explorer {
+    private enum Glance { NOTHING, NEW_CODE, DIFFERENCE }
+
     /** A program that is set against the target. */
     private static final class Rival {
         final Program program;
@@ -29,6 +32,10 @@ final class Explorer {
 
     /** Whole paths through the library count as new only up to this many. */
     private static final int MOST_PATHS = 150;
+
+    /** A rival may change what the target leaves alone, so one scenario in so many is always examined. */
+    private static final int IN_DEPTH_EVERY = 16;
+    private static final int MOST_RETRIES = 4;
     private static final int LONGEST_PRINTED = 80;
 
     private final Machine machine;
@@ -40,8 +47,13 @@ final class Explorer {
     private final Set<Long> paths = new HashSet<>();
     private final Set<Long> behaviours = new HashSet<>();
 
-    /** Of the present scenario, if it has shown anything new. */
+    /** Of the present request. While Reprise has few scenarios in which the target returns, it wants them all. */
+    private boolean hasReceiver;
+    private boolean wantsReturns;
+
+    /** Of the present scenario. */
     private Clues clues;
+    private Object lastResult;
 
     Explorer(Machine machine, Referee referee, Class<?> studied) {
         this.machine = machine;
@@ -70,65 +82,125 @@ final class Explorer {
     }
 
     void explore(Request request, Reply reply) {
-        boolean hasReceiver = request.flag();
+        hasReceiver = request.flag();
+        boolean isPure = request.flag();
+        wantsReturns = request.flag();
         List<Rival> rivals = request.list(() -> new Rival(request));
-        long fuel = machine.usualFuel();
         for (int count = request.integer(); count > 0; count--) {
             Scenario scenario = new Scenario(request);
             scenario.steps = new Scenario.Step[scenario.setup.steps()];
-            scenario.fuel = fuel;
-            explore(scenario, hasReceiver, rivals, reply);
+            boolean glances = isPure && count % IN_DEPTH_EVERY != 0 && !wantsReturns;
+            Glance glance = glances ? glance(scenario, rivals) : Glance.DIFFERENCE;
+            long work = machine.work;
+            long reads = machine.snapshot.reads;
+            if (glance == Glance.NOTHING || !examine(scenario, rivals, !glances, reply)) {
+                reply.flag(false);
+                // Whether code only seemed new depends on what the JVM ran before, and work must not.
+                machine.work = glance == Glance.NEW_CODE ? work : machine.work;
+                machine.snapshot.reads = glance == Glance.NEW_CODE ? reads : machine.snapshot.reads;
+            }
         }
         rivals.forEach(rival -> reply.integer(rival.agreed));
     }
 
-    private void explore(Scenario scenario, boolean hasReceiver, List<Rival> rivals, Reply reply) {
-        clues = null;
-        Probes.clear();
-        machine.tracing = true;
-        Object[] roots = machine.build(scenario);
-        machine.tracing = false;
-        boolean setupMayBeNew = ofSetup.hasNews();
-        if (roots == null || hasReceiver && roots[0] == null || !machine.steadily(() -> record(scenario))) {
-            reply.flag(false);
-            return;
+    /**
+     * A target that changes nothing can share its objects with all rivals, and only the results need
+     * be compared. That is many times faster, and says whether to examine the scenario.
+     */
+    private Glance glance(Scenario scenario, List<Rival> rivals) {
+        Object[] roots = build(scenario);
+        if (roots == null) {
+            return Glance.NOTHING;
         }
-        int ways = ofTarget.ways;
-        boolean isNew = isNew(ofTarget, () -> referee.trace(referee.target, scenario));
-        boolean takesNewBranch = ofTarget.ways > ways;
-        isNew |= behaviours.add(behaviour(scenario));
-        boolean isNewObject = setupMayBeNew && confirm(ofSetup, () -> {
+        boolean isNew = ofSetup.hasNews();
+        long expected = result(referee.target, roots);
+        boolean returns = machine.thrown == null;
+        if (machine.hazard != null || machine.stalled != null) {
+            return Glance.NOTHING;
+        }
+        isNew |= ofTarget.hasNews() || isNewPath()
+                || !behaviours.contains(behaviour(returns ? null : machine.thrown.getClass(), roots, lastResult));
+        boolean differs = false;
+        for (Rival rival : rivals) {
+            if (rival.stands && (returns || rival.throwsAlike)) {
+                boolean agrees = result(rival.program, roots) == expected;
+                rival.agreed += agrees && returns ? 1 : 0;
+                differs |= !agrees;
+                isNew |= ofRivals.hasNews();
+            }
+        }
+        return differs ? Glance.DIFFERENCE : isNew ? Glance.NEW_CODE : Glance.NOTHING;
+    }
+
+    /** A hash of what a traced run returns or throws. */
+    private long result(Program program, Object[] roots) {
+        long[] hash = new long[1];
+        machine.steadily(() -> {
+            lastResult = referee.run(program, roots, true);
+            hash[0] = machine.thrown != null ? Snapshot.hashText(machine.thrown.getClass().getName())
+                    : machine.value(lastResult, roots, false);
+            return true;
+        });
+        return hash[0];
+    }
+
+    /** The roots, with their set-up traced; null if there are none. */
+    private Object[] build(Scenario scenario) {
+        Object[][] roots = new Object[1][];
+        machine.steadily(() -> {
             Probes.clear();
             machine.tracing = true;
-            machine.build(scenario);
+            roots[0] = machine.build(scenario);
             machine.tracing = false;
+            return true;
         });
+        return roots[0] == null || hasReceiver && roots[0][0] == null ? null : roots[0];
+    }
+
+    /** Compares in depth. If the scenario shows anything, it adds that to the reply and returns true. */
+    private boolean examine(Scenario scenario, List<Rival> rivals, boolean counts, Reply reply) {
+        clues = new Clues();
+        long before = machine.work + machine.snapshot.reads;
+        if (build(scenario) == null) {
+            return false;
+        }
+        boolean setupMayBeNew = ofSetup.hasNews();
+        if (!machine.steadily(() -> record(scenario))) {
+            return false;
+        }
+        long work = machine.work + machine.snapshot.reads - before;
+        boolean returns = scenario.thrown == null;
+        int ways = ofTarget.ways;
+        boolean isNew = isNew(ofTarget, () -> referee.trace(referee.target, scenario)) || wantsReturns && returns;
+        boolean takesNewBranch = ofTarget.ways > ways;
+        int last = scenario.expected.length - 1;
+        isNew |= behaviours.add(behaviour(scenario.thrown, Arrays.copyOf(scenario.expected, last), scenario.expected[last]));
+        boolean isNewObject = setupMayBeNew && confirm(ofSetup, () -> build(scenario));
         List<Integer> differing = new ArrayList<>();
         for (int i = 0; i < rivals.size(); i++) {
             Rival rival = rivals.get(i);
-            if (!rival.stands || scenario.thrown != null && !rival.throwsAlike) {
+            if (!rival.stands || !returns && !rival.throwsAlike) {
                 continue;
             }
             if (machine.steadily(() -> referee.agrees(rival.program, scenario, true))) {
-                rival.agreed += scenario.thrown == null ? 1 : 0;
+                rival.agreed += returns && counts ? 1 : 0;
                 isNew |= isNew(ofRivals, () -> referee.trace(rival.program, scenario));
             } else if (referee.differs(rival.program, scenario)) {
                 differing.add(i);
                 rival.throwsAlike = false;
-                rival.stands = scenario.thrown != null;
+                rival.stands = !returns;
             }
         }
-        boolean isNotable = isNew || isNewObject || !differing.isEmpty();
-        reply.flag(isNotable);
-        if (isNotable) {
-            reply.flag(isNew).flag(takesNewBranch).list(differing, reply::integer);
-            reply.list(List.of(scenario.steps), step -> reply.text(step.name()));
-            clues = clues == null ? new Clues() : clues;
-            for (Object object : scenario.expected) {
-                print(object, clues.printed);
-            }
-            clues.write(reply);
+        if (!isNew && !isNewObject && differing.isEmpty()) {
+            return false;
         }
+        reply.flag(true).wide(work).flag(returns).flag(isNew).flag(takesNewBranch).list(differing, reply::integer);
+        reply.list(List.of(scenario.steps), step -> reply.text(step.name()));
+        for (Object object : scenario.expected) {
+            print(object, clues.printed);
+        }
+        clues.write(reply);
+        return true;
     }
 
     private boolean record(Scenario scenario) {
@@ -153,30 +225,32 @@ final class Explorer {
         again.run();
         Coverage.Trail earlier = coverage.trail();
         again.run();
+        // Reflection compiles a method after some calls, and that shows in one trace.
+        for (int tries = 0; tries < MOST_RETRIES && !coverage.repeats(earlier); tries++) {
+            earlier = coverage.trail();
+            again.run();
+        }
         machine.work = work;
         boolean isNew = coverage.add(earlier);
         if (isNew) {
-            clues = clues == null ? new Clues() : clues;
             coverage.comparisons(clues);
         }
         return isNew;
     }
 
     /** The kind of thing that the target did, which tells cases apart in code without branches. */
-    private static long behaviour(Scenario scenario) {
-        if (scenario.thrown != null) {
-            return Snapshot.hashText(scenario.thrown.getName());
+    private static long behaviour(Class<?> thrown, Object[] roots, Object result) {
+        if (thrown != null) {
+            return Snapshot.hashText(thrown.getName());
         }
-        Object[] objects = scenario.expected;
-        Object result = objects[objects.length - 1];
         long hash = result == null ? 0 : result instanceof Boolean || result instanceof Enum ? Snapshot.hashText(result.toString())
                 : result instanceof String text ? Math.min(text.length(), 3) + 1
                 : result instanceof Number number && Shape.isScalar(result.getClass())
                         ? Snapshot.mix(Math.max(-3, Math.min(3, number.longValue())), Math.getExponent(number.doubleValue()) / 16)
                 : Snapshot.hashText(result.getClass().isHidden() ? "" : result.getClass().getName());
-        for (int i = 0; i < objects.length - 1; i++) {
-            boolean isScalar = objects[i] == null || Shape.isScalar(objects[i].getClass());
-            hash = Snapshot.mix(hash, (isScalar ? Objects.equals(objects[i], result) : objects[i] == result) ? 1 : 0);
+        for (Object root : roots) {
+            boolean isScalar = root == null || Shape.isScalar(root.getClass());
+            hash = Snapshot.mix(hash, (isScalar ? Objects.equals(root, result) : root == result) ? 1 : 0);
         }
         return hash;
     }

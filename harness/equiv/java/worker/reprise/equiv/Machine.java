@@ -21,17 +21,20 @@ final class Machine {
     /** An exception costs about as much time as this many calls. */
     private static final int THROW_COST = 30;
     private static final int CALL_COST = 3;
-    private static final int TURNS_PER_WORK = 12;
+    private static final int TURNS_PER_WORK = 8;
 
     /** A call that takes this much fuel hangs. */
     static final long MOST_FUEL = 20_000_000;
 
     /** Searching and fuzzing allow this much, and so many times what the target usually takes. */
-    private static final long LEAST_FUEL = 200_000;
+    private static final long LEAST_FUEL = 40_000;
     private static final long TIMES_USUAL = 20;
 
+    /** A verdict that a program hangs needs so many times that. */
+    static final long GENEROUS = 50;
+
     /** Below this, a run's fuel is not counted as work. */
-    private static final long CHEAP_FUEL = 1500;
+    private static final long CHEAP_FUEL = 600;
 
     /** The value of a step that threw or was skipped. */
     private static final Object MISSING = new Object();

@@ -99,7 +99,12 @@ interface Op {
         if (Modifier.isStatic(method.getModifiers())) {
             return operands -> method.invoke(null, operands);
         }
-        return operands -> method.invoke(operands[0], Arrays.copyOfRange(operands, 1, operands.length));
+        return operands -> {
+            // Arrays.copyOfRange has probes, and would seem a part of the method.
+            Object[] arguments = new Object[operands.length - 1];
+            System.arraycopy(operands, 1, arguments, 0, arguments.length);
+            return method.invoke(operands[0], arguments);
+        };
     }
 
     private static Op operator(String name) {

@@ -19,7 +19,7 @@ final class Referee {
     private static final int REPEATS = 12;
 
     /** How many times the usual fuel a call gets in an extreme scenario. */
-    private static final int EXTREME_FUEL = 2;
+    private static final int EXTREME_FUEL = 4;
 
     private final Machine machine;
     Program target;
@@ -212,11 +212,12 @@ final class Referee {
     }
 
     private boolean isSteady(Scenario scenario) {
-        for (int i = 0; i < REPEATS; i++) {
+        for (int i = 0; i < REPEATS && !scenario.isSteady; i++) {
             if (!agrees(target, scenario)) {
                 return false;
             }
         }
+        scenario.isSteady = true;
         return true;
     }
 
@@ -246,7 +247,7 @@ final class Referee {
         return hash;
     }
 
-    private Object run(Program program, Object[] roots, boolean traced) {
+    Object run(Program program, Object[] roots, boolean traced) {
         if (traced) {
             Probes.clear();
         }

@@ -39,6 +39,9 @@ final class Scenario {
     /** For each of those, whether its own equals holds between two runs; null until there has been a second. */
     boolean[] trustsEquals;
 
+    /** Whether the target has repeated itself often enough to blame a difference on another program. */
+    boolean isSteady;
+
     /** What a search aims for; null until a search uses the scenario. */
     Evaluator.Goal goal;
 

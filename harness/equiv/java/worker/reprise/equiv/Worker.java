@@ -100,7 +100,11 @@ public final class Worker {
 
     private void execute(String verb, Request request, Reply reply) throws ClassNotFoundException {
         machine.inScenario = List.of("admit", "compare", "agreement", "explain", "explore").contains(verb);
-        machine.begin(List.of("observe", "probe", "distance").contains(verb) ? machine.usualFuel() : Machine.MOST_FUEL);
+        machine.begin(switch (verb) {
+            case "observe", "probe", "distance", "explore" -> machine.usualFuel();
+            case "admit" -> Machine.MOST_FUEL;
+            default -> Math.min(Machine.MOST_FUEL, Machine.GENEROUS * machine.usualFuel());
+        });
         switch (verb) {
             case "names" -> reply.list(Library.listedNames(type(request)), reply::text);
             case "draft" -> Drafts.serve(machine, request, reply);
