@@ -1,0 +1,74 @@
+package reprise.judge;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import reprise.leash.Leash;
+
+/** What Jazzer calls. It ends the run when the work is done, and writes the rulings. */
+public final class FuzzTarget {
+    private static final int MOST_INPUTS = 40_000;
+    private static final int FEWEST_INPUTS = 1_500;
+    /** In steps of the leash. Each claim that is still open adds to it, since each is run. */
+    private static final long WORK = 24_000_000;
+    private static final long WORK_A_CLAIM = 3_000_000;
+    /** One mutant in so many is replaced by a wholly new input, since mutants stay near their parents. */
+    private static final int FRESH_ODDS = 6;
+    /** Only a hang that the leash cannot see takes so long. */
+    private static final long STUCK_MILLIS = 30_000;
+    private static final int STUCK_STATUS = 3;
+
+    private static Target target;
+    private static Hearing hearing;
+    private static int seeds;
+    private static volatile long runs;
+
+    private FuzzTarget() {}
+
+    static void prepare(Target method, List<Claim> claims, int seedCount) {
+        target = method;
+        hearing = new Hearing(method, claims);
+        seeds = seedCount;
+        Thread watchdog = new Thread(FuzzTarget::watch);
+        watchdog.setDaemon(true);
+        watchdog.start();
+    }
+
+    /** Called by Jazzer for each input. */
+    public static void fuzzerTestOneInput(byte[] bytes) {
+        long hash = Heap.mix(0, Arrays.hashCode(bytes));
+        boolean isFresh = ++runs > seeds && Math.floorMod(hash, FRESH_ODDS) == 0;
+        hearing.hear(isFresh ? Tape.random(hash) : bytes);
+        long open = hearing.claims.stream().filter(claim -> claim.isOpen(false)).count();
+        boolean isSpent = Leash.spent() > WORK + open * WORK_A_CLAIM && runs > FEWEST_INPUTS;
+        if (open == 0 || isSpent || hearing.inputs() >= MOST_INPUTS) {
+            fuzzerTearDown();
+        }
+    }
+
+    /** Called by Jazzer after its last run. */
+    public static void fuzzerTearDown() {
+        System.err.println("heard " + hearing.inputs() + " inputs in " + runs + " runs and " + Leash.spent() + " steps");
+        try {
+            int enough = target.enoughInputs();
+            Files.write(Path.of("rulings"), hearing.claims.stream().map(claim -> claim.ruling(enough)).toList());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Runtime.getRuntime().halt(0);
+    }
+
+    private static void watch() {
+        try {
+            for (long before = -1; runs != before || runs == 0; Thread.sleep(STUCK_MILLIS)) {
+                before = runs;
+            }
+            Runtime.getRuntime().halt(STUCK_STATUS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

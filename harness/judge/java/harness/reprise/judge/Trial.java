@@ -1,0 +1,136 @@
+package reprise.judge;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import reprise.leash.Leash;
+
+/** One call of the method or of a claim, on objects of its own. */
+final class Trial {
+    private static final long STEPS = 30_000;
+    private static final int STEPS_A_CHOICE = 6;
+    private static final int MOST_DISTURBANCES = 3;
+    private static final ByteArrayOutputStream OUTPUT = new ByteArrayOutputStream();
+
+    final Tape tape;
+    /** What the call threw, or null. */
+    Throwable thrown;
+    /** False if no receiver was built, or the leash, the stack or the heap gave out. */
+    boolean isValid = true;
+
+    private final Target target;
+    private final Script script;
+    private final Builder builder;
+    private final List<Value> inputs = new ArrayList<>();
+    private int disturbances;
+    private Object result;
+    private String printed;
+
+    /** Builds the receiver and the arguments. */
+    Trial(Target target, byte[] bytes, Script script) {
+        this.target = target;
+        this.script = script;
+        tape = new Tape(bytes);
+        builder = new Builder(tape, target.catalogue, target.constants, script);
+        onLeash(this::build);
+        Leash.charge(STEPS_A_CHOICE * tape.position());
+    }
+
+    static void captureOutput() {
+        System.setOut(new PrintStream(OUTPUT, true, StandardCharsets.UTF_8));
+    }
+
+    long fingerprint() {
+        return Heap.fingerprint(Value.objects(inputs));
+    }
+
+    Trial call(Member body) {
+        OUTPUT.reset();
+        onLeash(() -> {
+            try {
+                result = body.call(null, Value.objects(inputs));
+            } catch (Throwable any) {
+                thrown = any;
+                isValid = !Member.isMishap(any);
+            }
+        });
+        printed = OUTPUT.toString(StandardCharsets.UTF_8);
+        return this;
+    }
+
+    /** Everything that the call could have touched. */
+    Object roots() {
+        return new Object[] {result, Value.objects(inputs), printed, builder.told};
+    }
+
+    /** Which inputs the result is, as bits. */
+    long identities() {
+        long bits = 0;
+        for (int i = 0; i < inputs.size(); i++) {
+            bits |= result != null && !Heap.isValue(result) && result == inputs.get(i).object ? 1L << i : 0;
+        }
+        return bits;
+    }
+
+    /** Goes on as the tape says, which tells a view from a copy, and then looks. Call it once. */
+    View view() {
+        if (isValid && thrown != null) {
+            return new View("throws " + thrown.getClass().getName());
+        }
+        Viewer viewer = new Viewer(builder.scalars.texts.earlier());
+        onLeash(this::disturb);
+        if (!isValid) {
+            return View.UNREAD;
+        }
+        View view = new View("returns");
+        view.parts.put("result", viewer.view(result));
+        for (int i = 0; i < inputs.size(); i++) {
+            view.parts.put(target.inputName(i), viewer.view(inputs.get(i).object));
+        }
+        view.parts.put("printed", viewer.view(printed));
+        view.parts.put("told", viewer.view(builder.told));
+        return view;
+    }
+
+    private void build() {
+        disturbances = tape.oneIn(2) ? 1 + tape.below(MOST_DISTURBANCES) : 0;
+        if (target.mayParse()) {
+            builder.printExample(target.method.result);
+        }
+        for (Shape shape : target.method.parameters) {
+            boolean isReceiver = target.hasReceiver && inputs.isEmpty();
+            Value value = isReceiver ? builder.receiver(shape) : builder.argument(shape);
+            if (isReceiver && value.object == null) {
+                isValid = false;
+                return;
+            }
+            script.assign(target.inputName(inputs.size()), value.code);
+            inputs.add(value);
+        }
+    }
+
+    private void disturb() {
+        List<Value> all = new ArrayList<>(inputs);
+        all.add(new Value(result, target.method.result, "result"));
+        all.removeIf(value -> Scalars.covers(value.shape.raw) || value.shape.raw == void.class);
+        for (int i = 0; i < disturbances && !all.isEmpty(); i++) {
+            script.comment("after the call:");
+            builder.disturb(tape.among(all));
+        }
+    }
+
+    private void onLeash(Runnable work) {
+        if (isValid) {
+            Leash.hold(STEPS);
+            try {
+                work.run();
+            } catch (VirtualMachineError | LinkageError | TypeNotPresentException mishap) {
+                isValid = false;
+            } finally {
+                isValid &= !Leash.release();
+            }
+        }
+    }
+}
