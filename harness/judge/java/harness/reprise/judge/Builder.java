@@ -68,9 +68,13 @@ final class Builder {
         }
     }
 
-    /** Tries to change an object. What the call returns is not used, since it may show spare capacity. */
+    /**
+     * Tries to change an object. The call gets no other input and its result is dropped, since either
+     * could bring spare capacity or the order of a hash table to light.
+     */
     void disturb(Value value) {
         calls = 0;
+        built.removeIf(earlier -> !Scalars.covers(earlier.shape.raw));
         if (value.object == null || Scalars.covers(value.shape.raw)) {
             return;
         }

@@ -1,12 +1,12 @@
 package reprise.judge;
 
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import reprise.leash.Leash;
 
 /** What Jazzer calls. It ends the run when the work is done, and writes the rulings. */
 public final class FuzzTarget {
@@ -20,6 +20,8 @@ public final class FuzzTarget {
     /** Only a hang that the leash cannot see takes so long. */
     private static final long STUCK_MILLIS = 30_000;
     private static final int STUCK_STATUS = 3;
+    private static final int FAULT_STATUS = 4;
+    private static final PrintStream LOG = System.err;
 
     private static Target target;
     private static Hearing hearing;
@@ -39,11 +41,20 @@ public final class FuzzTarget {
 
     /** Called by Jazzer for each input. */
     public static void fuzzerTestOneInput(byte[] bytes) {
+        if (runs == 0) {
+            Trial.captureOutput();
+        }
         long hash = Heap.mix(0, Arrays.hashCode(bytes));
         boolean isFresh = ++runs > seeds && Math.floorMod(hash, FRESH_ODDS) == 0;
-        hearing.hear(isFresh ? Tape.random(hash) : bytes);
+        try {
+            hearing.hear(isFresh ? Tape.random(hash) : bytes);
+        } catch (RuntimeException | Error fault) {
+            // Jazzer would take it for a finding, and end as if the run were whole.
+            fault.printStackTrace(LOG);
+            Runtime.getRuntime().halt(FAULT_STATUS);
+        }
         long open = hearing.claims.stream().filter(claim -> claim.isOpen(false)).count();
-        boolean isSpent = Leash.spent() > WORK + open * WORK_A_CLAIM && runs > FEWEST_INPUTS;
+        boolean isSpent = hearing.work() > WORK + open * WORK_A_CLAIM && runs > FEWEST_INPUTS;
         if (open == 0 || isSpent || hearing.inputs() >= MOST_INPUTS) {
             fuzzerTearDown();
         }
@@ -51,7 +62,7 @@ public final class FuzzTarget {
 
     /** Called by Jazzer after its last run. */
     public static void fuzzerTearDown() {
-        System.err.println("heard " + hearing.inputs() + " inputs in " + runs + " runs and " + Leash.spent() + " steps");
+        LOG.println("heard " + hearing.inputs() + " inputs in " + runs + " runs and " + hearing.work() + " steps");
         try {
             int enough = target.enoughInputs();
             Files.write(Path.of("rulings"), hearing.claims.stream().map(claim -> claim.ruling(enough)).toList());

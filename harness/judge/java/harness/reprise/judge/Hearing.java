@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import reprise.leash.Leash;
 
 /** Tries every open claim on an input, and makes sure of a difference before it counts. */
 final class Hearing {
@@ -13,10 +14,12 @@ final class Hearing {
     private static final int MOST_ROUNDS_WITHOUT = 2;
     private static final int MOST_IDENTITY_PROBES = 600;
     private static final int PROBES_AN_INPUT = 20;
+    private static final long STEPS_TO_SIMPLIFY = 1_000_000;
 
     final List<Claim> claims;
     private final Target target;
     private final Set<Long> heard = new HashSet<>();
+    private long stepsOnRefuted;
 
     Hearing(Target target, List<Claim> claims) {
         this.target = target;
@@ -25,6 +28,11 @@ final class Hearing {
 
     int inputs() {
         return heard.size();
+    }
+
+    /** The steps spent on seeking, so that claims which fall take nothing from the others. */
+    long work() {
+        return Leash.spent() - stepsOnRefuted;
     }
 
     void hear(byte[] bytes) {
@@ -102,11 +110,13 @@ final class Hearing {
     }
 
     private void refute(Claim claim, byte[] bytes, boolean threw) {
+        long before = Leash.spent();
         String found = confirm(claim, bytes);
         if (found == null) {
             return;
         }
         String shorter = confirm(claim, simplify(claim, bytes, threw));
+        stepsOnRefuted += Leash.spent() - before;
         if (threw) {
             claim.counterexampleThatThrows = shorter != null ? shorter : found;
         } else {
@@ -137,7 +147,8 @@ final class Hearing {
         Trial whole = run(bytes, target.method);
         whole.view();
         int used = whole.tape.position();
-        for (int i = 0; i < Math.min(used, bytes.length); i++) {
+        long end = Leash.spent() + STEPS_TO_SIMPLIFY;
+        for (int i = 0; i < Math.min(used, bytes.length) && Leash.spent() < end; i++) {
             if (bytes[i] != 0) {
                 bytes[i] = 0;
                 Trial original = run(bytes, target.method);

@@ -24,6 +24,8 @@ import org.objectweb.asm.Opcodes;
 
 /** Who extends and who returns each class, in the jar or folder of the target. Loads no class. */
 final class Library {
+    private static final int FAR = 3;
+
     private final Map<String, Set<String>> children = new HashMap<>();
     private final Map<String, Set<String>> suppliers = new HashMap<>();
     private final Set<String> hidden = new TreeSet<>();
@@ -85,13 +87,23 @@ final class Library {
         return !hidden.contains(name);
     }
 
+    /** Classes of far packages, such as a library's user interface, only count where there are no others. */
     private static List<String> nearestFirst(Collection<String> names, String centre) {
-        String folder = centre.substring(0, centre.lastIndexOf('/') + 1);
         List<String> sorted = new ArrayList<>(names);
-        sorted.sort(Comparator.comparingInt(name -> name.startsWith(centre) ? 0
-                : name.startsWith(folder) ? 1
-                : folder.startsWith(name.substring(0, name.lastIndexOf('/') + 1)) ? 2 : 3));
+        sorted.sort(Comparator.comparingInt(name -> distance(name, centre)));
+        if (!sorted.isEmpty() && distance(sorted.get(0), centre) < FAR) {
+            sorted.removeIf(name -> distance(name, centre) == FAR);
+        }
         return sorted;
+    }
+
+    private static int distance(String name, String centre) {
+        return name.startsWith(centre) ? 0 : name.startsWith(folder(centre)) ? 1
+                : centre.startsWith(folder(name)) ? 2 : FAR;
+    }
+
+    private static String folder(String name) {
+        return name.substring(0, name.lastIndexOf('/') + 1);
     }
 
     private void readJar(Path jar) throws IOException {

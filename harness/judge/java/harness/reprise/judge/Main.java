@@ -50,7 +50,6 @@ public final class Main {
         Target target = new Target(Target.body(ORIGINAL), arguments[2].equals("instance"),
                 new Catalogue(library, scenarios(bodies)), new Constants(reach));
         FuzzTarget.prepare(target, claims, SEED_INPUTS);
-        Trial.captureOutput();
 
         bodies.addAll(reach.classes);
         String instrumented = String.join(":", bodies).replace('/', '.');

@@ -1,6 +1,7 @@
 package reprise.judge;
 
 import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -9,7 +10,8 @@ import reprise.leash.Leash;
 
 /** One call of the method or of a claim, on objects of its own. */
 final class Trial {
-    private static final long STEPS = 30_000;
+    private static final long STEPS_TO_BUILD = 10_000;
+    private static final long STEPS_TO_CALL = 40_000;
     private static final int STEPS_A_CHOICE = 6;
     private static final int MOST_DISTURBANCES = 3;
     private static final ByteArrayOutputStream OUTPUT = new ByteArrayOutputStream();
@@ -34,12 +36,13 @@ final class Trial {
         this.script = script;
         tape = new Tape(bytes);
         builder = new Builder(tape, target.catalogue, target.constants, script);
-        onLeash(this::build);
+        onLeash(STEPS_TO_BUILD, this::build);
         Leash.charge(STEPS_A_CHOICE * tape.position());
     }
 
     static void captureOutput() {
         System.setOut(new PrintStream(OUTPUT, true, StandardCharsets.UTF_8));
+        System.setErr(new PrintStream(OutputStream.nullOutputStream()));
     }
 
     long fingerprint() {
@@ -48,7 +51,7 @@ final class Trial {
 
     Trial call(Member body) {
         OUTPUT.reset();
-        onLeash(() -> {
+        onLeash(STEPS_TO_CALL, () -> {
             try {
                 result = body.call(null, Value.objects(inputs));
             } catch (Throwable any) {
@@ -80,7 +83,8 @@ final class Trial {
             return new View("throws " + thrown.getClass().getName());
         }
         Viewer viewer = new Viewer(builder.scalars.texts.earlier());
-        onLeash(this::disturb);
+        List<Object> told = List.copyOf(builder.told);
+        onLeash(STEPS_TO_BUILD, this::disturb);
         if (!isValid) {
             return View.UNREAD;
         }
@@ -90,7 +94,7 @@ final class Trial {
             view.parts.put(target.inputName(i), viewer.view(inputs.get(i).object));
         }
         view.parts.put("printed", viewer.view(printed));
-        view.parts.put("told", viewer.view(builder.told));
+        view.parts.put("told", viewer.view(told));
         return view;
     }
 
@@ -121,12 +125,12 @@ final class Trial {
         }
     }
 
-    private void onLeash(Runnable work) {
+    private void onLeash(long steps, Runnable work) {
         if (isValid) {
-            Leash.hold(STEPS);
+            Leash.hold(steps);
             try {
                 work.run();
-            } catch (VirtualMachineError | LinkageError | TypeNotPresentException mishap) {
+            } catch (VirtualMachineError | LinkageError | RuntimeException mishap) {
                 isValid = false;
             } finally {
                 isValid &= !Leash.release();

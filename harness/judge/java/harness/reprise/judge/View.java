@@ -22,6 +22,8 @@ final class View {
     Object equatable;
 
     private Long digest;
+    /** Views of objects that hold each other share parts, which need comparing only once. */
+    private List<View> agreesWith;
 
     View(String label) {
         this.label = label;
@@ -40,7 +42,7 @@ final class View {
                 return null;
             }
         }
-        if (claimed == null || claimed == UNREAD) {
+        if (claimed == null || claimed == UNREAD || controls.equals(claimed.agreesWith)) {
             return null;
         }
         if (!first.label.equals(claimed.label)) {
@@ -56,7 +58,11 @@ final class View {
             }
         }
         String found = differenceInElements(controls, claimed);
-        return found == null && isUnequal(controls, claimed) ? ": not equal by equals()" : found;
+        if (found == null && isUnequal(controls, claimed)) {
+            return ": not equal by equals()";
+        }
+        claimed.agreesWith = found == null ? List.copyOf(controls) : null;
+        return found;
     }
 
     private static String differenceInElements(List<View> controls, View claimed) {

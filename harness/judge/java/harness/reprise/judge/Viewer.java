@@ -26,7 +26,7 @@ final class Viewer {
     private static final int OBJECT_COST = 3;
     private static final int FULL_DEPTH = OBJECTS_DEEP * OBJECT_COST;
     private static final int MOST_ELEMENTS = 512;
-    private static final int MOST_CALLS = 1500;
+    private static final int MOST_CALLS = 1000;
     private static final int MOST_KEYS = 3;
     private static final int STEPS_A_VIEW = 20;
 
@@ -57,6 +57,7 @@ final class Viewer {
             return failure.view;
         }
         if (object == null || Heap.isValue(object)) {
+            Leash.charge(object instanceof String text ? text.length() : 0);
             return new View(Script.literal(object));
         }
         if (object instanceof Enum<?> constant) {
