@@ -24,7 +24,9 @@ fn main() -> Result<()> {
         println!("{title} in {:.1?}", started.elapsed());
         for (claim, ruling) in claims.iter().zip(rulings) {
             let (count, verdict, detail) = match ruling {
-                Ruling::Stands { exercised } => (&mut stand, "stands", format!("{exercised} inputs")),
+                Ruling::Stands { exercised } => {
+                    (&mut stand, "stands", format!("{exercised} inputs"))
+                }
                 Ruling::Refuted { input, .. } => (&mut refuted, "refuted", input),
                 Ruling::NotExercised { reason } => (&mut unexercised, "not exercised", reason),
             };

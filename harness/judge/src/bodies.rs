@@ -67,8 +67,16 @@ fn call(method: &Method) -> String {
     let arguments: Vec<_> = (0..method.parameter_types.len())
         .map(|index| format!("p{index}"))
         .collect();
-    let keyword = if method.return_type == "void" { "" } else { "return " };
-    format!("{keyword}{receiver}.{}({});", method.name, arguments.join(", "))
+    let keyword = if method.return_type == "void" {
+        ""
+    } else {
+        "return "
+    };
+    format!(
+        "{keyword}{receiver}.{}({});",
+        method.name,
+        arguments.join(", ")
+    )
 }
 
 fn source(method: &Method, class: &str, body: &str) -> String {
@@ -88,12 +96,32 @@ fn javac(method: &Method, claims: &[Numbered], scratch: &Path) -> Result<Option<
     let mut javac = command_with_locale("javac");
     javac
         .current_dir(scratch)
-        .args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData"])
-        .args(["-J-Duser.language=en", "-proc:none", "-nowarn", "-implicit:none"])
-        .args(["-XDstringConcat=inline", "-encoding", "UTF-8", "-d", CLASSES, "-cp"])
+        .args([
+            "-J-XX:TieredStopAtLevel=1",
+            "-J-XX:+UseSerialGC",
+            "-J-XX:-UsePerfData",
+        ])
+        .args([
+            "-J-Duser.language=en",
+            "-proc:none",
+            "-nowarn",
+            "-implicit:none",
+        ])
+        .args([
+            "-XDstringConcat=inline",
+            "-encoding",
+            "UTF-8",
+            "-d",
+            CLASSES,
+            "-cp",
+        ])
         .arg(join_class_path(&method.class_path)?)
         .arg(file_name(ORIGINAL))
-        .args(claims.iter().map(|(index, _)| file_name(&class_name(*index))));
+        .args(
+            claims
+                .iter()
+                .map(|(index, _)| file_name(&class_name(*index))),
+        );
     if let Some(scenarios) = &method.scenarios {
         javac.arg(std::path::absolute(scenarios)?);
     }

@@ -49,7 +49,9 @@ impl Cache {
         // Several runners may judge one claim at once.
         let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
         draft.write_all(json!(ruling).to_string().as_bytes())?;
-        draft.persist(self.file(claim)).map_err(|failed| failed.error)?;
+        draft
+            .persist(self.file(claim))
+            .map_err(|failed| failed.error)?;
         Ok(())
     }
 

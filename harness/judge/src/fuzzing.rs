@@ -16,8 +16,9 @@ use crate::{Error, Method, Result, Ruling};
 const SEEDS: [u32; 2] = [1, 2];
 /// A backstop: the work is bounded by counting.
 const TIME_LIMIT: Duration = Duration::from_secs(240);
-/// The exit status of a run that met a hang which the leash cannot see.
-const STUCK: i32 = 3;
+/// The file that a run leaves if it met a hang which the leash cannot see. The exit status tells
+/// nothing, since libFuzzer replaces it.
+const STUCK: &str = "stuck";
 const AGENT: &str = "agent.jar";
 const LINES_OF_A_FAILURE: usize = 12;
 
@@ -28,10 +29,10 @@ const JVM_OPTIONS: &[&str] = &[
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
     "-XX:-StackTraceInThrowable",
-    "-Xms192m",
+    "-Xms128m",
+    "-Xmn32m",
     "-Xmx320m",
     "-Xss512k",
-    "-Djdk.attach.allowAttachSelf=true",
     "-Djava.awt.headless=true",
     "-Djava.io.tmpdir=.",
     "-Duser.language=en",
@@ -62,11 +63,10 @@ pub(crate) fn run(
     for seed in SEEDS {
         let mut java = command(tools, method, claims, scratch, seed)?;
         let output = reprise_process::run(&mut java, Some(TIME_LIMIT))?;
-        if std::env::var_os("JDEBUG").is_some() { eprintln!("{} cpu {:?}", output.stderr_text(), output.usage); }
         match output.end {
             End::Interrupted => return Err(Error::Interrupted),
             End::TimedOut => break,
-            End::Exited(status) if status.code() == Some(STUCK) => {}
+            End::Exited(_) if fs::remove_file(scratch.join(STUCK)).is_ok() => {}
             End::Exited(_) => {
                 let text = fs::read_to_string(scratch.join("rulings")).ok();
                 let rulings = text.and_then(|text| read(&text, claims));
@@ -78,7 +78,10 @@ pub(crate) fn run(
         reason: "the method or one of its claims hangs".to_owned(),
     };
     Ok(Fuzzed {
-        rulings: claims.iter().map(|(index, _)| (*index, ruling.clone())).collect(),
+        rulings: claims
+            .iter()
+            .map(|(index, _)| (*index, ruling.clone()))
+            .collect(),
         is_complete: false,
     })
 }
@@ -90,7 +93,12 @@ fn command(
     scratch: &Path,
     seed: u32,
 ) -> Result<Command> {
-    let class_path = [&tools.class_path[..], &[scratch.join(CLASSES)], &method.class_path].concat();
+    let class_path = [
+        &tools.class_path[..],
+        &[scratch.join(CLASSES)],
+        &method.class_path,
+    ]
+    .concat();
     let mut leash = OsString::from("-Xbootclasspath/a:");
     leash.push(&tools.leash);
     let mut java = tools.jdk.java(&class_path)?;
@@ -99,7 +107,11 @@ fn command(
         .arg(leash)
         .arg(format!("-javaagent:{AGENT}"))
         .args(["reprise.judge.Main", &seed.to_string(), &method.class])
-        .arg(if method.self_type.is_some() { "instance" } else { "static" });
+        .arg(if method.self_type.is_some() {
+            "instance"
+        } else {
+            "static"
+        });
     for (index, claim) in claims {
         java.arg(class_name(*index) + if claim.also_throws_alike { "!" } else { "" });
     }
@@ -109,7 +121,9 @@ fn command(
 /// A line has a claim's class, the kind of its ruling, and a detail with tabs for line breaks.
 fn read(text: &str, claims: &[Numbered]) -> Option<Vec<(usize, Ruling)>> {
     let ruling = |(line, &(index, _)): (&str, &Numbered)| {
-        let (kind, detail) = line.strip_prefix(&(class_name(index) + " "))?.split_once(' ')?;
+        let (kind, detail) = line
+            .strip_prefix(&(class_name(index) + " "))?
+            .split_once(' ')?;
         let detail = detail.replace('\t', "\n");
         let ruling = match kind {
             "stands" => Ruling::Stands {

@@ -21,7 +21,11 @@ fn verdicts(method: &Method, claims: &[Claim]) -> Vec<&'static str> {
         Ruling::Refuted { .. } => "refuted",
         Ruling::NotExercised { .. } => "not exercised",
     };
-    judge(method, claims).unwrap().into_iter().map(verdict).collect()
+    judge(method, claims)
+        .unwrap()
+        .into_iter()
+        .map(verdict)
+        .collect()
 }
 
 fn verdicts_in(table: &str, class: &str, signature: &str) -> Vec<&'static str> {
@@ -32,7 +36,9 @@ fn verdicts_in(table: &str, class: &str, signature: &str) -> Vec<&'static str> {
 }
 
 fn fixture(name: &str) -> std::path::PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures")
+        .join(name)
 }
 
 #[test]
@@ -69,8 +75,14 @@ fn one_run_gives_each_claim_its_own_ruling() {
     let (claims, expected): (Vec<_>, Vec<_>) = [
         (claim("return self.peek();"), "refuted"),
         (claim("return self.remove(self.size() - 1);"), "stands"),
-        (strictly("return self.remove(self.size() - 1);"), "throws otherwise"),
-        (strictly("self.peek(); return self.remove(self.size() - 1);"), "stands"),
+        (
+            strictly("return self.remove(self.size() - 1);"),
+            "throws otherwise",
+        ),
+        (
+            strictly("self.peek(); return self.remove(self.size() - 1);"),
+            "stands",
+        ),
         (claim("return self.noSuchMethod();"), "not exercised"),
         (claim("while (true) { self.size(); }"), "not exercised"),
     ]
@@ -82,7 +94,11 @@ fn one_run_gives_each_claim_its_own_ruling() {
 #[test]
 fn a_copy_is_not_the_argument_but_a_hash_table_has_no_order() {
     let declaration = "static HashSet<Integer> newHashSet(Iterable<Integer>)";
-    let method = table::method("com.google.guava:guava:12.0", "com.google.common.collect.Sets", declaration);
+    let method = table::method(
+        "com.google.guava:guava:12.0",
+        "com.google.common.collect.Sets",
+        declaration,
+    );
     let roomy = "HashSet<Integer> set = new HashSet<>(512); p0.forEach(set::add); return set;";
     let shared = format!("if (p0 instanceof HashSet<Integer> same) return same; {roomy}");
     let claims = [claim(roomy), claim(&shared)];
@@ -107,7 +123,11 @@ fn hazards_refute_nothing_and_reach_nothing_outside() {
     };
 
     let after = |call| claim(&format!("self.{call}; return 2 * self.getCount();"));
-    let mut claims = vec![after("isLucky()"), after("recurse(self.getCount())"), after("add(1)")];
+    let mut claims = vec![
+        after("isLucky()"),
+        after("recurse(self.getCount())"),
+        after("add(1)"),
+    ];
     claims.extend(["exit()", "write()", "create()", "spawn()", "connect()"].map(after));
     let found = verdicts(&method, &claims);
     assert_eq!(found[..3], ["stands", "stands", "refuted"]);
@@ -117,10 +137,23 @@ fn hazards_refute_nothing_and_reach_nothing_outside() {
 }
 
 #[test]
+fn long_computations_in_the_jdk_are_cut_short() {
+    let method = table::method("jdk", "java.math.BigInteger", "@ not()");
+    let claims = [claim(
+        "return self.negate().subtract(java.math.BigInteger.ONE);",
+    )];
+    assert_eq!(verdicts(&method, &claims), ["stands"]);
+}
+
+#[test]
 fn the_users_scenarios_give_arguments() {
     let method = Method {
         scenarios: Some(fixture("Pages.java")),
-        ..table::method("jdk", "java.util.regex.Pattern", "static String quote(String)")
+        ..table::method(
+            "jdk",
+            "java.util.regex.Pattern",
+            "static String quote(String)",
+        )
     };
     let body = "return java.util.regex.Pattern.quote(p0.length() > 900 ? p0.trim() : p0);";
     let rulings = judge(&method, &[claim(body)]).unwrap();

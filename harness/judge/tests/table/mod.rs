@@ -42,9 +42,13 @@ pub fn method(library: &str, class_type: &str, declaration: &str) -> Method {
     let (head, parameters) = declaration.trim_end_matches(')').split_once('(').unwrap();
     let (return_type, name) = head.trim_start_matches("static ").rsplit_once(' ').unwrap();
     let parameter_types: Vec<_> = parameters.split_terminator(';').map(String::from).collect();
-    let simple = parameter_types
-        .iter()
-        .map(|kind| erased(kind).rsplit('.').next().unwrap().replace("Integer", "Object"));
+    let simple = parameter_types.iter().map(|kind| {
+        erased(kind)
+            .rsplit('.')
+            .next()
+            .unwrap()
+            .replace("Integer", "Object")
+    });
     Method {
         class_path: match library {
             "jdk" => Vec::new(),

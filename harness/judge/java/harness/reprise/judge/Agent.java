@@ -1,14 +1,19 @@
 package reprise.judge;
 
+import com.code_intelligence.jazzer.third_party.net.bytebuddy.agent.Installer;
 import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.IllegalClassFormatException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Chooses the classes that are put on the leash, and opens the JDK's fields to {@link Heap}. */
 public final class Agent implements ClassFileTransformer {
@@ -25,16 +30,31 @@ public final class Agent implements ClassFileTransformer {
             "java/util/Hashtable", "java/util/IdentityHashMap", "java/util/PriorityQueue",
             "java/util/concurrent/ConcurrentHashMap", "java/nio/HeapByteBuffer", "java/nio/HeapCharBuffer");
 
+    private static final Set<String> TETHERED = ConcurrentHashMap.newKeySet();
+
     private static Instrumentation instrumentation;
+    private static volatile ClassFileTransformer jazzer;
 
     private Agent() {}
 
     /** Called by the JVM. */
     public static void premain(String options, Instrumentation given) {
         instrumentation = given;
+        // Jazzer then need not attach an agent of its own.
+        Installer.premain(options, (Instrumentation) Proxy.newProxyInstance(
+                Agent.class.getClassLoader(), new Class<?>[] {Instrumentation.class}, Agent::serveJazzer));
     }
 
-    static void install() throws UnmodifiableClassException {
+    /** Takes Jazzer's transformer into this one, so that the leash is always put on last. */
+    private static Object serveJazzer(Object proxy, Method method, Object[] arguments) throws Throwable {
+        if (method.getName().equals("addTransformer")) {
+            jazzer = (ClassFileTransformer) arguments[0];
+            return null;
+        }
+        return method.invoke(instrumentation, arguments);
+    }
+
+    static void install() throws ClassNotFoundException, UnmodifiableClassException {
         Module base = Object.class.getModule();
         Map<String, Set<Module>> opens = new HashMap<>();
         for (String name : base.getPackages()) {
@@ -42,26 +62,47 @@ public final class Agent implements ClassFileTransformer {
         }
         instrumentation.redefineModule(base, Set.of(), Map.of(), opens, Set.of(), Map.of());
 
-        List<Class<?>> loaded = new ArrayList<>();
-        for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-            String name = type.getName().replace('.', '/');
-            boolean wanted = Tether.isExit(name) || ALLOCATING.contains(name) || startsWithAny(name, LOOPING);
-            if (wanted && instrumentation.isModifiableClass(type)) {
-                loaded.add(type);
-            }
+        for (String exit : Tether.exits()) {
+            Class.forName(exit.replace('/', '.'), false, null);
         }
         instrumentation.addTransformer(new Agent(), true);
-        instrumentation.retransformClasses(loaded.toArray(new Class<?>[0]));
+        catchUp();
+    }
+
+    /** Reaches the classes that were loaded before the agent, or during a transformation. */
+    static void catchUp() throws UnmodifiableClassException {
+        List<Class<?>> missed = new ArrayList<>();
+        for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+            String name = type.getName().replace('.', '/');
+            if (isWanted(name) && !TETHERED.contains(name) && instrumentation.isModifiableClass(type)) {
+                missed.add(type);
+            }
+        }
+        instrumentation.retransformClasses(missed.toArray(new Class<?>[0]));
     }
 
     @Override
-    public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] code) {
-        boolean fuzzed = loader == ClassLoader.getSystemClassLoader() && !startsWithAny(name, TOOLS);
-        boolean countsSteps = fuzzed || startsWithAny(name, LOOPING);
-        if (countsSteps || ALLOCATING.contains(name) || Tether.isExit(name)) {
-            return Tether.attach(code, countsSteps);
+    public byte[] transform(Module module, ClassLoader loader, String name, Class<?> old, ProtectionDomain domain,
+            byte[] code) throws IllegalClassFormatException {
+        if (name == null || startsWithAny(name, TOOLS) && !Tether.isExit(name)) {
+            return null;
         }
-        return null;
+        byte[] covered = null;
+        if (jazzer != null) {
+            // A loaded class of the JDK has lost its stack maps. Jazzer would scan the whole JDK for them.
+            byte[] whole = loader == null && old != null ? Library.bytes(name) : code;
+            covered = whole == null ? null : jazzer.transform(module, loader, name, null, domain, whole);
+        }
+        boolean isFuzzed = loader == ClassLoader.getSystemClassLoader();
+        if (!isFuzzed && !isWanted(name)) {
+            return covered;
+        }
+        TETHERED.add(name);
+        return Tether.attach(covered == null ? code : covered, isFuzzed || startsWithAny(name, LOOPING));
+    }
+
+    private static boolean isWanted(String name) {
+        return Tether.isExit(name) || ALLOCATING.contains(name) || startsWithAny(name, LOOPING);
     }
 
     private static boolean startsWithAny(String name, List<String> prefixes) {

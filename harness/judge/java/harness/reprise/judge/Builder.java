@@ -47,6 +47,11 @@ final class Builder {
         return value.object != null && Scalars.covers(shape.raw) && tape.oneIn(2) ? age(value, shape, 0) : value;
     }
 
+    /** Takes in an object that was built elsewhere, and may change it a little. */
+    Value adopt(Value value) {
+        return value.object == null || tape.oneIn(2) ? value : age(keep(value), value.shape, 2);
+    }
+
     Value argument(Shape shape) {
         calls = 0;
         List<Member> factories = catalogue.factories(shape);
@@ -140,6 +145,13 @@ final class Builder {
     }
 
     private Value anything(Class<?> raw, int depth) {
+        if (raw == Object.class && depth < DEEPEST && tape.oneIn(6)) {
+            Value own = !catalogue.constants.isEmpty() && tape.oneIn(2)
+                    ? call(tape.among(catalogue.constants), null, depth) : fresh(catalogue.target, depth + 1);
+            if (own != null && own.object != null) {
+                return own;
+            }
+        }
         Shape shape = tape.among(ANYTHING);
         if (!raw.isAssignableFrom(shape.raw) || raw == Comparable.class) {
             shape = Shape.of(raw.isAssignableFrom(Integer.class) ? Integer.class : String.class);

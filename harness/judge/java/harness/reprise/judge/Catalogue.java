@@ -31,13 +31,25 @@ final class Catalogue {
             "java/time/temporal/TemporalAdjusters", "java/util/GregorianCalendar", "java/util/AbstractMap$SimpleEntry",
             "java/nio/charset/StandardCharsets");
 
+    /** The class of the method. */
+    final Shape target;
+    /** Its constants, among which may be a marker such as a null object. */
+    final List<Member> constants = new ArrayList<>();
+
     private final Library library;
     private final List<Class<?>> scenarios;
     private final Map<Shape, List<List<Member>>> producers = new HashMap<>();
     private final Map<Shape, List<Member>> factories = new HashMap<>();
     private final Map<Shape, List<Member>> operations = new HashMap<>();
 
-    Catalogue(Library library, List<Class<?>> scenarios) {
+    Catalogue(Library library, Class<?> target, List<Class<?>> scenarios) {
+        this.target = Shape.of(target);
+        for (Field field : target.getFields()) {
+            if (Modifier.isStatic(field.getModifiers()) && !field.getType().isPrimitive()
+                    && Surface.isHarmless(field.getType())) {
+                constants.add(new Member(field));
+            }
+        }
         this.library = library;
         this.scenarios = scenarios;
     }

@@ -3,6 +3,7 @@ package reprise.judge;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.lang.instrument.UnmodifiableClassException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -18,9 +19,7 @@ public final class FuzzTarget {
     /** One mutant in so many is replaced by a wholly new input, since mutants stay near their parents. */
     private static final int FRESH_ODDS = 6;
     /** Only a hang that the leash cannot see takes so long. */
-    private static final long STUCK_MILLIS = 30_000;
-    private static final int STUCK_STATUS = 3;
-    private static final int FAULT_STATUS = 4;
+    private static final long STUCK_MILLIS = 20_000;
     private static final PrintStream LOG = System.err;
 
     private static Target target;
@@ -39,11 +38,14 @@ public final class FuzzTarget {
         watchdog.start();
     }
 
+    /** Called by Jazzer before its first run. */
+    public static void fuzzerInitialize() throws UnmodifiableClassException {
+        Agent.catchUp();
+        Trial.captureOutput();
+    }
+
     /** Called by Jazzer for each input. */
     public static void fuzzerTestOneInput(byte[] bytes) {
-        if (runs == 0) {
-            Trial.captureOutput();
-        }
         long hash = Heap.mix(0, Arrays.hashCode(bytes));
         boolean isFresh = ++runs > seeds && Math.floorMod(hash, FRESH_ODDS) == 0;
         try {
@@ -51,7 +53,7 @@ public final class FuzzTarget {
         } catch (RuntimeException | Error fault) {
             // Jazzer would take it for a finding, and end as if the run were whole.
             fault.printStackTrace(LOG);
-            Runtime.getRuntime().halt(FAULT_STATUS);
+            Runtime.getRuntime().halt(1);
         }
         long open = hearing.claims.stream().filter(claim -> claim.isOpen(false)).count();
         boolean isSpent = hearing.work() > WORK + open * WORK_A_CLAIM && runs > FEWEST_INPUTS;
@@ -62,7 +64,6 @@ public final class FuzzTarget {
 
     /** Called by Jazzer after its last run. */
     public static void fuzzerTearDown() {
-        LOG.println("heard " + hearing.inputs() + " inputs in " + runs + " runs and " + hearing.work() + " steps");
         try {
             int enough = target.enoughInputs();
             Files.write(Path.of("rulings"), hearing.claims.stream().map(claim -> claim.ruling(enough)).toList());
@@ -77,9 +78,10 @@ public final class FuzzTarget {
             for (long before = -1; runs != before || runs == 0; Thread.sleep(STUCK_MILLIS)) {
                 before = runs;
             }
-            Runtime.getRuntime().halt(STUCK_STATUS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            Files.createFile(Path.of("stuck"));
+        } catch (InterruptedException | IOException e) {
+            LOG.println(e);
         }
+        Runtime.getRuntime().halt(1);
     }
 }

@@ -52,9 +52,9 @@ final class Library {
     }
 
     /** The bytecode of any class, the JDK's too, or null. */
-    static ClassReader read(String name) {
+    static byte[] bytes(String name) {
         try (InputStream in = ClassLoader.getSystemResourceAsStream(name + ".class")) {
-            return in == null ? null : new ClassReader(in);
+            return in == null ? null : in.readAllBytes();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -3,6 +3,7 @@ package reprise.judge;
 import com.code_intelligence.jazzer.Jazzer;
 import java.io.File;
 import java.io.IOException;
+import java.lang.instrument.UnmodifiableClassException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ public final class Main {
             claims.add(new Claim(claim.replace("!", ""), claim.endsWith("!")));
         }
         Target target = new Target(Target.body(ORIGINAL), arguments[2].equals("instance"),
-                new Catalogue(library, scenarios(bodies)), new Constants(reach));
+                new Catalogue(library, load(arguments[1]), scenarios(bodies)), new Constants(reach));
         FuzzTarget.prepare(target, claims, SEED_INPUTS);
 
         bodies.addAll(reach.classes);
@@ -64,7 +65,7 @@ public final class Main {
         });
     }
 
-    private static void confine(List<Path> classPath) throws java.lang.instrument.UnmodifiableClassException {
+    private static void confine(List<Path> classPath) throws ClassNotFoundException, UnmodifiableClassException {
         List<Path> readable = new ArrayList<>(classPath);
         Stream.of(System.getProperty("java.home"), "", "/dev/random", "/dev/urandom")
                 .forEach(root -> readable.add(Path.of(root).toAbsolutePath()));
@@ -79,10 +80,14 @@ public final class Main {
         for (Path file : Library.classFiles(folder)) {
             String name = folder.relativize(file).toString().replace(".class", "").replace('/', '.');
             if (!bodies.contains(name) && !name.contains("$")) {
-                classes.add(Class.forName(name, false, ClassLoader.getSystemClassLoader()));
+                classes.add(load(name));
             }
         }
         return classes;
+    }
+
+    private static Class<?> load(String name) throws ClassNotFoundException {
+        return Class.forName(name, false, ClassLoader.getSystemClassLoader());
     }
 
     /** A list, since the order of a folder's files differs among file systems. */

@@ -67,7 +67,10 @@ final class Reach {
     }
 
     private ClassReader reader(String name) {
-        return readers.computeIfAbsent(name, Library::read);
+        return readers.computeIfAbsent(name, absent -> {
+            byte[] code = Library.bytes(name);
+            return code == null ? null : new ClassReader(code);
+        });
     }
 
     private void scan(String owner, String name, String descriptor) {

@@ -1,8 +1,10 @@
 package reprise.judge;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -38,6 +40,10 @@ final class Tether extends ClassVisitor {
         super(Opcodes.ASM9, writer);
         this.owner = owner;
         this.countsSteps = countsSteps;
+    }
+
+    static List<String> exits() {
+        return Stream.concat(EXITS.keySet().stream(), READERS.stream()).toList();
     }
 
     static boolean isExit(String name) {

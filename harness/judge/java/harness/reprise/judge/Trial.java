@@ -14,6 +14,7 @@ final class Trial {
     private static final long STEPS_TO_CALL = 40_000;
     private static final int STEPS_A_CHOICE = 6;
     private static final int MOST_DISTURBANCES = 3;
+    private static final int TWIN_ODDS = 8;
     private static final ByteArrayOutputStream OUTPUT = new ByteArrayOutputStream();
 
     final Tape tape;
@@ -23,6 +24,7 @@ final class Trial {
     boolean isValid = true;
 
     private final Target target;
+    private final byte[] bytes;
     private final Script script;
     private final Builder builder;
     private final List<Value> inputs = new ArrayList<>();
@@ -34,6 +36,7 @@ final class Trial {
     Trial(Target target, byte[] bytes, Script script) {
         this.target = target;
         this.script = script;
+        this.bytes = bytes;
         tape = new Tape(bytes);
         builder = new Builder(tape, target.catalogue, target.constants, script);
         onLeash(STEPS_TO_BUILD, this::build);
@@ -99,13 +102,13 @@ final class Trial {
     }
 
     private void build() {
-        disturbances = tape.oneIn(2) ? 1 + tape.below(MOST_DISTURBANCES) : 0;
+        disturbances = disturbances(tape);
         if (target.mayParse()) {
             builder.printExample(target.method.result);
         }
         for (Shape shape : target.method.parameters) {
             boolean isReceiver = target.hasReceiver && inputs.isEmpty();
-            Value value = isReceiver ? builder.receiver(shape) : builder.argument(shape);
+            Value value = isReceiver ? builder.receiver(shape) : argument(shape);
             if (isReceiver && value.object == null) {
                 isValid = false;
                 return;
@@ -113,6 +116,22 @@ final class Trial {
             script.assign(target.inputName(inputs.size()), value.code);
             inputs.add(value);
         }
+    }
+
+    private static int disturbances(Tape tape) {
+        return tape.oneIn(2) ? 1 + tape.below(MOST_DISTURBANCES) : 0;
+    }
+
+    /** An argument that equals the receiver, or nearly so, hardly ever comes by chance. */
+    private Value argument(Shape shape) {
+        Shape receiver = target.method.parameters.get(0);
+        if (!target.hasReceiver || !receiver.fits(shape) || !tape.oneIn(TWIN_ODDS)) {
+            return builder.argument(shape);
+        }
+        Tape again = new Tape(bytes);
+        Builder other = new Builder(again, target.catalogue, target.constants, script);
+        disturbances(again);
+        return builder.adopt(other.receiver(receiver));
     }
 
     private void disturb() {
