@@ -1,6 +1,5 @@
 package reprise.judge;
 
-import com.code_intelligence.jazzer.third_party.net.bytebuddy.agent.Installer;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.IllegalClassFormatException;
 import java.lang.instrument.Instrumentation;
@@ -30,6 +29,8 @@ public final class Agent implements ClassFileTransformer {
             "java/util/Hashtable", "java/util/IdentityHashMap", "java/util/PriorityQueue",
             "java/util/concurrent/ConcurrentHashMap", "java/nio/HeapByteBuffer", "java/nio/HeapCharBuffer");
 
+    /** Where Jazzer looks for an agent before it attaches one of its own. */
+    private static final String JAZZER_AGENT = "com.code_intelligence.jazzer.third_party.net.bytebuddy.agent.Installer";
     private static final Set<String> TETHERED = ConcurrentHashMap.newKeySet();
 
     private static Instrumentation instrumentation;
@@ -38,11 +39,12 @@ public final class Agent implements ClassFileTransformer {
     private Agent() {}
 
     /** Called by the JVM. */
-    public static void premain(String options, Instrumentation given) {
+    public static void premain(String options, Instrumentation given) throws ReflectiveOperationException {
         instrumentation = given;
-        // Jazzer then need not attach an agent of its own.
-        Installer.premain(options, (Instrumentation) Proxy.newProxyInstance(
-                Agent.class.getClassLoader(), new Class<?>[] {Instrumentation.class}, Agent::serveJazzer));
+        Object forJazzer = Proxy.newProxyInstance(
+                Agent.class.getClassLoader(), new Class<?>[] {Instrumentation.class}, Agent::serveJazzer);
+        Class.forName(JAZZER_AGENT).getMethod("premain", String.class, Instrumentation.class)
+                .invoke(null, options, forJazzer);
     }
 
     /** Takes Jazzer's transformer into this one, so that the leash is always put on last. */

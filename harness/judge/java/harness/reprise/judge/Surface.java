@@ -11,6 +11,8 @@ import java.util.Set;
 
 /** What of a class may be used: what is public, and has nothing to do with the world outside. */
 final class Surface {
+    /** A member with more is there for a builder or another language's compiler, and checks nothing. */
+    private static final int MOST_PARAMETERS = 8;
     private static final Set<String> PURE_PACKAGES = Set.of("java.math", "java.nio", "java.nio.charset",
             "java.text", "java.time", "java.time.chrono", "java.time.format", "java.time.temporal", "java.util",
             "java.util.concurrent", "java.util.concurrent.atomic", "java.util.function", "java.util.regex",
@@ -43,7 +45,9 @@ final class Surface {
                 return false;
             }
         }
-        return Modifier.isPublic(executable.getModifiers()) && !executable.isSynthetic()
+        boolean isInternal = executable.isSynthetic() || executable.getParameterCount() > MOST_PARAMETERS
+                || executable instanceof Method && executable.getName().contains("$");
+        return Modifier.isPublic(executable.getModifiers()) && !isInternal
                 && !(executable instanceof Method method && !isHarmless(method.getReturnType()));
     }
 
