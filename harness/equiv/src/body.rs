@@ -35,7 +35,7 @@ pub(crate) struct Header {
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Input {
     pub name: String,
-    ty: String,
+    pub ty: String,
 }
 
 impl Header {

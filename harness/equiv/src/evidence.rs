@@ -85,7 +85,9 @@ impl Evidence {
 
     /// Whether the target changes the state in any scenario.
     pub fn has_effect(&self) -> bool {
-        self.returning().iter().any(|id| self.pool.admission(*id).changes_state)
+        self.returning()
+            .iter()
+            .any(|id| self.pool.admission(*id).changes_state)
     }
 
     pub fn returning(&self) -> Vec<ScenarioId> {

@@ -38,9 +38,9 @@ impl Executor for JavaExecutor<'_> {
         chosen
     }
 
-fn has_effect(&self) -> bool {
-self.refuter.borrow().evidence.has_effect()
-}
+    fn has_effect(&self) -> bool {
+        self.refuter.borrow().evidence.has_effect()
+    }
 
     fn is_light(&self, scenario: ScenarioId) -> bool {
         !self

@@ -89,10 +89,12 @@ impl Session {
         let key = format!("{question} {}", classes.join(" "));
         let ask = || {
             // Only names come from running code. Other answers load many classes, which is slow with probes.
-let jvm = if question == "names" { &*self.jvm } else { &self.compiler };
-jvm.look_up(question, classes)
-                .unwrap_or_default()
-                .into()
+            let jvm = if question == "names" {
+                &*self.jvm
+            } else {
+                &self.compiler
+            };
+            jvm.look_up(question, classes).unwrap_or_default().into()
         };
         self.answers
             .borrow_mut()

@@ -95,34 +95,44 @@ impl MethodCode {
                 );
                 self.decisions.push(Decision {
                     line: line(data, *offset),
-ways: successors[index].len(),
-instruction: index,
-is_setting,
-});
-}
-}
-(self.successors, self.returns) = (successors, returns);
-}
-
-/// The decisions at which work was missed: they were reached, and a way that was never taken leads
-/// to code that never ran and that can end normally. `is_taken` is asked of a decision and a way.
-pub fn missed(&self, is_taken: impl Fn(usize, usize) -> bool) -> Vec<&Decision> {
-    let mut ran = vec![false; self.successors.len()];
-    let mut next = vec![0];
-    while let Some(index) = next.pop() {
-        if ran.get(index) == Some(&false) {
-            ran[index] = true;
-            let decision = self.decisions.iter().position(|decision| decision.instruction == index);
-            let ways = self.successors[index].iter().enumerate();
-            next.extend(ways.filter(|(way, _)| decision.is_none_or(|decision| is_taken(decision, *way))).map(|(_, next)| *next));
+                    ways: successors[index].len(),
+                    instruction: index,
+                    is_setting,
+                });
+            }
         }
+        (self.successors, self.returns) = (successors, returns);
     }
-    let misses = |decision: &&Decision| {
-        let is_work = |next: &usize| !ran[*next] && self.returns[*next];
-        ran[decision.instruction] && !decision.is_setting && self.successors[decision.instruction].iter().any(is_work)
-    };
-    self.decisions.iter().filter(misses).collect()
-}
+
+    /// The decisions at which work was missed: they were reached, and a way that was never taken leads
+    /// to code that never ran and that can end normally. `is_taken` is asked of a decision and a way.
+    pub fn missed(&self, is_taken: impl Fn(usize, usize) -> bool) -> Vec<&Decision> {
+        let mut ran = vec![false; self.successors.len()];
+        let mut next = vec![0];
+        while let Some(index) = next.pop() {
+            if ran.get(index) == Some(&false) {
+                ran[index] = true;
+                let decision = self
+                    .decisions
+                    .iter()
+                    .position(|decision| decision.instruction == index);
+                let ways = self.successors[index].iter().enumerate();
+                next.extend(
+                    ways.filter(|(way, _)| {
+                        decision.is_none_or(|decision| is_taken(decision, *way))
+                    })
+                    .map(|(_, next)| *next),
+                );
+            }
+        }
+        let misses = |decision: &&Decision| {
+            let is_work = |next: &usize| !ran[*next] && self.returns[*next];
+            ran[decision.instruction]
+                && !decision.is_setting
+                && self.successors[decision.instruction].iter().any(is_work)
+        };
+        self.decisions.iter().filter(misses).collect()
+    }
 }
 
 /// A jump falls through first, and a switch has its default first.

@@ -48,8 +48,8 @@ pub(crate) struct Sighting {
     /// Its place in the request.
     pub index: usize,
     /// What the target took, with its set-up.
-pub work: u64,
-pub returns: bool,
+    pub work: u64,
+    pub returns: bool,
     /// Whether the target or a rival did something new, and not only the set-up.
     pub is_new: bool,
     /// Whether the target took a branch of the library for the first time.
@@ -84,12 +84,17 @@ impl Jvm {
     pub fn explore(
         &self,
         scenarios: &[Scenario],
-        rivals: &[Rival], quest: Quest,
+        rivals: &[Rival],
+        quest: Quest,
     ) -> Result<Exploration> {
         let mut asked = request("explore");
-        asked.flag(quest.has_receiver).flag(quest.is_pure).flag(quest.wants_returns).list(rivals, |asked, rival| {
-            rival.program.write(asked).flag(rival.throws_alike)
-        });
+        asked
+            .flag(quest.has_receiver)
+            .flag(quest.is_pure)
+            .flag(quest.wants_returns)
+            .list(rivals, |asked, rival| {
+                rival.program.write(asked).flag(rival.throws_alike)
+            });
         self.ask(self.scenarios(&mut asked, scenarios), |reply| Exploration {
             sightings: (0..scenarios.len())
                 .filter_map(|index| reply.flag().then(|| read_sighting(index, reply)))
@@ -134,7 +139,10 @@ fn read_sighting(index: usize, reply: &mut Reply) -> Sighting {
     });
     compared.extend(reply.list(|reply| Compared::Texts(reply.text(), reply.text())));
     Sighting {
-        index, work, returns, is_new,
+        index,
+        work,
+        returns,
+        is_new,
         takes_new_branch,
         differing,
         steps,

@@ -6,7 +6,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{Bits, CALL, Comparison, Executor, Key, Language, Observation, Printer, ScenarioId, Signature, Tier, Traits, TypeId, Vocabulary, Word, Words};
+use super::{
+    Bits, CALL, Comparison, Executor, Key, Language, Observation, Printer, ScenarioId, Signature,
+    Tier, Traits, TypeId, Vocabulary, Word, Words,
+};
 use crate::error::Result;
 use crate::program::{LiteralId, OpId, Operand, Program};
 
@@ -20,17 +23,34 @@ type Method = (&'static str, TypeId, bool, fn(&mut i64, i64) -> i64);
 const METHODS: [Method; 9] = [
     ("get", NUMBER, false, |count, _| *count),
     ("plus", NUMBER, true, |count, n| *count + n),
-    ("set", NOTHING, true, |count, n| { *count = n; 0 }),
-    ("add", NOTHING, true, |count, n| { *count += n; 0 }),
-    ("increment", NOTHING, false, |count, _| { *count += 1; 0 }),
-    ("decrement", NOTHING, false, |count, _| { *count -= 1; 0 }),
-    ("getAndIncrement", NUMBER, false, |count, _| std::mem::replace(count, *count + 1)),
+    ("set", NOTHING, true, |count, n| {
+        *count = n;
+        0
+    }),
+    ("add", NOTHING, true, |count, n| {
+        *count += n;
+        0
+    }),
+    ("increment", NOTHING, false, |count, _| {
+        *count += 1;
+        0
+    }),
+    ("decrement", NOTHING, false, |count, _| {
+        *count -= 1;
+        0
+    }),
+    ("getAndIncrement", NUMBER, false, |count, _| {
+        std::mem::replace(count, *count + 1)
+    }),
     // These agree with `get` except on a negative count, and on one that only an attack finds.
     ("magnitude", NUMBER, false, |count, _| count.abs()),
     ("lowByte", NUMBER, false, |count, _| (*count as i8).into()),
 ];
 
-const CONSTANTS: [(Operand, usize); 2] = [(Operand::Literal(LiteralId(1)), 1), (Operand::Literal(LiteralId(2)), 1)];
+const CONSTANTS: [(Operand, usize); 2] = [
+    (Operand::Literal(LiteralId(1)), 1),
+    (Operand::Literal(LiteralId(2)), 1),
+];
 const RARE_COUNT: i64 = 1000;
 
 pub(crate) struct Counter {
@@ -47,7 +67,11 @@ impl Counter {
         let target = Self::op(target);
         Self {
             target,
-            signature: Signature { inputs: vec![COUNTER], has_receiver: true, returns: METHODS[target.0 as usize].1 != NOTHING },
+            signature: Signature {
+                inputs: vec![COUNTER],
+                has_receiver: true,
+                returns: METHODS[target.0 as usize].1 != NOTHING,
+            },
             counts: vec![3, 5, 8, 13, 21, 0, -40, -4].into(),
             work: Cell::new(0),
         }
@@ -58,7 +82,11 @@ impl Counter {
     }
 
     pub fn language(&self) -> Language<'_> {
-        Language { vocabulary: self, executor: self, printer: self }
+        Language {
+            vocabulary: self,
+            executor: self,
+            printer: self,
+        }
     }
 
     /// The count afterwards, and the result.
@@ -70,7 +98,10 @@ impl Counter {
             Operand::Literal(LiteralId(id)) => i64::from(id.saturating_sub(1)),
         };
         for step in &program.steps {
-            let argument = step.operands.get(1).map_or(0, |operand| value(*operand, &slots));
+            let argument = step
+                .operands
+                .get(1)
+                .map_or(0, |operand| value(*operand, &slots));
             slots.push(METHODS[step.op.0 as usize].3(&mut count, argument));
         }
         (count, value(program.result, &slots))
@@ -83,7 +114,9 @@ impl Counter {
     /// What a program does in each scenario, beside what the target does.
     fn runs(&self, program: &Program, ids: &[ScenarioId]) -> Vec<((i64, i64), (i64, i64))> {
         let counts = self.counts.borrow();
-        ids.iter().map(|id| (self.run(program, counts[id.0]), self.goal(counts[id.0]))).collect()
+        ids.iter()
+            .map(|id| (self.run(program, counts[id.0]), self.goal(counts[id.0])))
+            .collect()
     }
 }
 
@@ -93,7 +126,11 @@ impl Vocabulary for Counter {
     }
 
     fn traits(&self, ty: TypeId) -> Traits {
-        Traits { is_scalar: ty == NUMBER, is_container: false, is_index: ty == NUMBER }
+        Traits {
+            is_scalar: ty == NUMBER,
+            is_container: false,
+            is_index: ty == NUMBER,
+        }
     }
 
     fn constants(&self) -> &[(Operand, usize)] {
@@ -118,7 +155,12 @@ impl Vocabulary for Counter {
             makes_object: false,
             of_static_target: false,
         };
-        (0..).zip(&METHODS).map(word).filter(|word| ty == COUNTER && word.id != self.target).map(Rc::new).collect()
+        (0..)
+            .zip(&METHODS)
+            .map(word)
+            .filter(|word| ty == COUNTER && word.id != self.target)
+            .map(Rc::new)
+            .collect()
     }
 
     fn accepts(&self, word: &Word, position: usize, ty: TypeId) -> bool {
@@ -151,7 +193,11 @@ impl Vocabulary for Counter {
     }
 
     fn key(&self, program: &Program) -> Key {
-        program.steps.iter().map(|step| METHODS[step.op.0 as usize].0.to_owned()).collect()
+        program
+            .steps
+            .iter()
+            .map(|step| METHODS[step.op.0 as usize].0.to_owned())
+            .collect()
     }
 
     fn idea(&self, _: &Program) -> Option<String> {
@@ -180,32 +226,84 @@ impl Executor for Counter {
         true
     }
 
-    fn observe(&self, programs: &[Program], ids: &[ScenarioId], _: bool) -> Result<Vec<Observation>> {
+    fn observe(
+        &self,
+        programs: &[Program],
+        ids: &[ScenarioId],
+        _: bool,
+    ) -> Result<Vec<Observation>> {
         let observe = |program: &Program| {
             let one = |(id, (ours, goal)): (&ScenarioId, ((i64, i64), (i64, i64)))| {
-                let holds = [(Bits::RETURNS, true), (Bits::GOAL_STATE, ours.0 == goal.0), (Bits::GOAL_VALUE, ours.1 == goal.1), (Bits::IS_ROOT_OR_NULL, self.type_of(program.result, program) != NUMBER)];
-                let digest = |value| FxBuildHasher.hash_one(FxBuildHasher.hash_one((id, value)).rotate_left(32)) as i64;
-                Observation { bits: Bits(holds.iter().filter(|bit| bit.1).map(|bit| bit.0.0).sum()), values: digest(ours.1), states: digest(ours.0) }
+                let holds = [
+                    (Bits::RETURNS, true),
+                    (Bits::GOAL_STATE, ours.0 == goal.0),
+                    (Bits::GOAL_VALUE, ours.1 == goal.1),
+                    (
+                        Bits::IS_ROOT_OR_NULL,
+                        self.type_of(program.result, program) != NUMBER,
+                    ),
+                ];
+                let digest = |value| {
+                    FxBuildHasher.hash_one(FxBuildHasher.hash_one((id, value)).rotate_left(32))
+                        as i64
+                };
+                Observation {
+                    bits: Bits(holds.iter().filter(|bit| bit.1).map(|bit| bit.0.0).sum()),
+                    values: digest(ours.1),
+                    states: digest(ours.0),
+                }
             };
-            ids.iter().zip(self.runs(program, ids)).map(one).fold(Observation::VACUOUS, Observation::and)
+            ids.iter()
+                .zip(self.runs(program, ids))
+                .map(one)
+                .fold(Observation::VACUOUS, Observation::and)
         };
         Ok(programs.iter().map(observe).collect())
     }
 
-    fn probe(&self, programs: &[Program], ids: &[ScenarioId], needs_value: bool) -> Result<Vec<bool>> {
+    fn probe(
+        &self,
+        programs: &[Program],
+        ids: &[ScenarioId],
+        needs_value: bool,
+    ) -> Result<Vec<bool>> {
         let distances = self.distance(programs, ids, false)?;
-        Ok(distances.iter().map(|(states, values)| *states == 0 && (*values == 0 || !needs_value)).collect())
+        Ok(distances
+            .iter()
+            .map(|(states, values)| *states == 0 && (*values == 0 || !needs_value))
+            .collect())
     }
 
-    fn distance(&self, programs: &[Program], ids: &[ScenarioId], _: bool) -> Result<Vec<(u64, u64)>> {
-        let add = |sum: (u64, u64), (ours, goal): ((i64, i64), (i64, i64))| (sum.0 + ours.0.abs_diff(goal.0).min(1000), sum.1 + ours.1.abs_diff(goal.1).min(1000));
-        Ok(programs.iter().map(|program| self.runs(program, ids).into_iter().fold((0, 0), add)).collect())
+    fn distance(
+        &self,
+        programs: &[Program],
+        ids: &[ScenarioId],
+        _: bool,
+    ) -> Result<Vec<(u64, u64)>> {
+        let add = |sum: (u64, u64), (ours, goal): ((i64, i64), (i64, i64))| {
+            (
+                sum.0 + ours.0.abs_diff(goal.0).min(1000),
+                sum.1 + ours.1.abs_diff(goal.1).min(1000),
+            )
+        };
+        Ok(programs
+            .iter()
+            .map(|program| self.runs(program, ids).into_iter().fold((0, 0), add))
+            .collect())
     }
 
     fn compare(&self, programs: &[Program], ids: &[ScenarioId]) -> Result<Vec<Comparison>> {
         let compare = |program: &Program| {
-            let agreed = self.runs(program, ids).iter().take_while(|(ours, goal)| ours == goal).count();
-            Comparison { differs: ids.get(agreed).copied(), throws_otherwise: None, agreed }
+            let agreed = self
+                .runs(program, ids)
+                .iter()
+                .take_while(|(ours, goal)| ours == goal)
+                .count();
+            Comparison {
+                differs: ids.get(agreed).copied(),
+                throws_otherwise: None,
+                agreed,
+            }
         };
         Ok(programs.iter().map(compare).collect())
     }
@@ -237,8 +335,21 @@ impl Printer for Counter {
             Operand::Slot(slot) => format!("#{slot}"),
             Operand::Literal(id) => id.0.saturating_sub(1).to_string(),
         };
-        let steps = program.steps.iter().map(|step| format!("{}({})", METHODS[step.op.0 as usize].0, step.operands[1..].iter().map(value).collect::<String>()));
-        steps.chain(self.signature.returns.then(|| format!("-> {}", value(&program.result)))).collect::<Vec<_>>().join(" ")
+        let steps = program.steps.iter().map(|step| {
+            format!(
+                "{}({})",
+                METHODS[step.op.0 as usize].0,
+                step.operands[1..].iter().map(value).collect::<String>()
+            )
+        });
+        steps
+            .chain(
+                self.signature
+                    .returns
+                    .then(|| format!("-> {}", value(&program.result))),
+            )
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn counterexample(&self, _: &Program, scenario: ScenarioId) -> Result<String> {

@@ -53,17 +53,33 @@ impl Coverage {
                     .is_some();
             let is_own =
                 is_kin && name == *lab.target.op.name && code.arity == lab.target.op.erased.len();
-let is_taken = |ordinal: usize, way: usize| taken.get(&ordinal).is_some_and(|ways| ways >> (way % 64) & 1 == 1);
-let ways = code.decisions.iter().enumerate().flat_map(|(ordinal, decision)| (0..decision.ways).map(move |way| is_taken(ordinal, way)));
-let (covered, total) = (ways.clone().filter(|taken| *taken).count(), ways.count());
-branches.covered += covered;
-branches.total += total;
-for decision in code.missed(is_taken) {
-    let at = decision.line.map_or(String::new(), |line| format!(", line {line}"));
-    let is_grave = is_own && (covered as f64) < MOSTLY * total as f64;
-    unreached.push(Unreached { place: format!("{}.{name}{at}", names::simple(&class)), is_own, is_grave });
-}
-}
+            let is_taken = |ordinal: usize, way: usize| {
+                taken
+                    .get(&ordinal)
+                    .is_some_and(|ways| ways >> (way % 64) & 1 == 1)
+            };
+            let ways = code
+                .decisions
+                .iter()
+                .enumerate()
+                .flat_map(|(ordinal, decision)| {
+                    (0..decision.ways).map(move |way| is_taken(ordinal, way))
+                });
+            let (covered, total) = (ways.clone().filter(|taken| *taken).count(), ways.count());
+            branches.covered += covered;
+            branches.total += total;
+            for decision in code.missed(is_taken) {
+                let at = decision
+                    .line
+                    .map_or(String::new(), |line| format!(", line {line}"));
+                let is_grave = is_own && (covered as f64) < MOSTLY * total as f64;
+                unreached.push(Unreached {
+                    place: format!("{}.{name}{at}", names::simple(&class)),
+                    is_own,
+                    is_grave,
+                });
+            }
+        }
         unreached.dedup_by(|a, b| a.place == b.place);
         unreached.sort_by_key(|branch| (!branch.is_grave, !branch.is_own));
         let is_native = lab

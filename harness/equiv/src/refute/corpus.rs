@@ -26,7 +26,7 @@ pub(super) struct Entry {
     pub scenario: Scenario,
     pub compared: Vec<Compared>,
     pub work: u64,
-pub kind: Kind,
+    pub kind: Kind,
 }
 
 #[derive(Default)]
@@ -36,7 +36,11 @@ pub(super) struct Corpus {
 
 impl Corpus {
     pub fn add(&mut self, entry: Entry) {
-        match self.entries.iter_mut().find(|known| known.scenario == entry.scenario) {
+        match self
+            .entries
+            .iter_mut()
+            .find(|known| known.scenario == entry.scenario)
+        {
             Some(known) => {
                 known.kind = known.kind.min(entry.kind);
                 known.compared.splice(..0, entry.compared);
@@ -46,19 +50,29 @@ impl Corpus {
     }
 
     pub fn scenarios(&self) -> Vec<Scenario> {
-        self.entries.iter().map(|entry| entry.scenario.clone()).collect()
+        self.entries
+            .iter()
+            .map(|entry| entry.scenario.clone())
+            .collect()
     }
 
     /// Parents for so many children; none if the corpus is empty. Each entry gets about the same
     /// time, and a late one more, since it has had fewer children.
     pub fn parents(&self, count: usize, rng: &mut impl Rng) -> Vec<&Entry> {
-let mut counts = [0.0; SHARES.len()];
-self.entries.iter().for_each(|entry| counts[entry.kind as usize] += 1.0);
-let weight = |(index, entry): (usize, &Entry)| {
-let share = SHARES[entry.kind as usize] / counts[entry.kind as usize];
-            share * (1.0 + 2.0 * index as f64 / self.entries.len() as f64) / entry.work.max(CHEAP_WORK) as f64
+        let mut counts = [0.0; SHARES.len()];
+        self.entries
+            .iter()
+            .for_each(|entry| counts[entry.kind as usize] += 1.0);
+        let weight = |(index, entry): (usize, &Entry)| {
+            let share = SHARES[entry.kind as usize] / counts[entry.kind as usize];
+            share * (1.0 + 2.0 * index as f64 / self.entries.len() as f64)
+                / entry.work.max(CHEAP_WORK) as f64
         };
-        let Ok(weights) = WeightedIndex::new(self.entries.iter().enumerate().map(weight)) else { return Vec::new() };
-        (0..count).map(|_| &self.entries[rng.sample(&weights)]).collect()
+        let Ok(weights) = WeightedIndex::new(self.entries.iter().enumerate().map(weight)) else {
+            return Vec::new();
+        };
+        (0..count)
+            .map(|_| &self.entries[rng.sample(&weights)])
+            .collect()
     }
 }

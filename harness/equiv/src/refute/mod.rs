@@ -167,16 +167,15 @@ impl<'a> Refuter<'a> {
                     .filter(|result| result.differs.is_none())
                     .count()
             };
-            let (before, known, stood) =
-                (self.lab.jvm.work(), self.discoveries.len(), standing(results));
+            let (before, known, stood) = (
+                self.lab.jvm.work(),
+                self.discoveries.len(),
+                standing(results),
+            );
             // No result goes without the usual attack, however late it is.
             let is_late = self.lab.clock.should_stop().is_some()
                 && (programs.is_empty() || spent >= ATTACK_WORK);
-            if spent >= end
-                || is_late
-                || !programs.is_empty() && stood == 0
-                
-            {
+            if spent >= end || is_late || !programs.is_empty() && stood == 0 {
                 break;
             }
             let scenarios = self.breed(batch % DRAWN_EVERY == 0);
@@ -203,7 +202,7 @@ impl<'a> Refuter<'a> {
             rng: &mut self.rng,
         };
         let mut scenarios = Vec::new();
-for parent in self.corpus.parents(BATCH, mutator.rng) {
+        for parent in self.corpus.parents(BATCH, mutator.rng) {
             let drawn = from_nothing.then(|| mutator.generator.untried()).flatten();
             scenarios
                 .push(mutator.mutate(drawn.as_ref().unwrap_or(&parent.scenario), &parent.compared));
@@ -226,11 +225,12 @@ for parent in self.corpus.parents(BATCH, mutator.rng) {
             throws_alike: results[*index].throws_otherwise.is_none(),
         };
         let rivals: Vec<_> = standing.iter().map(rival).collect();
-        let quest = Quest { has_receiver: self.lab.target.op.has_receiver, is_pure: !self.evidence.has_effect(), wants_returns: self.evidence.returning().len() < ENOUGH_RETURNS };
-        let exploration =
-            self.lab
-                .jvm
-                .explore(scenarios, &rivals, quest)?;
+        let quest = Quest {
+            has_receiver: self.lab.target.op.has_receiver,
+            is_pure: !self.evidence.has_effect(),
+            wants_returns: self.evidence.returning().len() < ENOUGH_RETURNS,
+        };
+        let exploration = self.lab.jvm.explore(scenarios, &rivals, quest)?;
         standing
             .iter()
             .zip(exploration.agreed)
@@ -240,7 +240,10 @@ for parent in self.corpus.parents(BATCH, mutator.rng) {
             let Some(scenario) = self.settle(&scenarios[sighting.index], &sighting.steps) else {
                 continue;
             };
-            let Sighting { work, returns, is_new,
+            let Sighting {
+                work,
+                returns,
+                is_new,
                 takes_new_branch,
                 differing,
                 compared,
@@ -250,17 +253,22 @@ for parent in self.corpus.parents(BATCH, mutator.rng) {
             printed
                 .iter()
                 .for_each(|text| self.dictionary.add_printed(text));
-let is_telling = is_new || !differing.is_empty();
-if is_telling {
-telling.push((scenario.clone(), (takes_new_branch, differing)));
-}
-let kind = match (is_telling, returns) {
-(false, _) => Kind::Object,
-(true, true) => Kind::Returns,
-(true, false) => Kind::Throws,
-};
-self.corpus.add(Entry { scenario, compared, work, kind });
-}
+            let is_telling = is_new || !differing.is_empty();
+            if is_telling {
+                telling.push((scenario.clone(), (takes_new_branch, differing)));
+            }
+            let kind = match (is_telling, returns) {
+                (false, _) => Kind::Object,
+                (true, true) => Kind::Returns,
+                (true, false) => Kind::Throws,
+            };
+            self.corpus.add(Entry {
+                scenario,
+                compared,
+                work,
+                kind,
+            });
+        }
         let (scenarios, suspects): (Vec<_>, Vec<_>) = telling.into_iter().unzip();
         for (id, (takes_new_branch, suspects)) in
             self.evidence.add(scenarios)?.into_iter().zip(suspects)

@@ -41,8 +41,8 @@ const CHANGES: [(Change, u32); 13] = [
     (Change::Reshape(Reshaping::Call), 12),
     (Change::Reshape(Reshaping::FailingCall), 4),
     (Change::Reshape(Reshaping::Root), 5),
-(Change::Reshape(Reshaping::Argument), 5),
-(Change::Reshape(Reshaping::Twin), 3),
+    (Change::Reshape(Reshaping::Argument), 5),
+    (Change::Reshape(Reshaping::Twin), 3),
     (Change::Reshape(Reshaping::Element), 4),
     (Change::Reshape(Reshaping::Afterwards), 2),
 ];

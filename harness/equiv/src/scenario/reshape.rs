@@ -65,8 +65,8 @@ impl Generator<'_> {
             }
             Reshaping::Root => {
                 draft.palette.for_target = true;
-roots[root] = any_value(lab, &mut draft, lab.input_types().get(root)?)?;
-}
+                roots[root] = any_value(lab, &mut draft, lab.input_types().get(root)?)?;
+            }
             Reshaping::Twin => {
                 let model = *roots.choose(draft.rng)?;
                 if model.slot().is_none()
@@ -81,8 +81,8 @@ roots[root] = any_value(lab, &mut draft, lab.input_types().get(root)?)?;
                 code.result = follow(model, &moved)?;
                 roots[root] = draft.splice(&code);
             }
-Reshaping::Argument => return self.redraw_argument(scenario),
-Reshaping::Element => return self.resize_array(scenario),
+            Reshaping::Argument => return self.redraw_argument(scenario),
+            Reshaping::Element => return self.resize_array(scenario),
             Reshaping::Afterwards => {}
         }
         let setup = draft.program;
@@ -93,7 +93,9 @@ Reshaping::Element => return self.resize_array(scenario),
         let lab = self.knowledge.lab;
         let step = self.rng.random_range(0..scenario.setup.steps.len().max(1));
         let op = lab.tables.op(scenario.setup.steps.get(step)?.op);
-        let objects: Vec<_> = (usize::from(op.has_receiver)..op.operands.len()).filter(|at| op.is_call() && !op.operands[*at].is_scalar()).collect();
+        let objects: Vec<_> = (usize::from(op.has_receiver)..op.operands.len())
+            .filter(|at| op.is_call() && !op.operands[*at].is_scalar())
+            .collect();
         let position = *objects.choose(&mut self.rng)?;
         let mut draft = Draft::new(&self.knowledge, &mut self.rng, Vec::new());
         let value = any_value(lab, &mut draft, &op.operands[position])?;
@@ -101,7 +103,11 @@ Reshaping::Element => return self.resize_array(scenario),
         draft.splice(&scenario.setup);
         let mut setup = draft.program;
         setup.steps[offset + step].operands[position] = value;
-        let roots: Vec<_> = scenario.roots.iter().map(|root| root.slot().map_or(*root, |slot| Operand::at(offset + slot))).collect();
+        let roots: Vec<_> = scenario
+            .roots
+            .iter()
+            .map(|root| root.slot().map_or(*root, |slot| Operand::at(offset + slot)))
+            .collect();
         Some(self.finish(&setup, &roots))
     }
 
@@ -135,13 +141,19 @@ fn any_value(lab: &Lab, draft: &mut Draft, ty: &Ty) -> Option<Operand> {
     }
     let mut constants = lab.universe.statics(&lab.target.class, None);
     constants.retain(|op| op.kind == OpKind::GetField && op.result.is_object());
-    if let Some(constant) = constants.choose(draft.rng).filter(|_| draft.rng.random_bool(0.3)) {
+    if let Some(constant) = constants
+        .choose(draft.rng)
+        .filter(|_| draft.rng.random_bool(0.3))
+    {
         return draft.call(constant, None, 1);
     }
     let text = Ty::named("java.lang.String");
     let list = Ty::Class("java.util.List".into(), [Ty::integer()].into());
     let map = Ty::Class("java.util.Map".into(), [text, Ty::integer()].into());
     let array = Ty::Array(Ty::named("int").into());
-    let kind = pick(draft.rng, &[ty, &lab.target.ty, &lab.target.ty, &list, &map, &array]);
+    let kind = pick(
+        draft.rng,
+        &[ty, &lab.target.ty, &lab.target.ty, &list, &map, &array],
+    );
     draft.value(kind, 1)
 }

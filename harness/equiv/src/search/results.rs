@@ -104,7 +104,11 @@ impl<'a> Results<'a> {
             .idea(program)
             .filter(|_| !self.vocabulary.signature().has_receiver);
         let result = self.vocabulary.type_of(program.result, program);
-        let most = if self.vocabulary.traits(result).is_scalar { 1 } else { MOST_VARIATIONS };
+        let most = if self.vocabulary.traits(result).is_scalar {
+            1
+        } else {
+            MOST_VARIATIONS
+        };
         let variations = self
             .found
             .iter()

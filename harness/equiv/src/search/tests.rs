@@ -12,12 +12,18 @@ use crate::options::Options;
 use crate::program::{Operand, Program};
 
 fn options(budget: u64) -> Options {
-    Options { budget, ..Options::default() }
+    Options {
+        budget,
+        ..Options::default()
+    }
 }
 
 fn bodies(counter: &Counter, task: &Task) -> Vec<String> {
     let results = task.judge.results.worth_reading();
-    results.iter().map(|found| counter.body(&found.program)).collect()
+    results
+        .iter()
+        .map(|found| counter.body(&found.program))
+        .collect()
 }
 
 /// Calls with no arguments, of which the last gives the result.
@@ -32,7 +38,12 @@ fn calls(names: &[&str]) -> Program {
 fn assert_sound(counter: &Counter, task: &Task) {
     for found in task.judge.results.worth_reading() {
         for count in -300..300 {
-            assert_eq!(counter.run(&found.program, count), counter.goal(count), "{}", counter.body(&found.program));
+            assert_eq!(
+                counter.run(&found.program, count),
+                counter.goal(count),
+                "{}",
+                counter.body(&found.program)
+            );
         }
     }
 }
@@ -43,7 +54,10 @@ fn the_enumeration_finds_the_shortest_first_and_then_sequences() {
     let mut task = Task::new(counter.language(), &options, Clock::unlimited());
     Enumerative::new().run(&mut task).unwrap();
     task.judge.attack().unwrap();
-    assert_eq!(bodies(&counter, &task), ["getAndIncrement()", "add(1)", "plus(1) set(#1)"]);
+    assert_eq!(
+        bodies(&counter, &task),
+        ["getAndIncrement()", "add(1)", "plus(1) set(#1)"]
+    );
     assert_sound(&counter, &task);
 }
 
@@ -53,7 +67,11 @@ fn a_value_is_read_before_the_effect_that_would_change_it() {
     let mut task = Task::new(counter.language(), &options, Clock::unlimited());
     Enumerative::new().run(&mut task).unwrap();
     task.judge.attack().unwrap();
-    assert!(bodies(&counter, &task).contains(&"get() increment() -> #1".to_owned()), "{:?}", bodies(&counter, &task));
+    assert!(
+        bodies(&counter, &task).contains(&"get() increment() -> #1".to_owned()),
+        "{:?}",
+        bodies(&counter, &task)
+    );
     assert_sound(&counter, &task);
 }
 
@@ -68,14 +86,27 @@ fn a_counterexample_joins_the_search_and_an_attack_takes_back_a_result() {
     search.run(&mut task).unwrap();
     assert!(task.judge.attack().unwrap());
     assert_eq!(bodies(&counter, &task)[0], "plus(0) -> #1");
-    let refuted = task.judge.counterexamples.iter().map(|one| (&*one.candidate, &*one.java));
-    assert_eq!(refuted.collect::<Vec<_>>(), [("magnitude() -> #1", "-40"), ("lowByte() -> #1", "1000")]);
+    let refuted = task
+        .judge
+        .counterexamples
+        .iter()
+        .map(|one| (&*one.candidate, &*one.java));
+    assert_eq!(
+        refuted.collect::<Vec<_>>(),
+        [("magnitude() -> #1", "-40"), ("lowByte() -> #1", "1000")]
+    );
     assert_eq!(task.judge.scenarios.len(), 7);
 }
 
 #[test]
 fn without_counterexamples_a_false_result_stands() {
-    let (counter, options) = (Counter::new("get"), Options { counterexamples: false, ..options(500) });
+    let (counter, options) = (
+        Counter::new("get"),
+        Options {
+            counterexamples: false,
+            ..options(500)
+        },
+    );
     let mut task = Task::new(counter.language(), &options, Clock::unlimited());
     Enumerative::new().run(&mut task).unwrap();
     assert!(task.judge.attack().unwrap());
@@ -92,14 +123,21 @@ fn the_judge_drops_calls_that_cancel_out_and_knows_the_result_again() {
     assert_eq!(bodies(&counter, &task), ["get() increment() -> #1"]);
     padded.steps.swap(1, 2);
     assert_eq!(task.judge.consider(&padded, 3).unwrap(), Ruling::Known);
-    assert_eq!(task.judge.consider(&calls(&["getAndIncrement"]), 1).unwrap(), Ruling::Wrong);
+    assert_eq!(
+        task.judge
+            .consider(&calls(&["getAndIncrement"]), 1)
+            .unwrap(),
+        Ruling::Wrong
+    );
 }
 
 #[test]
 fn a_result_that_pads_a_later_one_is_not_worth_reading() {
     let (counter, options) = (Counter::new("get"), options(1));
     let mut task = Task::new(counter.language(), &options, Clock::unlimited());
-    task.judge.results.add(calls(&["increment", "decrement", "lowByte"]), 2, 0.0);
+    task.judge
+        .results
+        .add(calls(&["increment", "decrement", "lowByte"]), 2, 0.0);
     task.judge.results.add(calls(&["lowByte"]), 0, 0.0);
     assert_eq!(bodies(&counter, &task), ["lowByte() -> #1"]);
 }
@@ -118,7 +156,11 @@ fn the_genetic_search_is_sound_uses_each_method_once_and_keeps_to_its_budget() {
     };
     for seed in 0..10 {
         let found = run(seed);
-        assert_eq!(found.iter().filter(|body| body.contains("add(")).count(), 1, "{found:?}");
+        assert_eq!(
+            found.iter().filter(|body| body.contains("add(")).count(),
+            1,
+            "{found:?}"
+        );
         assert_eq!(found, run(seed));
     }
 }

@@ -59,7 +59,10 @@ pub(super) fn forget_the_search(outcome: &mut Outcome) {
     let rows = outcome.observations.values_mut().flatten();
     for row in rows.chain([&mut outcome.metrics]) {
         row.retain(|name, _| {
-            !(name.ends_with("_seconds") || name == "discarded" || name == "evaluations")
+            !(name.ends_with("_seconds")
+                || name.starts_with("branches_")
+                || name == "discarded"
+                || name == "evaluations")
         });
     }
 }

@@ -46,6 +46,8 @@ pub struct Params {
     counterexamples: bool,
     /// How many faults to seed into each method, to measure its equivalences as oracles.
     faults: usize,
+    /// Whether an independent judge, which runs on Jazzer, rules on each result. Without it, precision is unknown.
+    judge: bool,
 }
 
 /// A manifest's `[technique.equiv]`.
@@ -78,6 +80,7 @@ impl Default for Params {
             max_results,
             counterexamples,
             faults: 0,
+            judge: true,
         }
     }
 }
@@ -85,11 +88,11 @@ impl Default for Params {
 impl Technique for Equiv {
     type Params = Params;
     const NAME: &'static str = "equiv";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const METRICS: &'static [Metric] = outcome::METRICS;
     const OBSERVATIONS: &'static [Observations] = outcome::OBSERVATIONS;
     const TOOLS: &'static [(&'static str, &'static str)] = &[("java", "-version")];
-    const NEEDS: &'static [Need] = &[Need::JDK];
+    const NEEDS: &'static [Need] = &[Need::JDK, Need::MAVEN];
     const TASK: &'static [&'static str] = &["class", "method", "class_path"];
 
     fn check(&self, params: &Params, _: &Path) -> Result<(), Problem> {
@@ -145,7 +148,7 @@ impl Technique for Equiv {
             max_length,
             max_results,
             counterexamples,
-            faults,
+            ..
         } = *params;
         let time_limit = context
             .deadline()
@@ -163,7 +166,7 @@ impl Technique for Equiv {
         let findings = synthesize(session, &target, &options)?;
         let mut outcome = outcome::of(&target, &findings);
         context.best_so_far(&outcome);
-        context.setup(|| add_scores(&mut outcome, session, &target, &findings, faults, context))?;
+        context.setup(|| add_scores(&mut outcome, session, &target, &findings, params, context))?;
         Ok(outcome)
     }
 
@@ -178,11 +181,21 @@ impl Technique for Equiv {
             .collect())
     }
 
-    fn score(&mut self, _: &Params, context: &Context, answer: &Value) -> Result<Outcome> {
+    fn score(&mut self, params: &Params, context: &Context, answer: &Value) -> Result<Outcome> {
         let (session, target) = self.target(context)?;
         let findings = answer::findings(answer, target.op.signature())?;
         let mut outcome = outcome::of(&target, &findings);
-        add_scores(&mut outcome, session, &target, &findings, 0, context)?;
+        add_scores(
+            &mut outcome,
+            session,
+            &target,
+            &findings,
+            &Params {
+                faults: 0,
+                ..*params
+            },
+            context,
+        )?;
         answer::forget_the_search(&mut outcome);
         Ok(outcome)
     }
@@ -220,7 +233,7 @@ fn add_scores(
     session: &Session,
     target: &Target,
     findings: &Findings,
-    faults: usize,
+    &Params { faults, judge, .. }: &Params,
     context: &Context,
 ) -> Result<()> {
     let (subject, seed) = (context.subject()?, context.seed().get());
@@ -248,7 +261,7 @@ fn add_scores(
         findings,
         &file.unwrap_or_default(),
         rows.as_deref().unwrap_or_default(),
-        seed,
+        judge,
     )?;
     outcome::add_score(outcome, findings, rows.as_deref(), &score);
     if faults > 0 && findings.reason.is_none() {

@@ -1,6 +1,7 @@
 //! Findings and their score as a trial's metrics, observations and details.
 
-use reprise_trial::{Block, Metric, Observations, Outcome};
+use reprise_judge::Ruling;
+use reprise_trial::{Block, Metric, Observations, Outcome, Stopped};
 use serde_json::json;
 
 use super::faults::Fault;
@@ -19,10 +20,24 @@ pub(super) const METRICS: &[Metric] = &[
     Metric::new("known", "Known equivalences"),
     Metric::new("found", "Known equivalences that a correct result matches").higher(),
     Metric::new("recall", "Found, as a share of known").higher(),
+    Metric::new(
+        "known_refuted",
+        "Known equivalences that were not found, and that the judge refutes",
+    ),
+    Metric::new(
+        "answered",
+        "For a method with a known equivalence: 1 if it got a correct result in time, else 0",
+    )
+    .higher(),
+    Metric::new(
+        "branches_covered",
+        "Branches of the method and of the library code that it ran, which the scenarios took",
+    ),
+    Metric::new("branches_total", "All those branches"),
     Metric::new("reported", "Results"),
     Metric::new(
         "correct",
-        "Results whose verdict stands in a larger, separate check",
+        "Results whose verdict stands before the independent judge",
     )
     .higher(),
     Metric::new("spurious", "Results whose verdict does not").lower(),
@@ -102,8 +117,18 @@ pub(super) fn of(target: &Target, findings: &Findings) -> Outcome {
         .metric("discarded", findings.discarded)
         .metric("evaluations", findings.evaluations)
         .metric("search_seconds", findings.search_seconds);
+    if let Some(branches) = findings.branches {
+        outcome
+            .metric("branches_covered", branches.covered)
+            .metric("branches_total", branches.total);
+    }
     if let Some(reason) = &findings.reason {
-        outcome.detail(Block::text(format!("The method was left out: {reason}.")));
+        let fate = if findings.inconclusive {
+            "The scenarios are inconclusive"
+        } else {
+            "The method was left out"
+        };
+        outcome.detail(Block::text(format!("{fate}: {reason}.")));
     }
     for found in &findings.equivalences {
         outcome.detail(Block::code(
@@ -139,10 +164,25 @@ pub(super) fn add_score(
     score: &Score,
 ) {
     let results = &findings.equivalences;
-    let correct = score.correct.iter().filter(|correct| **correct).count();
-    outcome
-        .metric("correct", correct)
-        .metric("spurious", results.len() - correct);
+    let correct = (0..results.len())
+        .filter(|index| score.counts(*index))
+        .count();
+    if let Some(rulings) = &score.rulings {
+        outcome
+            .metric("correct", correct)
+            .metric("spurious", results.len() - correct);
+        for (result, ruling) in results.iter().zip(rulings) {
+            let why = match ruling {
+                Ruling::Stands { .. } => continue,
+                Ruling::Refuted { input, .. } => format!("the judge refutes it:\n{input}"),
+                Ruling::NotExercised { reason } => format!("the judge could not try it: {reason}"),
+            };
+            outcome.detail(Block::code(
+                "java",
+                format!("{}\n// {}", result.body, why.replace('\n', "\n// ")),
+            ));
+        }
+    }
     for (index, result) in results.iter().enumerate() {
         let previous = results
             .iter()
@@ -154,7 +194,7 @@ pub(super) fn add_score(
             json!({
                 "body": result.body,
                 "verdict": result.verdict,
-                "is_correct": score.correct[index],
+                "is_correct": score.rulings.as_ref().map(|_| score.counts(index)),
                 "is_known": known.map(|_| score.is_known[index]),
                 "found_seconds": result.seconds,
                 "sequence_seconds": result.seconds - previous,
@@ -163,19 +203,27 @@ pub(super) fn add_score(
     }
     let Some(known) = known else { return };
     let found = score.matches.iter().flatten().count();
-    let beyond = score
-        .correct
-        .iter()
-        .zip(&score.is_known)
-        .filter(|(correct, known)| **correct && !**known)
+    let beyond = (0..results.len())
+        .filter(|index| score.counts(*index) && !score.is_known[*index])
         .count();
     outcome
         .metric("known", known.len())
         .metric("found", found)
-        .metric("recall", found as f64 / known.len() as f64);
-    outcome
-        .metric("precision", correct as f64 / results.len() as f64)
+        .metric("recall", found as f64 / known.len() as f64)
         .metric("beyond_known", beyond);
+    if let Some(refuted) = score.known_refuted {
+        outcome
+            .metric("precision", correct as f64 / results.len() as f64)
+            .metric("known_refuted", refuted);
+    }
+    if !known.is_empty() {
+        outcome.metric(
+            "answered",
+            usize::from(
+                correct > 0 && !matches!(findings.stopped, Stopped::Time | Stopped::Interrupted),
+            ),
+        );
+    }
     for (row, matched) in known.iter().zip(&score.matches) {
         let seconds = matched.map(|index| results[index].seconds);
         outcome.observe(

@@ -1,29 +1,42 @@
 //! Scores findings. The search has ended by now, and never sees the known equivalences.
 //!
-//! A result is *correct* if its verdict stands in a check of its own: the compiled body, a new survey
-//! of the class, another stream of random numbers, the body's constants, and five times as many
-//! scenarios as the search had. A known equivalence is *found* if a correct result uses the same
+//! A result is *correct* if its verdict stands before the judge, which shares nothing with the
+//! search. A known equivalence is *found* if a correct result uses the same
 //! members on `self`. For a static method those are the static members of its class. Where a known
 //! body uses none of these, a result must use all the same members.
 
 use std::collections::BTreeSet;
 
+use reprise_judge::{Claim, Method, Ruling};
+
 use super::known::Known;
 use crate::body::{Body, Header};
+use crate::caution::Caution;
 use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::findings::{Findings, Verdict};
-use crate::lab::{Lab, Stream};
+use crate::lab::Lab;
 use crate::session::Session;
 use crate::target::Target;
 
 pub(super) struct Score {
-    /// For each result.
-    pub correct: Vec<bool>,
+    /// For each result, if they were judged.
+    pub rulings: Option<Vec<Ruling>>,
     /// For each known equivalence: the index of the earliest correct result that matches it.
     pub matches: Vec<Option<usize>>,
+    /// How many of those without a match the judge refutes, if it was asked.
+    pub known_refuted: Option<usize>,
     /// For each result: whether it matches a known equivalence.
     pub is_known: Vec<bool>,
+}
+
+impl Score {
+    /// A result that was not judged is taken at its word.
+    pub fn counts(&self, result: usize) -> bool {
+        self.rulings
+            .as_ref()
+            .is_none_or(|rulings| matches!(rulings[result], Ruling::Stands { .. }))
+    }
 }
 
 pub(super) fn score(
@@ -32,60 +45,107 @@ pub(super) fn score(
     findings: &Findings,
     file: &str,
     known: &[Known],
-    seed: u64,
+    judged: bool,
 ) -> Result<Score> {
     let results = &findings.equivalences;
-    Lab::run(
+    let texts = results
+        .iter()
+        .map(|result| &result.body)
+        .chain(known.iter().map(|row| &row.body));
+    let texts: Vec<_> = texts.collect();
+    let (mut bodies, header) = Lab::run(
         session,
         target,
-        seed,
+        0,
         Clock::unlimited(),
-        &mut findings.caution.clone(),
+        &mut Caution::default(),
         |lab| {
-            let texts: Vec<_> = results
-                .iter()
-                .map(|result| &result.body)
-                .chain(known.iter().map(|row| &row.body))
-                .collect();
-            let mut bodies = Body::compile_all(lab, &Header::plain(lab), &texts)?;
-            let refuse = |(body, row): (Result<Body, String>, &Known)| {
-                body.map_err(|error| {
-                    Error::Compile(format!(
-                        "{file}:{}: the body does not compile: {error}",
-                        row.line
-                    ))
-                })
-            };
-            let wanted = bodies
-                .split_off(results.len())
-                .into_iter()
-                .zip(known)
-                .map(refuse)
-                .collect::<Result<Vec<_>>>()?;
-            // An outside tool's body may not compile, and is then false.
-            let bodies: Vec<_> = bodies.into_iter().map(Result::ok).collect();
-            let correct = bodies.iter().map(Option::is_some).collect::<Vec<_>>();
-            let keys: Vec<BTreeSet<String>> = bodies
-                .iter()
-                .map(|body| {
-                    body.as_ref()
-                        .map(|body| key(target, body))
-                        .unwrap_or_default()
-                })
-                .collect();
-            let wanted: Vec<_> = wanted.iter().map(|body| key(target, body)).collect();
-            let earliest = |wanted: &BTreeSet<String>| {
-                let matching =
-                    (0..keys.len()).filter(|index| correct[*index] && keys[*index] == *wanted);
-                matching.min_by(|a, b| results[*a].seconds.total_cmp(&results[*b].seconds))
-            };
-            Ok(Score {
-                matches: wanted.iter().map(earliest).collect(),
-                is_known: keys.iter().map(|key| wanted.contains(key)).collect(),
-                correct,
-            })
+            let header = Header::plain(lab);
+            Ok((Body::compile_all(lab, &header, &texts)?, header))
         },
-    )
+    )?;
+    let refuse = |(body, row): (Result<Body, String>, &Known)| {
+        let refusal = |error| {
+            Error::Compile(format!(
+                "{file}:{}: the body does not compile: {error}",
+                row.line
+            ))
+        };
+        Ok(key(target, &body.map_err(refusal)?))
+    };
+    let wanted = bodies
+        .split_off(results.len())
+        .into_iter()
+        .zip(known)
+        .map(refuse)
+        .collect::<Result<Vec<_>>>()?;
+    // An outside tool's body may not compile.
+    let keys: Vec<_> = bodies
+        .iter()
+        .map(|body| Some(key(target, body.as_ref().ok()?)))
+        .collect();
+    let method = method(session, target, &header);
+    let rule = |claims: Vec<Claim>| {
+        let rulings = judged
+            .then(|| reprise_judge::judge(&method, &claims))
+            .transpose();
+        rulings.map_err(|error| Error::Jvm(format!("the judge failed: {error}")))
+    };
+    let claim = |body: &String, verdict| Claim {
+        body: body.clone(),
+        also_throws_alike: verdict == Verdict::Equivalent,
+    };
+    let mut score = Score {
+        rulings: rule(
+            results
+                .iter()
+                .map(|result| claim(&result.body, result.verdict))
+                .collect(),
+        )?,
+        matches: Vec::new(),
+        known_refuted: None,
+        is_known: keys
+            .iter()
+            .map(|key| key.as_ref().is_some_and(|key| wanted.contains(key)))
+            .collect(),
+    };
+    let earliest = |wanted: &BTreeSet<String>| {
+        let matching = (0..keys.len())
+            .filter(|index| score.counts(*index) && keys[*index].as_ref() == Some(wanted));
+        matching.min_by(|a, b| results[*a].seconds.total_cmp(&results[*b].seconds))
+    };
+    score.matches = wanted.iter().map(earliest).collect();
+    let missed = known
+        .iter()
+        .zip(&score.matches)
+        .filter(|(_, matched)| matched.is_none());
+    let rulings = rule(
+        missed
+            .map(|(row, _)| claim(&row.body, Verdict::EquivalentWhenDefined))
+            .collect(),
+    )?;
+    score.known_refuted = rulings.map(|rulings| {
+        rulings
+            .iter()
+            .filter(|ruling| matches!(ruling, Ruling::Refuted { .. }))
+            .count()
+    });
+    Ok(score)
+}
+
+/// All that the judge is told of the target.
+fn method(session: &Session, target: &Target, header: &Header) -> Method {
+    let mut types = header.inputs.iter().map(|input| input.ty.clone());
+    Method {
+        class_path: session.library.class_path.clone(),
+        class: target.class.name.to_string(),
+        signature: target.op.signature(),
+        name: target.op.name.to_string(),
+        self_type: target.op.has_receiver.then(|| types.next()).flatten(),
+        parameter_types: types.collect(),
+        return_type: header.result.clone(),
+        scenarios: session.library.scenarios.clone(),
+    }
 }
 
 fn key(target: &Target, body: &Body) -> BTreeSet<String> {

@@ -54,10 +54,19 @@ pub(super) fn key(lab: &Lab, program: &Program) -> BTreeSet<String> {
 /// The name of the last member that is given an input; for a static target, of the first.
 pub(super) fn idea(lab: &Lab, program: &Program) -> Option<String> {
     let is_input = |operand: &Operand| operand.slot().is_some_and(|slot| slot < program.inputs);
-let direct = program.steps.iter().filter(|step| step.operands.iter().any(is_input));
-let mut members = direct.map(|step| lab.tables.op(step.op)).filter(|op| op.is_member());
-let member = if lab.target.op.has_receiver { members.next_back() } else { members.next() };
-member.map(|op| op.name.to_string())
+    let direct = program
+        .steps
+        .iter()
+        .filter(|step| step.operands.iter().any(is_input));
+    let mut members = direct
+        .map(|step| lab.tables.op(step.op))
+        .filter(|op| op.is_member());
+    let member = if lab.target.op.has_receiver {
+        members.next_back()
+    } else {
+        members.next()
+    };
+    member.map(|op| op.name.to_string())
 }
 
 /// How much a reader has to take in. Other classes' code weighs most, and `null` is a puzzle.
