@@ -8,8 +8,10 @@ SCALE := standard
 run: build
 	$(REPRISE) run stack
 
+# The tests of `equiv` run a second time on JDK 25, which has no security manager.
 test: setup-tests
 	cargo test --release --locked --workspace
+	jdk=$$(scripts/jdk-25.sh) && PATH="$$jdk/bin:$$PATH" cargo test --release --locked --workspace --test equiv
 
 # All five papers, into results/. DATA is the folder of the data that may not be bundled.
 reproduce: build

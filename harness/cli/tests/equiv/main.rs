@@ -2,8 +2,10 @@
 
 mod checks;
 mod classes;
+mod confinement;
 mod experiments;
 mod oracles;
+mod refutation;
 #[path = "../common/scratch.rs"]
 mod scratch;
 mod shell;
