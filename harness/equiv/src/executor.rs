@@ -17,8 +17,15 @@ pub(crate) struct JavaExecutor<'a> {
 }
 
 impl Executor for JavaExecutor<'_> {
+    /// The extreme ones are slow, and wait for the attack.
     fn returning(&self) -> Vec<ScenarioId> {
-        self.refuter.borrow().evidence.returning()
+        let all = self.refuter.borrow().evidence.returning();
+        let light: Vec<_> = all
+            .iter()
+            .copied()
+            .filter(|id| self.is_light(*id))
+            .collect();
+        if light.is_empty() { all } else { light }
     }
 
     /// They are of middling size. One in which the target has an effect comes first, since most
@@ -26,9 +33,7 @@ impl Executor for JavaExecutor<'_> {
     fn first_scenarios(&self, count: usize) -> Vec<ScenarioId> {
         let pool = &self.refuter.borrow().evidence.pool;
         let mut plain = self.returning();
-        if plain.iter().any(|id| self.is_light(*id)) {
-            plain.retain(|id| self.is_light(*id));
-        }
+
         plain.sort_by_key(|id| pool.admission(*id).work);
         // The largest of those that are not costly, since larger objects tell more calls apart.
         plain.truncate((plain.len() * 7).div_ceil(10));
@@ -43,13 +48,7 @@ impl Executor for JavaExecutor<'_> {
     }
 
     fn is_light(&self, scenario: ScenarioId) -> bool {
-        !self
-            .refuter
-            .borrow()
-            .evidence
-            .pool
-            .scenario(scenario)
-            .is_extreme(&self.lab.tables)
+        !self.refuter.borrow().evidence.pool.is_extreme(scenario)
     }
 
     fn observe(

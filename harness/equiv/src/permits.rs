@@ -17,6 +17,7 @@ impl Lab<'_> {
         let usable =
             |ty: &Ty| !ty.any(&mut |part| forbidden(part.name())) && self.universe.is_nameable(ty);
         !forbidden(&op.owner)
+            && !names::reads_the_clock(op)
             && op.operands.iter().chain([&op.result]).all(usable)
             && !self.is_left_out(op)
             && (scenario || !self.caution.borrow().tolerated.contains(&op.key()))

@@ -65,7 +65,6 @@ pub(crate) fn synthesize(
             reason: hazard.describe().to_owned(),
         })
         .collect();
-    crate::jvm::Jvm::temp_dump(); //TEMP
     findings.caution = caution;
     findings.seconds = clock.seconds();
     Ok(findings)

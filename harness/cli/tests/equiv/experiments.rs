@@ -87,8 +87,9 @@ fn the_scoring_check_catches_what_a_search_without_counterexamples_reports() {
         0,
         &keys
             .split(' ')
-.chain([
-"--set", "params.judge=true",
+            .chain([
+                "--set",
+                "params.judge=true",
                 "--set",
                 "params.budget=3000",
                 "--set",

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use crate::shell::{Shell, assert_finds, assert_has, bodies};
 
-const LANG: &str = "org.apache.commons.lang3.StringUtils --maven org.apache.commons:commons-lang3:3.14.0";
+const LANG: &str =
+    "org.apache.commons.lang3.StringUtils --maven org.apache.commons:commons-lang3:3.14.0";
 const GSON: &str = "com.google.gson.JsonArray --maven com.google.code.gson:gson:2.11.0";
 const GUAVA: &str = "com.google.common.collect.TreeMultimap --maven com.google.guava:guava:12.0";
 
@@ -18,14 +19,24 @@ fn refute(subject: &str, claims: &[(&str, &[&str])]) -> Vec<String> {
         json!({"method": method, "seconds": 0, "equivalences": Vec::from_iter(bodies.iter().map(claim)), "stopped": "complete",
             "reason": null, "left_out": [], "evaluations": 0, "discarded": 0, "counterexamples": []})
     };
-    shell.write("saved.json", json!({"format": 1, "class": class, "methods": Vec::from_iter(claims.iter().map(saved))}).to_string());
+    shell.write(
+        "saved.json",
+        json!({"format": 1, "class": class, "methods": Vec::from_iter(claims.iter().map(saved))})
+            .to_string(),
+    );
     let words = format!("equiv {subject} --recheck saved.json --json --jobs 1");
-    let answer: Value = serde_json::from_str(&shell.expect(1, &Vec::from_iter(words.split(' '))).stdout).unwrap();
+    let answer: Value =
+        serde_json::from_str(&shell.expect(1, &Vec::from_iter(words.split(' '))).stdout).unwrap();
     let counterexample = |claim: &Value| {
         assert_eq!(claim["verdict"], "spurious", "{claim:#}");
         claim["counterexample"].as_str().unwrap().to_owned()
     };
-    answer["equivalences"].as_array().unwrap().iter().map(counterexample).collect()
+    answer["equivalences"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(counterexample)
+        .collect()
 }
 
 #[test]
@@ -46,12 +57,21 @@ fn claims_about_text_meet_overlaps_patterns_odd_cases_and_white_space() {
         "return @.removeStart(@.removeFirst(p0, p1), @.substringBefore(p0, p1));",
         "return @.removeStartIgnoreCase(@.removeFirst(p0, p1), @.substringBefore(p0, p1));",
     ];
-    refute(LANG, &[
-        ("removeStart(String,String)", &remove_start),
-        ("substringAfter(String,String)", &substring_after),
-        ("capitalize(String)", &["return @.swapCase(@.uncapitalize(@.swapCase(p0)));"]),
-        ("isBlank(CharSequence)", &[r#"return p0 == null || p0.toString().replace(" ", "").isEmpty();"#]),
-    ]);
+    refute(
+        LANG,
+        &[
+            ("removeStart(String,String)", &remove_start),
+            ("substringAfter(String,String)", &substring_after),
+            (
+                "capitalize(String)",
+                &["return @.swapCase(@.uncapitalize(@.swapCase(p0)));"],
+            ),
+            (
+                "isBlank(CharSequence)",
+                &[r#"return p0 == null || p0.toString().replace(" ", "").isEmpty();"#],
+            ),
+        ],
+    );
 }
 
 #[test]
@@ -62,9 +82,15 @@ fn a_search_on_text_reports_only_what_holds_and_reads_briefly() {
     let text = shell.expect(0, &Vec::from_iter(words.split(' '))).stdout;
     let report: Value = serde_json::from_str(&shell.read("a.json")).unwrap();
     for body in bodies(&report["methods"][0]) {
-        assert!(body.contains("removeStartIgnoreCase(") && body.contains("prependIfMissing("), "{body}");
+        assert!(
+            body.contains("removeStartIgnoreCase(") && body.contains("prependIfMissing("),
+            "{body}"
+        );
     }
-    assert_eq!([1, 2].map(|index| bodies(&report["methods"][index]).len()), [0, 0]);
+    assert_eq!(
+        [1, 2].map(|index| bodies(&report["methods"][index]).len()),
+        [0, 0]
+    );
     assert!((3..20).contains(&bodies(&report["methods"][3]).len()));
     assert_has(&text, "\n  = return !StringUtils.isNotBlank(p0);\n");
     assert_has(&text, "unruly members were not used (--all says why).");
@@ -73,16 +99,36 @@ fn a_search_on_text_reports_only_what_holds_and_reads_briefly() {
 
 #[test]
 fn extreme_numbers_get_inside_objects() {
-    let found = refute("java.time.Duration", &[("isZero()", &["return self.equals(self.plus(self));"])]);
+    let found = refute(
+        "java.time.Duration",
+        &[("isZero()", &["return self.equals(self.plus(self));"])],
+    );
     assert_has(&found[0], "throws java.lang.ArithmeticException");
-    let via = |getter| format!("return new com.google.gson.JsonPrimitive(self.{getter}()).getAsInt();");
+    let via =
+        |getter| format!("return new com.google.gson.JsonPrimitive(self.{getter}()).getAsInt();");
     let [a, b, c, d] = ["getAsLong", "getAsShort", "getAsFloat", "getAsDouble"].map(via);
-    refute(GSON, &[("getAsInt()", &["return self.getAsBigDecimal().intValue();", "return self.getAsBigInteger().intValue();", &a, &b, &c, &d])]);
+    refute(
+        GSON,
+        &[(
+            "getAsInt()",
+            &[
+                "return self.getAsBigDecimal().intValue();",
+                "return self.getAsBigInteger().intValue();",
+                &a,
+                &b,
+                &c,
+                &d,
+            ],
+        )],
+    );
 }
 
 #[test]
 fn an_object_on_which_a_call_has_thrown_is_tried() {
-    let found = refute(GUAVA, &[("isEmpty()", &["return self.keySet().isEmpty();"])]);
+    let found = refute(
+        GUAVA,
+        &[("isEmpty()", &["return self.keySet().isEmpty();"])],
+    );
     assert_has(&found[0], "try { self.put");
 }
 
@@ -90,15 +136,31 @@ fn an_object_on_which_a_call_has_thrown_is_tried() {
 fn a_container_inside_itself_does_not_cost_a_sound_method() {
     let report = Shell::with(&[]).equiv(&format!("{GSON} --method deepCopy() --method getAsInt()"));
     assert!(report["methods"][0]["reason"].is_null(), "{report:#}");
-    assert!(!report["methods"][1]["left_out"].to_string().contains("deepCopy"), "{report:#}");
+    assert!(
+        !report["methods"][1]["left_out"]
+            .to_string()
+            .contains("deepCopy"),
+        "{report:#}"
+    );
     assert_finds(&report["methods"][1], "return self.get(0).getAsInt();");
-    assert!(bodies(&report["methods"][1]).iter().all(|body| !body.contains("getAsBig") && !body.contains("getAsLong")), "{report:#}");
+    assert!(
+        bodies(&report["methods"][1])
+            .iter()
+            .all(|body| !body.contains("getAsBig") && !body.contains("getAsLong")),
+        "{report:#}"
+    );
 }
 
 #[test]
 fn the_codes_own_comparisons_lead_to_a_counterexample() {
-    let found = refute("hard.Codes --classpath hard", &[("weigh(String,long)", &["return p0.length();"])]);
-    assert_has(&found[0], "String p0 = \"ref:\\u2603\";\nlong p1 = 918273645563L;");
+    let found = refute(
+        "hard.Codes --classpath hard",
+        &[("weigh(String,long)", &["return p0.length();"])],
+    );
+    assert_has(
+        &found[0],
+        "String p0 = \"ref:\\u2603\";\nlong p1 = 918273645563L;",
+    );
 }
 
 #[test]
@@ -108,9 +170,21 @@ fn work_that_no_scenario_reached_gives_no_verdict() {
     assert_eq!(bodies(method), [""; 0]);
     assert_eq!(method["inconclusive"], true);
     assert_eq!(method["branches"], json!({"covered": 3, "total": 4}));
-    let check = ["equiv", "hard.Codes", "--classpath", "hard", "--method", "unpack(String)", "--check", "return p0;"];
+    let check = [
+        "equiv",
+        "hard.Codes",
+        "--classpath",
+        "hard",
+        "--method",
+        "unpack(String)",
+        "--check",
+        "return p0;",
+    ];
     let said = shell.expect(1, &check).stdout;
-    assert!(said.starts_with("inconclusive: it only gave back p0"), "{said}");
+    assert!(
+        said.starts_with("inconclusive: it only gave back p0"),
+        "{said}"
+    );
     assert_has(&said, "the branch at Codes.unpack, line 21");
     assert_has(&said, "--scenarios");
 }
@@ -118,9 +192,17 @@ fn work_that_no_scenario_reached_gives_no_verdict() {
 #[test]
 fn native_code_has_no_branches_to_count() {
     let check = "equiv java.lang.Float --method floatToRawIntBits(float) --json --check";
-    let arguments = [Vec::from_iter(check.split(' ')), vec!["return Float.floatToIntBits(p0 + 0);"]].concat();
-    let answer: Value = serde_json::from_str(&Shell::with(&[]).expect(1, &arguments).stdout).unwrap();
-    assert_eq!((&answer["verdict"], &answer["branches"]), (&json!("spurious"), &Value::Null));
+    let arguments = [
+        Vec::from_iter(check.split(' ')),
+        vec!["return Float.floatToIntBits(p0 + 0);"],
+    ]
+    .concat();
+    let answer: Value =
+        serde_json::from_str(&Shell::with(&[]).expect(1, &arguments).stdout).unwrap();
+    assert_eq!(
+        (&answer["verdict"], &answer["branches"]),
+        (&json!("spurious"), &Value::Null)
+    );
 }
 
 #[test]
@@ -137,5 +219,8 @@ fn a_result_does_not_depend_on_what_the_jvm_ran_before() {
 fn the_oracles_have_the_scenarios_that_only_the_fuzzer_finds() {
     let shell = Shell::with(&["hard"]);
     shell.equiv("hard.Codes --classpath hard --method score(String,long) --emit-junit tests");
-    assert_has(shell.read("tests/CodesScoreStringLongTest.java"), "918273645563L");
+    assert_has(
+        shell.read("tests/CodesScoreStringLongTest.java"),
+        "918273645563L",
+    );
 }

@@ -12,7 +12,6 @@ use super::Literal;
 pub(crate) struct MethodCode {
     pub name: String,
     pub descriptor: String,
-    pub arity: usize,
     pub is_native: bool,
     pub is_abstract: bool,
     /// Without those that only go into exceptions.
@@ -43,6 +42,14 @@ pub(crate) struct Decision {
     is_setting: bool,
 }
 
+/// Code that never ran, and that can end normally.
+pub(crate) struct Missed<'a> {
+    /// The decisions that were reached, and that lead into it.
+    pub at: Vec<&'a Decision>,
+    /// Its share of all the instructions that can end normally.
+    pub share: f64,
+}
+
 /// The methods of a class file; none if it cannot be read.
 pub(crate) fn read(class_file: &[u8]) -> Vec<MethodCode> {
     let Ok(class) = cafebabe::parse_class(class_file) else {
@@ -52,7 +59,6 @@ pub(crate) fn read(class_file: &[u8]) -> Vec<MethodCode> {
         let mut code = MethodCode {
             name: method.name.to_string(),
             descriptor: method.descriptor.to_string(),
-            arity: method.descriptor.parameters.len(),
             is_native: method.access_flags.contains(MethodAccessFlags::NATIVE),
             is_abstract: method.access_flags.contains(MethodAccessFlags::ABSTRACT),
             ..MethodCode::default()
@@ -104,9 +110,8 @@ impl MethodCode {
         (self.successors, self.returns) = (successors, returns);
     }
 
-    /// The decisions at which work was missed: they were reached, and a way that was never taken leads
-    /// to code that never ran and that can end normally. `is_taken` is asked of a decision and a way.
-    pub fn missed(&self, is_taken: impl Fn(usize, usize) -> bool) -> Vec<&Decision> {
+    /// The work that never ran. `is_taken` is asked of a decision and a way out of it.
+    pub fn missed(&self, is_taken: impl Fn(usize, usize) -> bool) -> Missed<'_> {
         let mut ran = vec![false; self.successors.len()];
         let mut next = vec![0];
         while let Some(index) = next.pop() {
@@ -131,7 +136,15 @@ impl MethodCode {
                 && !decision.is_setting
                 && self.successors[decision.instruction].iter().any(is_work)
         };
-        self.decisions.iter().filter(misses).collect()
+        let work = self
+            .returns
+            .iter()
+            .zip(&ran)
+            .filter(|(returns, _)| **returns);
+        Missed {
+            at: self.decisions.iter().filter(misses).collect(),
+            share: work.clone().filter(|(_, ran)| !**ran).count() as f64 / work.count() as f64,
+        }
     }
 }
 

@@ -100,6 +100,11 @@ pub(crate) fn mentions_outside(class_file: &[u8]) -> bool {
     })
 }
 
+/// Today's date stays the same all through a survey, so only the name shows this.
+pub(crate) fn reads_the_clock(op: &super::Op) -> bool {
+    !op.has_receiver && matches!(&*op.name, "now" | "today" | "dateNow")
+}
+
 pub(crate) fn is_machinery(class: &str) -> bool {
     MACHINERY.iter().any(|prefix| class.starts_with(prefix))
 }

@@ -29,6 +29,8 @@ pub(crate) enum Behaviour {
     Last,
     /// True for about half of all first arguments.
     Even,
+    /// Gives an iterator over the list that it has captured.
+    Iterate,
     /// Returns nothing. Its calls count as output.
     Record,
 }

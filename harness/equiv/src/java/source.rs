@@ -122,6 +122,13 @@ impl Printer<'_> {
         for (index, step) in program.steps.iter().enumerate() {
             let op = self.tables.op(step.op);
             let mut operands = Vec::new();
+            if let OpKind::Lambda(..) = op.kind {
+                // Inside the lambda, what it captures would be made anew at each call.
+                step.operands
+                    .iter()
+                    .filter_map(|operand| operand.slot())
+                    .for_each(|slot| block.uses[slot] += 1);
+            }
             // From the right, so that moving a statement in keeps the order of evaluation.
             for (position, operand) in step.operands.iter().enumerate().rev() {
                 let has_context = op.is_call()
@@ -384,6 +391,7 @@ fn lambda(behaviour: Behaviour, arity: usize, captured: &[Expression]) -> String
         Behaviour::First => parameters[0].clone(),
         Behaviour::Last => parameters[arity - 1].clone(),
         Behaviour::Even => "Objects.toString(x0).hashCode() % 2 == 0".to_owned(),
+        Behaviour::Iterate => captured[0].tight() + ".iterator()",
         Behaviour::Record => "{ }".to_owned(),
     };
     format!("({}) -> {body}", parameters.join(", "))

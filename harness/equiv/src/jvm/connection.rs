@@ -96,14 +96,6 @@ impl Jvm {
     }
 
     fn exchange<T>(&self, request: &Request, read: impl FnOnce(&mut Reply) -> T) -> Result<T> {
-        let _t = TempTimer(
-            std::time::Instant::now(),
-            format!(
-                "{:?}:{}",
-                self.launch.role,
-                String::from_utf8_lossy(&request.bytes()[4..4 + request.bytes()[0] as usize])
-            ),
-        ); //TEMP
         let mut slot = self.worker.borrow_mut();
         let mut running = match slot.take() {
             Some(running) => running,
@@ -153,30 +145,3 @@ pub(super) fn request(verb: &str) -> Request {
 pub(super) fn named<T: serde::de::DeserializeOwned>(name: String) -> T {
     serde_json::from_value(name.into()).expect("the worker's enums are ours")
 }
-//TEMP-BEGIN
-struct TempTimer(std::time::Instant, String);
-thread_local! { static TIMES: RefCell<std::collections::BTreeMap<String, f64>> = RefCell::default(); }
-impl Drop for TempTimer {
-    fn drop(&mut self) {
-        TIMES.with_borrow_mut(|t| {
-            *t.entry(self.1.clone()).or_default() += self.0.elapsed().as_secs_f64()
-        });
-    }
-}
-impl Jvm {
-    pub fn temp_dump() {
-        let t = TIMES.take();
-        if std::env::var("T").is_ok() {
-            println!(
-                "     T {:.2} {}",
-                t.values().sum::<f64>(),
-                t.iter()
-                    .filter(|x| *x.1 > 0.04)
-                    .map(|(k, v)| format!("{}={v:.2}", k.replace("Probed:", "")))
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            );
-        }
-    }
-}
-//TEMP-END

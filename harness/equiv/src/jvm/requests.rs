@@ -40,6 +40,7 @@ pub(crate) enum Standing {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Admission {
     pub standing: Standing,
+    pub is_extreme: bool,
     pub changes_state: bool,
     /// Whether the result is `null` or one of the roots.
     pub gives_nothing_new: bool,
@@ -283,6 +284,7 @@ fn read_admission(reply: &mut Reply) -> Admission {
     };
     Admission {
         standing,
+        is_extreme: reply.flag(),
         changes_state: reply.flag(),
         gives_nothing_new: reply.flag(),
         value: reply.wide(),

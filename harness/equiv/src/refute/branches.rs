@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 
 use crate::error::Result;
 use crate::findings::Branches;
-use crate::java::{Ty, names};
+use crate::java::{Ty, bytecode, names};
 use crate::lab::Lab;
 
-/// With this share of a method's own branches taken, the others are often ones that no input takes.
-const MOSTLY: f64 = 0.8;
+/// If less of the target than this never ran, that is often code which no input reaches.
+const GRAVE_SHARE: f64 = 1.0 / 3.0;
 
 /// A branch that no scenario has taken, into code that never ran and that can end normally.
 pub(crate) struct Unreached {
@@ -35,6 +35,7 @@ impl Coverage {
                 .or_default()
                 .insert(site.ordinal, site.ways);
         }
+        let parameters = bytecode::parameters_descriptor(&lab.target.op.erased);
         let (mut branches, mut unreached) = (
             Branches {
                 covered: 0,
@@ -52,7 +53,7 @@ impl Coverage {
                     .seen_as(&Ty::named(&class), &lab.target.class.name)
                     .is_some();
             let is_own =
-                is_kin && name == *lab.target.op.name && code.arity == lab.target.op.erased.len();
+                is_kin && name == *lab.target.op.name && descriptor.starts_with(&parameters);
             let is_taken = |ordinal: usize, way: usize| {
                 taken
                     .get(&ordinal)
@@ -65,14 +66,14 @@ impl Coverage {
                 .flat_map(|(ordinal, decision)| {
                     (0..decision.ways).map(move |way| is_taken(ordinal, way))
                 });
-            let (covered, total) = (ways.clone().filter(|taken| *taken).count(), ways.count());
-            branches.covered += covered;
-            branches.total += total;
-            for decision in code.missed(is_taken) {
+            branches.covered += ways.clone().filter(|taken| *taken).count();
+            branches.total += ways.count();
+            let missed = code.missed(is_taken);
+            for decision in missed.at {
                 let at = decision
                     .line
                     .map_or(String::new(), |line| format!(", line {line}"));
-                let is_grave = is_own && (covered as f64) < MOSTLY * total as f64;
+                let is_grave = is_own && missed.share >= GRAVE_SHARE;
                 unreached.push(Unreached {
                     place: format!("{}.{name}{at}", names::simple(&class)),
                     is_own,

@@ -31,15 +31,16 @@ enum Change {
     Reshape(Reshaping),
 }
 
-const CHANGES: [(Change, u32); 13] = [
+const CHANGES: [(Change, u32); 14] = [
     (Change::Tweak, 40),
     (Change::Steer, 14),
     (Change::Retype, 7),
     (Change::Share, 2),
     (Change::Delete, 6),
     (Change::Repeat, 3),
-    (Change::Reshape(Reshaping::Call), 12),
-    (Change::Reshape(Reshaping::FailingCall), 4),
+    (Change::Reshape(Reshaping::Call), 10),
+    (Change::Reshape(Reshaping::AnyCall), 10),
+    (Change::Reshape(Reshaping::Part), 4),
     (Change::Reshape(Reshaping::Root), 5),
     (Change::Reshape(Reshaping::Argument), 5),
     (Change::Reshape(Reshaping::Twin), 3),

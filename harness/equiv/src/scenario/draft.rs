@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use super::knowledge::Knowledge;
 use super::texts::pick;
 use super::values::Palette;
-use crate::java::{Literal, Op, OpKind, Operator, Ty};
+use crate::java::{Behaviour, Literal, Op, OpKind, Operator, Ty};
 use crate::program::{Operand, Program};
 
 const MOST_DEPTH: usize = 4;
@@ -185,7 +185,9 @@ impl<'a> Draft<'a> {
                 None if is_receiver && !self.is_standard(ty) && self.existing(ty).is_some() => {
                     self.existing(ty)
                 }
-                _ if matches!(op.kind, OpKind::Lambda(..)) => Some(self.scalar(ty)),
+                _ if matches!(op.kind, OpKind::Lambda(Behaviour::Constant, _)) => {
+                    Some(self.scalar(ty))
+                }
                 _ => self.listed_name(op, ty).or_else(|| self.value(ty, depth)),
             };
             let Some(value) = value.filter(|value| !is_receiver || *value != Operand::NULL) else {
@@ -224,15 +226,14 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Another object of its type that an object gives.
-    pub fn successor(&mut self, object: Operand) -> Option<Operand> {
-        let ty = self.types[object.slot()?].clone();
-        let members = self.knowledge.members(&ty);
-        let gives: Vec<_> = members
-            .iter()
-            .filter(|(_, op)| op.result == ty && !self.knowledge.lab.is_left_out(op))
-            .collect();
-        let (_, op) = gives.choose(self.rng)?;
+    /// Something that an object gives and that can be passed as `wanted`: a view, a part or a successor.
+    pub fn given_by(&mut self, object: Operand, wanted: &Ty) -> Option<Operand> {
+        let lab = self.knowledge.lab;
+        let members = self.knowledge.members(&self.types[object.slot()?]);
+        let fits =
+            |op: &&Rc<Op>| lab.universe.is_subtype(&op.result, wanted) && !lab.is_left_out(op);
+        let givers: Vec<_> = members.iter().map(|(_, op)| op).filter(fits).collect();
+        let op = givers.choose(self.rng)?;
         self.call(op, Some(object), 1)
     }
 

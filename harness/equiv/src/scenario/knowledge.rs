@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use indexmap::IndexSet;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -277,6 +278,39 @@ impl<'a> Knowledge<'a> {
             .or_insert_with(weigh)
             .clone();
         choose(&weights, rng)
+    }
+
+    /// Any member that may change an object, with the same chance for each name. One that has not
+    /// ended on some arguments is among them, since the fuzzer bounds its calls.
+    pub fn any_mutator(&self, ty: &Ty, rng: &mut ChaCha8Rng) -> Option<Rc<Op>> {
+        let members = self.members(ty);
+        let caution = self.lab.caution.borrow();
+        let may_change = |(id, op): &&(OpId, Rc<Op>)| {
+            let record = self.record(*id);
+            let takes_objects = op
+                .parameters()
+                .iter()
+                .any(|ty| !ty.is_scalar() && !ty.is_object());
+            record.changes > 0
+                || op.result.is_void()
+                || names::verb(&op.name).is_some()
+                || record.watched < 2
+                || takes_objects && op.result == *ty
+        };
+        let candidates: Vec<_> = members
+            .iter()
+            .filter(may_change)
+            .map(|(_, op)| op)
+            .collect();
+        let names: IndexSet<_> = candidates.iter().map(|op| &op.name).collect();
+        let name = *names.get_index(rng.random_range(0..names.len().max(1)))?;
+        let overloads: Vec<_> = candidates.iter().filter(|op| op.name == *name).collect();
+        let op = (**overloads.choose(rng)?).clone();
+        caution
+            .members
+            .get(&op.key())
+            .is_none_or(|hazard| hazard.is_excess())
+            .then_some(op)
     }
 
     /// A method of `owner` that gives a `wanted` and seems to change nothing.

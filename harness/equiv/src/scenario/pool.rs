@@ -44,6 +44,10 @@ impl Pool {
         Ok((first..self.entries.len()).map(ScenarioId).collect())
     }
 
+    pub fn is_extreme(&self, id: ScenarioId) -> bool {
+        self.admission(id).is_extreme
+    }
+
     pub fn is_usable(&self, id: ScenarioId) -> bool {
         matches!(
             self.admission(id).standing,
@@ -90,10 +94,7 @@ impl Pool {
     pub fn refuse_unruly(&self, lab: &Lab) -> Result<()> {
         let ids: Vec<_> = (0..self.entries.len()).map(ScenarioId).collect();
         let mut counts = BTreeMap::<Hazard, usize>::new();
-        for id in ids
-            .iter()
-            .filter(|id| !self.scenario(**id).is_extreme(&lab.tables))
-        {
+        for id in ids.iter().filter(|id| !self.is_extreme(**id)) {
             if let Standing::Unruly(hazard) = self.admission(*id).standing {
                 *counts.entry(hazard).or_default() += 1;
             }

@@ -40,6 +40,9 @@ const STANDARD_MAKERS: [(&str, &str); 6] = [
 
 const MOST_CLASSES: usize = 12;
 
+/// It has the chance of so many constructors of collections.
+const ITERABLE_WEIGHT: usize = 2;
+
 #[derive(Clone)]
 pub(crate) struct Producer {
     pub op: Rc<Op>,
@@ -223,6 +226,19 @@ impl<'a> Producers<'a> {
 
     fn lambdas(&self, ty: &Ty) -> Vec<Rc<Op>> {
         let universe = self.lab.universe;
+        // Code often has a path of its own for an `Iterable` that is no collection.
+        if let (true, [element]) = (ty.is("java.lang.Iterable"), ty.arguments()) {
+            let list = Ty::Class("java.util.List".into(), [element.clone()].into());
+            return vec![
+                Op::builtin(
+                    OpKind::Lambda(Behaviour::Iterate, 0),
+                    ty.name(),
+                    vec![list],
+                    ty.clone()
+                );
+                ITERABLE_WEIGHT
+            ];
+        }
         let is_data = [
             "java.lang.Iterable",
             "java.lang.Comparable",

@@ -15,8 +15,10 @@ use crate::program::{Operand, follow};
 pub(crate) enum Reshaping {
     /// One more call that is likely to change an object.
     Call,
-    /// Such a call with a bad argument. What it has done before it throws stays done.
-    FailingCall,
+    /// Any call that might, often with a bad argument. What it has done before it throws stays done.
+    AnyCall,
+    /// A root that another root gives, such as a live view of the receiver.
+    Part,
     /// Another receiver or argument.
     Root,
     /// Another argument for a call of the set-up.
@@ -38,7 +40,7 @@ impl Generator<'_> {
         let type_of = |operand: Operand| lab.tables.type_of(operand, &scenario.setup, &[]);
         let root = draft.rng.random_range(0..roots.len().max(1));
         match how {
-            Reshaping::Call | Reshaping::FailingCall => {
+            Reshaping::Call | Reshaping::AnyCall => {
                 let anywhere =
                     Operand::at(draft.rng.random_range(0..scenario.setup.slots().max(1)));
                 let object = if draft.rng.random_bool(0.7) {
@@ -49,16 +51,23 @@ impl Generator<'_> {
                 if object.slot()? >= scenario.setup.slots() || type_of(object).is_scalar() {
                     return None;
                 }
-                if how == Reshaping::FailingCall {
-                    draft.palette.nulls = 0.5;
+                if how == Reshaping::AnyCall {
+                    draft.palette.nulls = pick(draft.rng, &[0.0, 0.1, 0.5]);
                     draft.palette.for_target = true;
+                    let op = self.knowledge.any_mutator(&type_of(object), draft.rng)?;
+                    draft.call(&op, Some(object), 1)?;
+                } else {
+                    draft.mutate(object, 0);
                 }
-                draft.mutate(object, 0);
                 if draft.program.slots() == scenario.setup.slots() {
                     // An immutable object is changed by taking one that it gives.
                     let root = roots.iter_mut().find(|root| **root == object)?;
-                    *root = draft.successor(object)?;
+                    *root = draft.given_by(object, &type_of(object))?;
                 }
+            }
+            Reshaping::Part => {
+                let owner = *roots.choose(draft.rng)?;
+                roots[root] = draft.given_by(owner, &lab.input_types()[root])?;
             }
             Reshaping::Root if root == 0 && lab.target.op.has_receiver => {
                 roots[0] = draft.receiver(&lab.target.ty)?

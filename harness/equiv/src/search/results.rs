@@ -1,11 +1,15 @@
 //! The candidates that stand so far, with one for each idea.
 
 use crate::language::{Comparison, Key, Vocabulary};
-use crate::program::{Operand, Program};
+use crate::program::{OpId, Operand, Program};
 
 /// A class of static methods has countless ways to dress one idea. So many are kept where they
 /// build an object, and one where they give a plain value.
 const MOST_VARIATIONS: usize = 3;
+
+/// An expression of more calls than this is not worth reading beside so many shorter results.
+const PLAIN_CALLS: usize = 2;
+const ENOUGH_SHORTER: usize = 3;
 
 /// A candidate that no counterexample has refuted.
 #[derive(Clone)]
@@ -37,16 +41,28 @@ impl<'a> Results<'a> {
         &self.found
     }
 
-    /// Those that do not only pad another.
+    /// Those that neither pad another nor take a long way round.
     pub fn worth_reading(&self) -> Vec<Found> {
         let is_padding = |found: &&Found| {
             self.found
                 .iter()
                 .any(|other| self.pads(&found.program, &other.program))
         };
-        self.found
+        let kept: Vec<_> = self
+            .found
             .iter()
             .filter(|found| !is_padding(found))
+            .collect();
+        let is_roundabout = |found: &Found| {
+            let calls = self.calls(&found.program).len();
+            let shorter = kept
+                .iter()
+                .filter(|other| self.calls(&other.program).len() < calls);
+            found.effects == 0 && calls > PLAIN_CALLS && shorter.count() >= ENOUGH_SHORTER
+        };
+        kept.iter()
+            .copied()
+            .filter(|found| !is_roundabout(found))
             .cloned()
             .collect()
     }
@@ -61,20 +77,42 @@ impl<'a> Results<'a> {
     /// Whether `long` makes all the calls of `short` and more, or sets an input against itself
     /// where `short` does without.
     fn pads(&self, long: &Program, short: &Program) -> bool {
-        let calls = |program: &Program| {
-            program
-                .steps
-                .iter()
-                .map(|step| step.op)
-                .filter(|op| self.vocabulary.is_call(*op))
-                .collect::<Vec<_>>()
-        };
-        let (more, fewer) = (calls(long), calls(short));
-        let has_all = !fewer.is_empty()
-            && more.len() > fewer.len()
-            && fewer.iter().all(|op| more.contains(op));
+        let (more, fewer) = (self.calls(long), self.calls(short));
+        let is_longer = more.len() > fewer.len() && long.steps.len() > short.steps.len();
+        let has_all = is_longer && !fewer.is_empty() && fewer.iter().all(|op| more.contains(op));
         let is_no_heavier = self.vocabulary.weight(short) <= self.vocabulary.weight(long);
-        is_no_heavier && (has_all || doubles_an_input(long) && !doubles_an_input(short))
+        is_no_heavier && (has_all || self.doubles_an_input(long) && !self.doubles_an_input(short))
+    }
+
+    /// Whether one input is given twice to a call whose value is only a step on the way, as in
+    /// `x - x`. To build an object from the same number twice is no such trick.
+    fn doubles_an_input(&self, program: &Program) -> bool {
+        let is_scalar = |operand| {
+            self.vocabulary
+                .traits(self.vocabulary.type_of(operand, program))
+                .is_scalar
+        };
+        program.steps.iter().enumerate().any(|(index, step)| {
+            let value = Operand::at(program.inputs + index);
+            let is_twice = |input: Operand| {
+                step.operands
+                    .iter()
+                    .filter(|operand| **operand == input)
+                    .count()
+                    > 1
+                    && (!is_scalar(input) || is_scalar(value))
+            };
+            (0..program.inputs).map(Operand::at).any(is_twice)
+                && program
+                    .steps
+                    .iter()
+                    .any(|later| later.operands.contains(&value))
+        })
+    }
+
+    fn calls(&self, program: &Program) -> Vec<OpId> {
+        let ops = program.steps.iter().map(|step| step.op);
+        ops.filter(|op| self.vocabulary.is_call(*op)).collect()
     }
 
     /// Adds a program that changes the state `effects` times.
@@ -119,23 +157,4 @@ impl<'a> Results<'a> {
                     || is_simpler(found) && !found.key.is_empty() && found.key.is_subset(&key)
             })
     }
-}
-
-/// Whether one input is given twice to a call whose value is only a step on the way, as in `x - x`.
-fn doubles_an_input(program: &Program) -> bool {
-    program.steps.iter().enumerate().any(|(index, step)| {
-        let value = Operand::at(program.inputs + index);
-        let is_twice = |slot| {
-            step.operands
-                .iter()
-                .filter(|operand| **operand == Operand::at(slot))
-                .count()
-                > 1
-        };
-        (0..program.inputs).any(is_twice)
-            && program
-                .steps
-                .iter()
-                .any(|later| later.operands.contains(&value))
-    })
 }

@@ -44,6 +44,7 @@ final class Explorer {
     private final Coverage ofSetup;
     private final Coverage ofTarget;
     private Coverage ofRivals;
+    private final Damage damage;
     private final Set<Long> paths = new HashSet<>();
     private final Set<Long> behaviours = new HashSet<>();
 
@@ -52,6 +53,8 @@ final class Explorer {
     private boolean wantsReturns;
 
     /** Of the present scenario. */
+    private boolean setupMayBeNew;
+    private boolean isDamaged;
     private Clues clues;
     private Object lastResult;
 
@@ -61,6 +64,7 @@ final class Explorer {
         inJdk = studied.getClassLoader() != ClassLoader.getSystemClassLoader();
         ofSetup = new Coverage(inJdk, false);
         ofTarget = new Coverage(inJdk, true);
+        damage = new Damage(machine);
         forgetRivals();
     }
 
@@ -89,8 +93,15 @@ final class Explorer {
         for (int count = request.integer(); count > 0; count--) {
             Scenario scenario = new Scenario(request);
             scenario.steps = new Scenario.Step[scenario.setup.steps()];
-            boolean glances = isPure && count % IN_DEPTH_EVERY != 0 && !wantsReturns;
-            Glance glance = glances ? glance(scenario, rivals) : Glance.DIFFERENCE;
+            Object[] roots = build(scenario);
+            if (roots == null) {
+                reply.flag(false);
+                continue;
+            }
+            setupMayBeNew = ofSetup.hasNews();
+            isDamaged = damage.isNew(scenario);
+            boolean glances = isPure && count % IN_DEPTH_EVERY != 0 && !wantsReturns && !isDamaged;
+            Glance glance = glances ? glance(roots, rivals) : Glance.DIFFERENCE;
             long work = machine.work;
             long reads = machine.snapshot.reads;
             if (glance == Glance.NOTHING || !examine(scenario, rivals, !glances, reply)) {
@@ -107,18 +118,13 @@ final class Explorer {
      * A target that changes nothing can share its objects with all rivals, and only the results need
      * be compared. That is many times faster, and says whether to examine the scenario.
      */
-    private Glance glance(Scenario scenario, List<Rival> rivals) {
-        Object[] roots = build(scenario);
-        if (roots == null) {
-            return Glance.NOTHING;
-        }
-        boolean isNew = ofSetup.hasNews();
+    private Glance glance(Object[] roots, List<Rival> rivals) {
         long expected = result(referee.target, roots);
         boolean returns = machine.thrown == null;
         if (machine.hazard != null || machine.stalled != null) {
             return Glance.NOTHING;
         }
-        isNew |= ofTarget.hasNews() || isNewPath()
+        boolean isNew = setupMayBeNew || ofTarget.hasNews() || isNewPath()
                 || !behaviours.contains(behaviour(returns ? null : machine.thrown.getClass(), roots, lastResult));
         boolean differs = false;
         for (Rival rival : rivals) {
@@ -161,17 +167,13 @@ final class Explorer {
     private boolean examine(Scenario scenario, List<Rival> rivals, boolean counts, Reply reply) {
         clues = new Clues();
         long before = machine.work + machine.snapshot.reads;
-        if (build(scenario) == null) {
-            return false;
-        }
-        boolean setupMayBeNew = ofSetup.hasNews();
         if (!machine.steadily(() -> record(scenario))) {
             return false;
         }
         long work = machine.work + machine.snapshot.reads - before;
         boolean returns = scenario.thrown == null;
         int ways = ofTarget.ways;
-        boolean isNew = isNew(ofTarget, () -> referee.trace(referee.target, scenario)) || wantsReturns && returns;
+        boolean isNew = isNew(ofTarget, () -> referee.trace(referee.target, scenario)) || wantsReturns && returns || isDamaged;
         boolean takesNewBranch = ofTarget.ways > ways;
         int last = scenario.expected.length - 1;
         isNew |= behaviours.add(behaviour(scenario.thrown, Arrays.copyOf(scenario.expected, last), scenario.expected[last]));

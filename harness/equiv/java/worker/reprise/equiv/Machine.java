@@ -21,7 +21,10 @@ final class Machine {
     /** An exception costs about as much time as this many calls. */
     private static final int THROW_COST = 30;
     private static final int CALL_COST = 3;
-    private static final int TURNS_PER_WORK = 8;
+
+    /** How many turns of a loop take as long as one unit of work, with no trace and with one. */
+    private static final int TURNS_PER_WORK = 4;
+    private static final int TRACED_TURNS_PER_WORK = 1;
 
     /** A call that takes this much fuel hangs. */
     static final long MOST_FUEL = 20_000_000;
@@ -31,7 +34,7 @@ final class Machine {
     private static final long TIMES_USUAL = 20;
 
     /** A verdict that a program hangs needs so many times that. */
-    static final long GENEROUS = 50;
+    static final long GENEROUS = 25;
 
     /** Below this, a run's fuel is not counted as work. */
     private static final long CHEAP_FUEL = 600;
@@ -62,6 +65,9 @@ final class Machine {
 
     /** Whether the probes record the ops that run. */
     boolean tracing;
+
+    /** Whether the present request traces most of its runs. */
+    boolean fuzzing;
 
     StaticState statics;
     long work;
@@ -95,13 +101,16 @@ final class Machine {
         long workBefore = work;
         long readsBefore = snapshot.reads;
         boolean answer = run.getAsBoolean();
-        if (Fuel.used - fuelBefore > CHEAP_FUEL) {
+        if (Fuel.used - fuelBefore > CHEAP_FUEL && Fuel.used - fuelBefore < fuel) {
             fuelBefore = Fuel.used;
             work = workBefore;
             snapshot.reads = readsBefore;
             answer = run.getAsBoolean();
-            work += Fuel.used - fuelBefore > CHEAP_FUEL ? 2 * (Fuel.used - fuelBefore) / TURNS_PER_WORK : 0;
         }
+        // A run that is cut short may have been filling caches too, so it counts in whole fillings.
+        long used = Fuel.used - fuelBefore;
+        used = used <= CHEAP_FUEL ? 0 : used < fuel ? used : used / fuel * fuel;
+        work += used / (fuzzing ? TRACED_TURNS_PER_WORK : TURNS_PER_WORK);
         return answer;
     }
 

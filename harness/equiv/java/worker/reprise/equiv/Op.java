@@ -145,6 +145,7 @@ interface Op {
             }
             return switch (behaviour) {
                 case "Constant" -> captured[0];
+                case "Iterate" -> ((Iterable<?>) captured[0]).iterator();
                 case "First" -> arguments[0];
                 case "Last" -> arguments[arguments.length - 1];
                 case "Even" -> Objects.toString(arguments[0]).hashCode() % 2 == 0;

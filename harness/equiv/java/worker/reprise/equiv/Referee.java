@@ -57,7 +57,7 @@ final class Referee {
             Hazard found = hazards[i] != null ? hazards[i] : repeat(scenario);
             Standing standing = found != null ? Standing.UNRULY : objects == null ? Standing.UNBUILDABLE
                     : scenario.thrown != null ? Standing.THROWS : Standing.RETURNS;
-            reply.integer(standing.ordinal()).text(found == null ? "" : found.name())
+            reply.integer(standing.ordinal()).text(found == null ? "" : found.name()).flag(scenario.isExtreme)
                     .flag(lastState != scenario.deepStateBefore).flag(standing == Standing.RETURNS && givesNothingNew())
                     .wide(scenario.deepValue).wide(scenario.outcome)
                     .wide(machine.work + machine.snapshot.reads - work);

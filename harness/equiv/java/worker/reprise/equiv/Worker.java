@@ -100,10 +100,12 @@ public final class Worker {
 
     private void execute(String verb, Request request, Reply reply) throws ClassNotFoundException {
         machine.inScenario = List.of("admit", "compare", "agreement", "explain", "explore").contains(verb);
+        machine.fuzzing = verb.equals("explore");
+        long generous = Math.min(Machine.MOST_FUEL, Machine.GENEROUS * machine.usualFuel());
         machine.begin(switch (verb) {
             case "observe", "probe", "distance", "explore" -> machine.usualFuel();
-            case "admit" -> Machine.MOST_FUEL;
-            default -> Math.min(Machine.MOST_FUEL, Machine.GENEROUS * machine.usualFuel());
+            case "admit" -> machine.scenarios.isEmpty() ? Machine.MOST_FUEL : generous;
+            default -> generous;
         });
         switch (verb) {
             case "names" -> reply.list(Library.listedNames(type(request)), reply::text);
