@@ -30,8 +30,8 @@ impl Confirmer {
         let light = |ids: &[ScenarioId], most: usize| -> Vec<Scenario> {
             let all: Vec<_> = ids
                 .iter()
+                .filter(|id| !source.pool.is_extreme(**id))
                 .map(|id| source.pool.scenario(*id))
-                .filter(|scenario| !scenario.is_extreme(&lab.tables))
                 .collect();
             all.iter()
                 .step_by(all.len().div_ceil(most).max(1))

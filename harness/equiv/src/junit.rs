@@ -96,7 +96,7 @@ impl Oracle {
                 .collect();
             Ok(passing(&confirmer.evidence.pool, ids, results)?
                 .iter()
-                .map(|scenario| scenario.source(lab))
+                .map(|scenario| scenario.bare().source(lab))
                 .collect())
         });
         let mut oracle = Self {

@@ -83,14 +83,10 @@ fn a_users_scenarios_build_what_we_cannot() {
         "shop.Voucher --classpath shop --scenarios Vouchers.java {methods}"
     ));
     assert_finds(&report["methods"][0], "return self.uses() == 0;");
-    assert_has(
-        report["methods"][1]["reason"].as_str().unwrap(),
-        "always gave the same result",
-    );
-    assert_has(
-        report["methods"][2]["reason"].as_str().unwrap(),
-        "returned normally in none",
-    );
+    // The fuzzer reads the code from the comparison.
+    for method in [&report["methods"][1], &report["methods"][2]] {
+        assert!(method["reason"].is_null(), "{method:#}");
+    }
 }
 
 #[test]

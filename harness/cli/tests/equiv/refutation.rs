@@ -91,7 +91,10 @@ fn a_search_on_text_reports_only_what_holds_and_reads_briefly() {
         [1, 2].map(|index| bodies(&report["methods"][index]).len()),
         [0, 0]
     );
-    assert!((3..20).contains(&bodies(&report["methods"][3]).len()));
+    assert!(
+        (3..20).contains(&bodies(&report["methods"][3]).len()),
+        "{text}"
+    );
     assert_has(&text, "\n  = return !StringUtils.isNotBlank(p0);\n");
     assert_has(&text, "unruly members were not used (--all says why).");
     assert!(!text.contains("lang3.StringUtils."), "{text}");
@@ -129,13 +132,15 @@ fn an_object_on_which_a_call_has_thrown_is_tried() {
         GUAVA,
         &[("isEmpty()", &["return self.keySet().isEmpty();"])],
     );
-    assert_has(&found[0], "try { self.put");
+    assert_has(&found[0], "); } catch (Exception expected) { }");
 }
 
 #[test]
 fn a_container_inside_itself_does_not_cost_a_sound_method() {
     let report = Shell::with(&[]).equiv(&format!("{GSON} --method deepCopy() --method getAsInt()"));
     assert!(report["methods"][0]["reason"].is_null(), "{report:#}");
+    // `addAll(self)` on a new array would be a shallow copy.
+    assert_eq!(bodies(&report["methods"][0]), [""; 0]);
     assert!(
         !report["methods"][1]["left_out"]
             .to_string()

@@ -19,8 +19,8 @@ pub(crate) struct Rival<'a> {
 /// What the worker should know of the target, and look for.
 pub(crate) struct Quest {
     pub has_receiver: bool,
-    /// Whether the target has never changed the state.
-    pub is_pure: bool,
+    /// One scenario in so many is compared in depth. In the others only the results are.
+    pub in_depth_every: usize,
     /// Whether every scenario in which it returns counts as new.
     pub wants_returns: bool,
 }
@@ -90,7 +90,7 @@ impl Jvm {
         let mut asked = request("explore");
         asked
             .flag(quest.has_receiver)
-            .flag(quest.is_pure)
+            .index(quest.in_depth_every)
             .flag(quest.wants_returns)
             .list(rivals, |asked, rival| {
                 rival.program.write(asked).flag(rival.throws_alike)

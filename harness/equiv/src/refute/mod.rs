@@ -51,6 +51,9 @@ const MOST_PATIENCE: u64 = 3;
 /// Until the target has returned in so many scenarios, each further one is kept.
 const ENOUGH_RETURNS: usize = 60;
 
+/// It goes on, too, while a rival has agreed in fewer scenarios than this, and there are more to try.
+const ENOUGH_AGREEMENT: usize = 1500;
+
 /// One in so many batches is drawn from nothing, so that the corpus does not breed only with itself.
 const DRAWN_EVERY: usize = 12;
 
@@ -181,9 +184,13 @@ impl<'a> Refuter<'a> {
             let scenarios = self.breed(batch % DRAWN_EVERY == 0);
             self.run(&scenarios, programs, results)?;
             spent += self.lab.jvm.work() - before + SCENARIO_COST * BATCH as u64;
+            let is_thin = results
+                .iter()
+                .any(|result| result.differs.is_none() && result.agreed < ENOUGH_AGREEMENT)
+                && scenarios.len() > BATCH / 2;
             let renewal = if standing(results) < stood {
                 work
-            } else if self.discoveries.len() > known {
+            } else if self.discoveries.len() > known || is_thin {
                 work / 8
             } else {
                 0
@@ -227,7 +234,7 @@ impl<'a> Refuter<'a> {
         let rivals: Vec<_> = standing.iter().map(rival).collect();
         let quest = Quest {
             has_receiver: self.lab.target.op.has_receiver,
-            is_pure: !self.evidence.has_effect(),
+            in_depth_every: self.in_depth_every(),
             wants_returns: self.evidence.returning().len() < ENOUGH_RETURNS,
         };
         let exploration = self.lab.jvm.explore(scenarios, &rivals, quest)?;
@@ -290,6 +297,15 @@ impl<'a> Refuter<'a> {
             }
         }
         Ok(())
+    }
+
+    /// A rival may change what the target leaves alone, and only later calls tell a view from a copy.
+    fn in_depth_every(&self) -> usize {
+        match self.lab.target.op.result.is_scalar() {
+            _ if self.evidence.has_effect() => 1,
+            true => 16,
+            false => 4,
+        }
     }
 
     /// The scenario as code that runs through: a call that threw on an object stays, in a `try`.

@@ -7,10 +7,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::corpus::connected;
 use super::draft::{Draft, Drawn};
-use super::extreme::is_extreme;
 use super::knowledge::Knowledge;
 use super::texts::pick;
-use super::{Scenario, calibrate};
+use super::{Scenario, calibrate, has_extremes};
 use crate::error::{Error, Result};
 use crate::java::{Literal, Ty, names};
 use crate::jvm::{Hazard, StepStatus};
@@ -116,11 +115,12 @@ impl<'a> Generator<'a> {
         let mut scenario = Scenario {
             setup,
             afterwards: Program::new(roots.len() + 1),
+            parts: Vec::new(),
             roots,
         };
         // An extreme capacity or count could make any further call take long.
         if !scenario.is_extreme(&self.knowledge.lab.tables) {
-            scenario.afterwards = self.afterwards(&scenario);
+            self.add_afterwards(&mut scenario);
         }
         scenario
     }
@@ -179,7 +179,7 @@ impl<'a> Generator<'a> {
         Some(draft.finish(roots))
     }
 
-    fn afterwards(&mut self, scenario: &Scenario) -> Program {
+    fn add_afterwards(&mut self, scenario: &mut Scenario) {
         let lab = self.knowledge.lab;
         let mut types: Vec<_> = scenario
             .roots
@@ -188,6 +188,19 @@ impl<'a> Generator<'a> {
             .collect();
         types.push(lab.target.op.result.clone());
         let mutable = |ty: &Ty| !ty.is_scalar() && !ty.is_void() && *ty != Ty::Null;
+        let type_of = |slot: &Operand| lab.tables.type_of(*slot, &scenario.setup, &[]);
+        let inner: Vec<_> = (0..scenario.setup.slots())
+            .map(Operand::at)
+            .filter(|slot| {
+                !scenario.roots.contains(slot)
+                    && mutable(&type_of(slot))
+                    && lab.universe.is_nameable(&type_of(slot))
+            })
+            .collect();
+        let part = inner
+            .choose(&mut self.rng)
+            .filter(|_| self.rng.random_bool(0.5));
+        types.extend(part.map(type_of));
         let objects: Vec<_> = (0..types.len())
             .filter(|slot| mutable(&types[*slot]))
             .collect();
@@ -203,7 +216,10 @@ impl<'a> Generator<'a> {
                 draft.mutate(Operand::at(*slot), 2);
             }
         }
-        draft.program
+        if !draft.program.steps.is_empty() {
+            scenario.parts.extend(part);
+            scenario.afterwards = draft.program;
+        }
     }
 
     fn survey(&mut self) -> Result<()> {
@@ -274,7 +290,7 @@ impl<'a> Generator<'a> {
                 .collect::<Vec<_>>(),
             survey,
         )?;
-        // A call that does not end on a container inside itself is not to blame.
+        // A call that does not end after a huge number is not to blame.
         let is_excused = |op: OpId, hazard: Hazard| {
             let fails_in = |(draft, statuses): (&Drawn, &Vec<StepStatus>)| {
                 draft
@@ -283,7 +299,7 @@ impl<'a> Generator<'a> {
                     .iter()
                     .zip(statuses)
                     .any(|(step, status)| step.op == op && *status == StepStatus::Throws)
-                    && is_extreme(&lab.tables, &draft.program, &[])
+                    && has_extremes(&lab.tables, &draft.program, &[])
             };
             hazard.is_excess() && drafts.iter().zip(&statuses).any(fails_in)
         };

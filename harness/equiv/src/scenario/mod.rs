@@ -4,7 +4,6 @@
 mod calibration;
 mod corpus;
 mod draft;
-mod extreme;
 mod generator;
 mod knowledge;
 mod pool;
@@ -23,7 +22,7 @@ pub(crate) use producers::Producers;
 pub(crate) use reshape::Reshaping;
 pub(crate) use shrink::shrink;
 
-use crate::java::Tables;
+use crate::java::{Tables, Ty};
 use crate::lab::Lab;
 use crate::program::{Fate, Operand, Program, follow};
 
@@ -32,7 +31,9 @@ pub(crate) struct Scenario {
     pub setup: Program,
     /// The receiver, if there is one, and the arguments.
     pub roots: Vec<Operand>,
-    /// Calls after the target, on the roots and then its result. They tell a view from a copy.
+    /// Other objects of the set-up, which the later calls change.
+    pub parts: Vec<Operand>,
+    /// Calls after the target, on the roots, its result and the parts. They tell a view from a copy.
     pub afterwards: Program,
 }
 
@@ -40,35 +41,49 @@ impl Scenario {
     pub fn write<'a>(&self, request: &'a mut Request) -> &'a mut Request {
         self.setup
             .write(request)
-            .list(&self.roots, |request, root| root.write(request));
+            .list(&self.roots, |request, root| root.write(request))
+            .list(&self.parts, |request, part| part.write(request));
         self.afterwards.write(request)
     }
 
-    /// The scenario with its set-up [edited](Program::edited); none if a root goes.
+    /// The scenario with its set-up [edited](Program::edited); none if a root or a part goes.
     pub fn edited(&self, fate: impl Fn(usize) -> Fate) -> Option<Self> {
         let (setup, moved) = self.setup.edited(fate);
-        let roots = self
-            .roots
-            .iter()
-            .map(|root| follow(*root, &moved))
-            .collect::<Option<_>>()?;
+        let follow_all = |operands: &[Operand]| {
+            operands
+                .iter()
+                .map(|operand| follow(*operand, &moved))
+                .collect::<Option<Vec<_>>>()
+        };
         Some(Self {
             setup,
-            roots,
+            roots: follow_all(&self.roots)?,
+            parts: follow_all(&self.parts)
+                .filter(|parts| parts.iter().all(|part| part.slot().is_some()))?,
             afterwards: self.afterwards.clone(),
         })
     }
 
+    /// The scenario with no calls after the target.
+    pub fn bare(&self) -> Self {
+        Self {
+            parts: Vec::new(),
+            afterwards: Program::new(self.roots.len() + 1),
+            ..self.clone()
+        }
+    }
+
     pub fn is_extreme(&self, tables: &Tables) -> bool {
-        extreme::is_extreme(tables, &self.setup, &self.roots)
+        has_extremes(tables, &self.setup, &self.roots)
     }
 
     /// The statements that declare `self`, `p0`, `p1`, …
     pub fn source(&self, lab: &Lab) -> Vec<String> {
         let named = self.roots.iter().zip(&lab.target.inputs);
-        let outputs: Vec<_> = named
+        let mut outputs: Vec<_> = named
             .map(|(root, (name, ty))| (*root, name.clone(), ty.clone()))
             .collect();
+        outputs.extend(self.named_parts(lab));
         lab.printer().statements(&self.setup, &[], &outputs, false)
     }
 
@@ -80,7 +95,26 @@ impl Scenario {
             .map(|root| lab.tables.type_of(*root, &self.setup, &[]));
         let mut inputs: Vec<_> = lab.target.names().into_iter().zip(types).collect();
         inputs.push(("result".to_owned(), lab.target.op.result.clone()));
+        inputs.extend(self.named_parts(lab).map(|(_, name, ty)| (name, ty)));
         lab.printer()
             .statements(&self.afterwards, &inputs, &[], false)
     }
+
+    fn named_parts(&self, lab: &Lab) -> impl Iterator<Item = (Operand, String, Ty)> {
+        let named = |(part, number): (&Operand, usize)| {
+            (
+                *part,
+                format!("inner{number}"),
+                lab.tables.type_of(*part, &self.setup, &[]),
+            )
+        };
+        self.parts.iter().zip(1..).map(named)
+    }
+}
+
+/// Whether a set-up and its roots have a number with which even a sound call may not end.
+fn has_extremes(tables: &Tables, setup: &Program, roots: &[Operand]) -> bool {
+    let is_huge =
+        |operand| matches!(operand, Operand::Literal(id) if tables.literal(id).is_extreme());
+    setup.operands().chain(roots.iter().copied()).any(is_huge)
 }

@@ -41,7 +41,7 @@ fn simplifications(lab: &Lab, scenario: &Scenario) -> Vec<Scenario> {
     };
     let later = scenario.afterwards.steps.len();
     if later > 0 {
-        found.push(with_afterwards(Program::new(scenario.afterwards.inputs)));
+        found.push(scenario.bare());
         found.extend(
             (0..later).map(|gone| with_afterwards(scenario.afterwards.without(|i| i == gone).0)),
         );

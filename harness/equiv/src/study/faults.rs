@@ -96,13 +96,7 @@ fn baseline(lab: &Lab) -> Result<Baseline> {
     let mut evidence = refuter.evidence;
     let oracle_ends = [returning.len(), returning.len() + throwing.len()];
     // The tests make no calls after the method.
-    let bare = |id| {
-        let scenario = evidence.pool.scenario(id);
-        Scenario {
-            afterwards: Program::new(scenario.afterwards.inputs),
-            ..scenario.clone()
-        }
-    };
+    let bare = |id| evidence.pool.scenario(id).bare();
     let others = evidence
         .returning()
         .into_iter()

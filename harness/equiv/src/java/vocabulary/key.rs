@@ -53,11 +53,24 @@ pub(super) fn key(lab: &Lab, program: &Program) -> BTreeSet<String> {
 
 /// The name of the last member that is given an input; for a static target, of the first.
 pub(super) fn idea(lab: &Lab, program: &Program) -> Option<String> {
+    let is_array =
+        |slot: usize| lab.tables.op(program.steps[slot - program.inputs].op).kind == OpKind::Array;
     let is_input = |operand: &Operand| operand.slot().is_some_and(|slot| slot < program.inputs);
+    // An input in the array of a varargs call is given to that call.
+    let is_given = |operand: &Operand| {
+        is_input(operand)
+            || operand.slot().is_some_and(|slot| {
+                is_array(slot)
+                    && program.steps[slot - program.inputs]
+                        .operands
+                        .iter()
+                        .any(is_input)
+            })
+    };
     let direct = program
         .steps
         .iter()
-        .filter(|step| step.operands.iter().any(is_input));
+        .filter(|step| step.operands.iter().any(is_given));
     let mut members = direct
         .map(|step| lab.tables.op(step.op))
         .filter(|op| op.is_member());

@@ -48,6 +48,9 @@ public final class Snapshot {
     /** Whether a container had more elements than are read. It may have no end. */
     public boolean truncated;
 
+    /** Set when an observer overflows the stack. */
+    public boolean overflowed;
+
     public Listener listener;
 
     private final Set<String> ignored = new HashSet<>();
@@ -213,6 +216,7 @@ public final class Snapshot {
         // Text takes longer to make than a getter takes to run, and an exception longer still.
         reads += shown instanceof String ? 1 + ((String) shown).length() / 2 : shown == StackOverflowError.class ? OVERFLOW_COST
                 : shown instanceof Class ? 20 : 1;
+        overflowed |= shown == StackOverflowError.class;
         long hash = walk(shown, level, nesting);
         running = outer;
         if (listener != null) {

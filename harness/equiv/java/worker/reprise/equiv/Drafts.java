@@ -42,6 +42,8 @@ final class Drafts {
         for (int at = 0, i = 0; i < slots.length; at += 2 + code[at + 1], i++) {
             machine.tick();
             steps[i] = machine.hazards.getOrDefault(code[at], Hazard.EXITS) != Hazard.EXITS ? Step.SKIPPED : Step.WORKS;
+            // The first run did call it, and so went on from another state.
+            stable &= steps[i] == Step.WORKS;
             for (int k = 0; k < code[at + 1]; k++) {
                 if (code[at + 2 + k] >= 0 && slots[code[at + 2 + k]] == null) {
                     steps[i] = Step.SKIPPED;
@@ -56,7 +58,13 @@ final class Drafts {
             machine.output.hash = 0;
             long before = machine.state(receiver, false);
             long statics = second ? machine.statics.hash() : 0;
+            boolean mayKnot = takesObject(code, at, operands) && !machine.isKnotted(operands[0]);
             slots[i] = machine.apply(code[at], operands);
+            if (mayKnot && machine.isKnotted(operands[0])) {
+                // Sound members would be blamed for what they do on a container inside itself.
+                Arrays.fill(steps, i, steps.length, Step.SKIPPED);
+                break;
+            }
             if (machine.thrown != null) {
                 steps[i] = Step.THROWS;
                 if (machine.hazard == Hazard.MEMORY) {
@@ -79,6 +87,16 @@ final class Drafts {
             }
         }
         return steps;
+    }
+
+    /** Whether a step gives one object of the draft to another. */
+    private static boolean takesObject(int[] code, int at, Object[] operands) {
+        for (int k = 1; k < operands.length && code[at + 2] >= 0; k++) {
+            if (code[at + 2 + k] >= 0 && !Shape.isScalar(operands[k].getClass())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A constructor may count its instances; whatever shows that count is unstable, and is left out. */

@@ -32,9 +32,6 @@ final class Explorer {
 
     /** Whole paths through the library count as new only up to this many. */
     private static final int MOST_PATHS = 150;
-
-    /** A rival may change what the target leaves alone, so one scenario in so many is always examined. */
-    private static final int IN_DEPTH_EVERY = 16;
     private static final int MOST_RETRIES = 4;
     private static final int LONGEST_PRINTED = 80;
 
@@ -87,38 +84,49 @@ final class Explorer {
 
     void explore(Request request, Reply reply) {
         hasReceiver = request.flag();
-        boolean isPure = request.flag();
+        int inDepthEvery = request.integer();
         wantsReturns = request.flag();
         List<Rival> rivals = request.list(() -> new Rival(request));
         for (int count = request.integer(); count > 0; count--) {
             Scenario scenario = new Scenario(request);
             scenario.steps = new Scenario.Step[scenario.setup.steps()];
-            Object[] roots = build(scenario);
-            if (roots == null) {
+            if (!explore(scenario, rivals, count % inDepthEvery == 0, reply)) {
                 reply.flag(false);
-                continue;
-            }
-            setupMayBeNew = ofSetup.hasNews();
-            isDamaged = damage.isNew(scenario);
-            boolean glances = isPure && count % IN_DEPTH_EVERY != 0 && !wantsReturns && !isDamaged;
-            Glance glance = glances ? glance(roots, rivals) : Glance.DIFFERENCE;
-            long work = machine.work;
-            long reads = machine.snapshot.reads;
-            if (glance == Glance.NOTHING || !examine(scenario, rivals, !glances, reply)) {
-                reply.flag(false);
-                // Whether code only seemed new depends on what the JVM ran before, and work must not.
-                machine.work = glance == Glance.NEW_CODE ? work : machine.work;
-                machine.snapshot.reads = glance == Glance.NEW_CODE ? reads : machine.snapshot.reads;
             }
         }
         rivals.forEach(rival -> reply.integer(rival.agreed));
+    }
+
+    /** If the scenario shows anything, adds that to the reply and returns true. */
+    private boolean explore(Scenario scenario, List<Rival> rivals, boolean inDepth, Reply reply) {
+        Object[] roots = build(scenario);
+        if (roots == null) {
+            return false;
+        }
+        setupMayBeNew = ofSetup.hasNews();
+        isDamaged = damage.isNew(scenario);
+        if (inDepth || wantsReturns || isDamaged) {
+            return examine(scenario, rivals, true, reply);
+        }
+        Glance glance = glance(roots, rivals, true);
+        if (glance == Glance.NEW_CODE) {
+            // Code that only filled a cache does not run again. Nothing may depend on that, not even the work.
+            long work = machine.work;
+            long reads = machine.snapshot.reads;
+            roots = build(scenario);
+            setupMayBeNew = ofSetup.hasNews();
+            glance = roots == null ? Glance.NOTHING : glance(roots, rivals, false);
+            machine.work = work;
+            machine.snapshot.reads = reads;
+        }
+        return glance != Glance.NOTHING && examine(scenario, rivals, false, reply);
     }
 
     /**
      * A target that changes nothing can share its objects with all rivals, and only the results need
      * be compared. That is many times faster, and says whether to examine the scenario.
      */
-    private Glance glance(Object[] roots, List<Rival> rivals) {
+    private Glance glance(Object[] roots, List<Rival> rivals, boolean counts) {
         long expected = result(referee.target, roots);
         boolean returns = machine.thrown == null;
         if (machine.hazard != null || machine.stalled != null) {
@@ -130,7 +138,7 @@ final class Explorer {
         for (Rival rival : rivals) {
             if (rival.stands && (returns || rival.throwsAlike)) {
                 boolean agrees = result(rival.program, roots) == expected;
-                rival.agreed += agrees && returns ? 1 : 0;
+                rival.agreed += agrees && returns && counts ? 1 : 0;
                 differs |= !agrees;
                 isNew |= ofRivals.hasNews();
             }
@@ -163,7 +171,7 @@ final class Explorer {
         return roots[0] == null || hasReceiver && roots[0][0] == null ? null : roots[0];
     }
 
-    /** Compares in depth. If the scenario shows anything, it adds that to the reply and returns true. */
+    /** Compares in depth, each program on objects of its own. */
     private boolean examine(Scenario scenario, List<Rival> rivals, boolean counts, Reply reply) {
         clues = new Clues();
         long before = machine.work + machine.snapshot.reads;

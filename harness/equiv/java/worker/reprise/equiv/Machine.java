@@ -38,6 +38,7 @@ final class Machine {
 
     /** Below this, a run's fuel is not counted as work. */
     private static final long CHEAP_FUEL = 600;
+    private static final int MOST_RUNS = 4;
 
     /** The value of a step that threw or was skipped. */
     private static final Object MISSING = new Object();
@@ -69,6 +70,9 @@ final class Machine {
     /** Whether the present request traces most of its runs. */
     boolean fuzzing;
 
+    /** The further objects of the scenario that was built last. */
+    Object[] parts;
+
     StaticState statics;
     long work;
 
@@ -93,25 +97,28 @@ final class Machine {
     }
 
     /**
-     * Counts the fuel of a dear run as work. A first run may only have been filling caches, and work
-     * must not depend on what ran before, so it is a second run that counts.
+     * Counts the fuel of a dear run as work. A run may only have been filling caches, and work must
+     * not depend on what ran before, so a dear one is repeated until it takes the same.
      */
     boolean steadily(BooleanSupplier run) {
-        long fuelBefore = Fuel.used;
         long workBefore = work;
         long readsBefore = snapshot.reads;
-        boolean answer = run.getAsBoolean();
-        if (Fuel.used - fuelBefore > CHEAP_FUEL && Fuel.used - fuelBefore < fuel) {
-            fuelBefore = Fuel.used;
+        long used = -1;
+        for (int runs = 1; ; runs++) {
+            long earlier = used;
+            long fuelBefore = Fuel.used;
+            boolean answer = run.getAsBoolean();
+            used = Fuel.used - fuelBefore;
+            if (used <= CHEAP_FUEL) {
+                return answer;
+            } else if (used == earlier || runs == MOST_RUNS || hazard != null || stalled != null) {
+                // A run that was cut short counts as one that took all it could.
+                work += (hazard != null || stalled != null ? fuel : used) / (fuzzing ? TRACED_TURNS_PER_WORK : TURNS_PER_WORK);
+                return answer;
+            }
             work = workBefore;
             snapshot.reads = readsBefore;
-            answer = run.getAsBoolean();
         }
-        // A run that is cut short may have been filling caches too, so it counts in whole fillings.
-        long used = Fuel.used - fuelBefore;
-        used = used <= CHEAP_FUEL ? 0 : used < fuel ? used : used / fuel * fuel;
-        work += used / (fuzzing ? TRACED_TURNS_PER_WORK : TURNS_PER_WORK);
-        return answer;
     }
 
     /** Takes a look at objects, which runs their code, under the bound on fuel. */
@@ -129,6 +136,19 @@ final class Machine {
                 snapshot.truncated = true;
             }
         }
+    }
+
+    /** Whether an object cannot print or hash itself, as when it is inside itself. */
+    boolean isKnotted(Object object) {
+        return object != null && metered(() -> {
+            try {
+                object.hashCode();
+                object.toString();
+                return 0;
+            } catch (StackOverflowError e) {
+                return 1;
+            }
+        }) == 1;
     }
 
     /** One reflective object for each member, so that the JVM optimises each only once. */
@@ -154,7 +174,12 @@ final class Machine {
                 return null;
             }
         }
+        parts = new Object[scenario.parts.length];
+        for (int i = 0; i < parts.length; i++) {
+            parts[i] = slots[scenario.parts[i]] == MISSING ? null : slots[scenario.parts[i]];
+        }
         output.hash = 0;
+        snapshot.overflowed = false;
         return roots;
     }
 

@@ -146,10 +146,19 @@ final class Referee {
     /** Runs the target, perhaps traced, and keeps what it does. */
     Hazard record(Scenario scenario, boolean traced) {
         scenario.outcome = outcome(target, scenario, traced);
+        if (objects != null && (machine.snapshot.overflowed || hazard == Hazard.STACK) && isKnotted()) {
+            scenario.isExtreme = true;
+            hazard = Hazard.STACK;
+        }
         scenario.thrown = thrown;
         scenario.expected = hazard == null ? objects : null;
         scenario.trustsEquals = null;
         return hazard;
+    }
+
+    /** Whether a root or the result of the last run is inside itself. */
+    private boolean isKnotted() {
+        return Arrays.stream(objects).anyMatch(machine::isKnotted);
     }
 
     /** Leaves the trace of one more run. */
@@ -259,17 +268,19 @@ final class Referee {
 
     /** Runs the scenario's later calls, whatever they throw, and hashes what they give. */
     private long carryOn(Scenario scenario, Object[] inputs, Trace trace) {
-        Object[] slots = Arrays.copyOf(inputs, inputs.length + scenario.afterwards.steps());
+        int first = inputs.length + machine.parts.length;
+        Object[] slots = Arrays.copyOf(inputs, first + scenario.afterwards.steps());
+        System.arraycopy(machine.parts, 0, slots, inputs.length, machine.parts.length);
         int[] code = scenario.afterwards.code();
         long hash = 0;
-        for (int at = 0, slot = inputs.length; at < code.length; at += 2 + code[at + 1], slot++) {
+        for (int at = 0, slot = first; at < code.length; at += 2 + code[at + 1], slot++) {
             slots[slot] = machine.apply(code[at], machine.operands(code, at, slots));
             machine.stalled = machine.hazard == Hazard.HANGS || machine.hazard == Hazard.MEMORY ? machine.hazard : machine.stalled;
             Object shown = machine.thrown != null ? machine.thrown.getClass() : slots[slot];
             if (shown == null || Shape.isScalar(shown.getClass())) {
                 hash = Snapshot.mix(hash, machine.value(shown, inputs, false));
                 if (trace != null) {
-                    trace.root("what later call " + (slot - inputs.length + 1) + " gives");
+                    trace.root("what later call " + (slot - first + 1) + " gives");
                     trace.leaf(shown, 0);
                 }
             }

@@ -10,11 +10,14 @@ final class Scenario {
     final Program setup;
     final int[] roots;
 
-    /** Calls on the roots and the result after the target, which tell a view from a copy. */
+    /** The slots of other objects of the set-up, which the caller still holds after the target. */
+    final int[] parts;
+
+    /** Calls on the roots, the result and the parts after the target, which tell a view from a copy. */
     final Program afterwards;
 
     /** Whether even a sound call may not end in it: it has huge numbers, or an object inside itself. */
-    final boolean isExtreme;
+    boolean isExtreme;
 
     /** The bound on each call; zero for the machine's own. */
     long fuel;
@@ -48,6 +51,7 @@ final class Scenario {
     Scenario(Request request) {
         setup = Program.read(request);
         roots = request.integers();
+        parts = request.integers();
         afterwards = Program.read(request);
         isExtreme = request.flag();
     }
