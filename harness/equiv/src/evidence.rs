@@ -33,12 +33,17 @@ impl Evidence {
         }
     }
 
-    /// Draws scenarios until the target has returned in about `wanted` of them.
-    pub fn draw(lab: &Lab, generator: &mut Generator, wanted: usize) -> Result<Self> {
-        let mut evidence = Self::new(lab.jvm);
+    /// Draws scenarios until the target has returned in about `more` new ones, and returns those drawn.
+    pub fn draw(
+        &mut self,
+        lab: &Lab,
+        generator: &mut Generator,
+        more: usize,
+    ) -> Result<Vec<Scenario>> {
+        let (wanted, earlier) = (self.returning().len() + more, self.pool.next_id());
         let mut extremes = 0..MOST_EXTREMES;
         for round in 0..MOST_ROUNDS {
-            let (returning, tried) = (evidence.returning().len(), evidence.known.len());
+            let (returning, tried) = (self.returning().len(), self.known.len());
             if returning >= wanted
                 || returning > 0 && round > 1 && lab.clock.should_stop().is_some()
             {
@@ -52,14 +57,15 @@ impl Evidence {
             };
             let mut drawn = generator.draw(count.min(wanted))?;
             drawn.retain(|scenario| !scenario.is_extreme(&lab.tables) || extremes.next().is_some());
-            evidence.add(drawn)?;
-            evidence.pool.refuse_unruly(lab)?;
-            let exhausted = round > 0 && evidence.known.len() - tried < count.min(wanted) / 20;
+            self.add(drawn)?;
+            self.pool.refuse_unruly(lab)?;
+            let exhausted = round > 0 && self.known.len() - tried < count.min(wanted) / 20;
             if exhausted && returning > 0 {
                 break;
             }
         }
-        Ok(evidence)
+        let drawn = self.usable.iter().filter(|id| id.0 >= earlier.0);
+        Ok(drawn.map(|id| self.pool.scenario(*id).clone()).collect())
     }
 
     /// The id of each scenario, if it is usable.

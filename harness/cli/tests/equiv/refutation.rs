@@ -229,3 +229,12 @@ fn the_oracles_have_the_scenarios_that_only_the_fuzzer_finds() {
         "918273645563L",
     );
 }
+
+#[test]
+fn a_claim_must_hold_for_the_librarys_subclasses() {
+    let found = refute(
+        "hard.Plane --classpath hard",
+        &[("fill(int)", &["self.set(p0, p0);"])],
+    );
+    assert_has(&found[0], "new hard.Space()");
+}

@@ -86,7 +86,7 @@ impl Jvm {
         })
     }
 
-    /// Asks a question about classes whose answer is a list of names: `subtypes`, `makers`,
+    /// Asks a question about classes whose answer is a list of names: `subtypes`, `makers`, `factories`,
     /// `utilities` or `names`.
     pub fn look_up(&self, question: &str, classes: &[&str]) -> Result<Vec<String>> {
         let mut asked = request(question);

@@ -7,7 +7,8 @@ use crate::program::{Operand, Program};
 /// With fewer scenarios in which the target returns, agreement means little.
 const LEAST_EVIDENCE: usize = 20;
 
-/// How many times the usual work goes into lifting a doubt.
+/// To lift a doubt, so many more scenarios are drawn, and fuzzed with so many times the usual work.
+const SECOND_DRAWN: usize = 1000;
 const SECOND_TRY: u64 = 3;
 
 const ADVICE: &str = "write public static methods that return suitable objects, and pass their file with --scenarios";
@@ -16,7 +17,7 @@ impl Refuter<'_> {
     /// What the scenarios have covered, and why they are no evidence if they are none.
     pub fn weigh(&mut self) -> Result<(Coverage, Option<String>)> {
         if self.doubt(&Coverage::measure(self.lab)?)?.is_some() {
-            self.fuzz(&[], &mut [], SECOND_TRY * SURVEY_WORK)?;
+            self.survey(SECOND_DRAWN, SECOND_TRY * SURVEY_WORK)?;
         }
         let coverage = Coverage::measure(self.lab)?;
         let doubt = self.doubt(&coverage)?;

@@ -89,7 +89,7 @@ impl<'a> Refuter<'a> {
             .printed()?
             .iter()
             .for_each(|text| dictionary.add_printed(text));
-        let evidence = Evidence::draw(lab, &mut generator, drawn)?;
+        let evidence = Evidence::new(lab.jvm);
         let rng = ChaCha8Rng::from_rng(&mut lab.rng(stream));
         let mut refuter = Self {
             lab,
@@ -102,16 +102,15 @@ impl<'a> Refuter<'a> {
             tried: FxHashSet::default(),
             rng,
         };
-        let seeds: Vec<_> = refuter
-            .evidence
-            .usable
-            .iter()
-            .map(|id| refuter.evidence.pool.scenario(*id).clone())
-            .collect();
-        refuter.run(&seeds, &[], &mut [])?;
-        refuter.read_what_ran()?;
-        refuter.fuzz(&[], &mut [], SURVEY_WORK)?;
+        refuter.survey(drawn, SURVEY_WORK)?;
         Ok(refuter)
+    }
+
+    fn survey(&mut self, drawn: usize, work: u64) -> Result<()> {
+        let seeds = self.evidence.draw(self.lab, &mut self.generator, drawn)?;
+        self.run(&seeds, &[], &mut [])?;
+        self.read_what_ran()?;
+        self.fuzz(&[], &mut [], work)
     }
 
     /// How each program compares with the target, after `effort` times the usual work.
@@ -304,7 +303,7 @@ impl<'a> Refuter<'a> {
         match self.lab.target.op.result.is_scalar() {
             _ if self.evidence.has_effect() => 1,
             true => 16,
-            false => 4,
+            false => 6,
         }
     }
 

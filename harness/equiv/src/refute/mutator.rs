@@ -31,7 +31,7 @@ enum Change {
     Reshape(Reshaping),
 }
 
-const CHANGES: [(Change, u32); 14] = [
+const CHANGES: [(Change, u32); 15] = [
     (Change::Tweak, 40),
     (Change::Steer, 14),
     (Change::Retype, 7),
@@ -41,6 +41,7 @@ const CHANGES: [(Change, u32); 14] = [
     (Change::Reshape(Reshaping::Call), 10),
     (Change::Reshape(Reshaping::AnyCall), 10),
     (Change::Reshape(Reshaping::Part), 4),
+    (Change::Reshape(Reshaping::Wrap), 5),
     (Change::Reshape(Reshaping::Root), 5),
     (Change::Reshape(Reshaping::Argument), 5),
     (Change::Reshape(Reshaping::Twin), 3),

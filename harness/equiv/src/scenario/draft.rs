@@ -166,6 +166,19 @@ impl<'a> Draft<'a> {
         receiver: Option<Operand>,
         depth: usize,
     ) -> Option<Operand> {
+        let given = receiver
+            .filter(|_| op.has_receiver)
+            .map(|receiver| (0, receiver));
+        self.call_with(op, given.as_slice(), depth)
+    }
+
+    /// Calls an op with some operands given by their positions, and the others drawn.
+    pub fn call_with(
+        &mut self,
+        op: &Rc<Op>,
+        given: &[(usize, Operand)],
+        depth: usize,
+    ) -> Option<Operand> {
         let mark = self.program.steps.len();
         let mut operands = vec![Operand::NULL; op.operands.len()];
         // Objects first, so that a number can be taken from them.
@@ -180,8 +193,8 @@ impl<'a> Draft<'a> {
         for index in order {
             let is_receiver = op.has_receiver && index == 0;
             let ty = &op.operands[index];
-            let value = match receiver {
-                Some(receiver) if is_receiver => Some(receiver),
+            let value = match given.iter().find(|(position, _)| *position == index) {
+                Some((_, operand)) => Some(*operand),
                 None if is_receiver && !self.is_standard(ty) && self.existing(ty).is_some() => {
                     self.existing(ty)
                 }

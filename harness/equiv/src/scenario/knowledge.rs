@@ -11,12 +11,15 @@ use rustc_hash::FxHashMap;
 
 use super::corpus::{Corpus, connected};
 use super::draft::Drawn;
-use super::producers::{Producer, Producers};
+use super::producers::{Origin, Producer, Producers};
 use crate::java::names::{self, Verb};
 use crate::java::{Literal, Op, OpKind, Ty};
 use crate::jvm::{Hazard, StepStatus};
 use crate::lab::Lab;
 use crate::program::{OpId, Operand, Program, follow};
+
+/// Subclasses and wrappers together are drawn this often, for each draw of the usual ways.
+const UNUSUAL_SHARE: f64 = 0.25;
 
 #[derive(Clone, Copy, Default)]
 struct Record {
@@ -35,7 +38,7 @@ type Weights<T> = RefCell<FxHashMap<(Ty, usize), Rc<[(T, f64)]>>>;
 pub(super) struct Knowledge<'a> {
     pub lab: &'a Lab<'a>,
     pub hints: Vec<Literal>,
-    producers: Producers<'a>,
+    pub producers: Producers<'a>,
     records: FxHashMap<OpId, Record>,
     /// How many steps have been tried, and how many of them failed.
     steps: (u32, u32),
@@ -192,11 +195,19 @@ impl<'a> Knowledge<'a> {
                 .iter()
                 .filter(|producer| producer.op.operands.first() == Some(ty))
                 .count();
+            let unusual = producers
+                .iter()
+                .filter(|producer| producer.origin == Origin::Unusual)
+                .count();
+            let usual = (producers.len() - unusual).saturating_sub(derived).max(1);
             let weight = |producer: &Producer| {
                 let record = self.record(self.lab.id(&producer.op));
                 let success = (f64::from(record.works) + 0.3) / (f64::from(record.tries) + 0.6);
                 let share = match &producer.op {
-                    _ if producer.given => producers.len() as f64,
+                    _ if producer.origin == Origin::Given => producers.len() as f64,
+                    _ if producer.origin == Origin::Unusual => {
+                        (UNUSUAL_SHARE * usual as f64 / unusual as f64).min(1.0)
+                    }
                     // Hundreds of ways to change a value must not crowd out the few that make one.
                     op if op.operands.first() == Some(ty) => (3.0 / derived as f64).min(1.0),
                     op if op.kind == OpKind::GetField && !op.has_receiver => 0.3,

@@ -24,6 +24,11 @@ impl Pool {
         }
     }
 
+    /// The id that the next scenario will get.
+    pub fn next_id(&self) -> ScenarioId {
+        ScenarioId(self.entries.len())
+    }
+
     pub fn scenario(&self, id: ScenarioId) -> &Scenario {
         &self.entries[id.0].0
     }

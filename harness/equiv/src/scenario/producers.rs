@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::java::{Behaviour, Class, Op, OpKind, Ty, names};
@@ -48,8 +49,17 @@ pub(crate) struct Producer {
     pub op: Rc<Op>,
     /// Whether it declares a supertype, so that its value has to be cast.
     pub needs_cast: bool,
-    /// Whether the user wrote it.
-    pub given: bool,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// The class's own ways, or the nearest if it has none.
+    Usual,
+    /// A subclass, or a wrapper from elsewhere in the library. It may do what the class does not.
+    Unusual,
+    /// The user wrote it.
+    Given,
 }
 
 pub(crate) struct Producers<'a> {
@@ -163,8 +173,8 @@ impl<'a> Producers<'a> {
             .flat_map(|provider| universe.statics(provider, Some(ty)));
         let given = given
             .filter(|op| op.kind != OpKind::New)
-            .map(|op| (op, true));
-        let producer = |(op, given): (Rc<Op>, bool)| {
+            .map(|op| (op, Origin::Given));
+        let producer = |(op, origin): (Rc<Op>, Origin)| {
             let needs_cast = !universe.is_subtype(&op.result, ty);
             let castable = !has_own
                 && universe.class(&op.result).is_some_and(|made| !made.in_jdk)
@@ -172,13 +182,36 @@ impl<'a> Producers<'a> {
             (self.lab.permits(&op, true) && (!needs_cast || castable)).then_some(Producer {
                 op,
                 needs_cast,
-                given,
+                origin,
             })
         };
+        let mut unusual = self.unusual(&class, ty);
+        unusual.retain(|op| !ops.contains(op));
         ops.into_iter()
-            .map(|op| (op, false))
+            .map(|op| (op, Origin::Usual))
+            .chain(unusual.into_iter().map(|op| (op, Origin::Unusual)))
             .chain(given)
             .filter_map(producer)
+            .collect()
+    }
+
+    /// The constructors of subclasses, and the static methods of other classes that give the type.
+    fn unusual(&self, class: &Class, ty: &Ty) -> Vec<Rc<Op>> {
+        if class.in_jdk {
+            return Vec::new();
+        }
+        let of_relation = |relation| {
+            let classes = self.related(relation, class).into_iter();
+            classes
+                .map(|other| self.statics(&other, ty))
+                .filter(|ops| !ops.is_empty())
+                .take(MOST_CLASSES)
+                .flatten()
+        };
+        of_relation("subtypes")
+            .chain(of_relation("factories"))
+            .collect::<IndexSet<_>>()
+            .into_iter()
             .collect()
     }
 

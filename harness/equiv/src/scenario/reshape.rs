@@ -25,6 +25,8 @@ pub(crate) enum Reshaping {
     Argument,
     /// An argument that is built just as another root is, and so is equal to it or nearly.
     Twin,
+    /// A wrapper or a copy in the place of an object.
+    Wrap,
     /// An array with one element more or less.
     Element,
     Afterwards,
@@ -55,7 +57,22 @@ impl Generator<'_> {
                     draft.palette.nulls = pick(draft.rng, &[0.0, 0.1, 0.5]);
                     draft.palette.for_target = true;
                     let op = self.knowledge.any_mutator(&type_of(object), draft.rng)?;
-                    draft.call(&op, Some(object), 1)?;
+                    let mut given = vec![(0, object)];
+                    // A call that reads an object while it changes it often ends half done.
+                    let position = draft.rng.random_range(0..op.operands.len());
+                    if position > 0 && !op.operands[position].is_scalar() && draft.rng.random() {
+                        let is_itself = lab
+                            .universe
+                            .is_subtype(&type_of(object), &op.operands[position])
+                            && draft.rng.random();
+                        let own = if is_itself {
+                            Some(object)
+                        } else {
+                            draft.given_by(object, &op.operands[position])
+                        };
+                        given.extend(own.map(|own| (position, own)));
+                    }
+                    draft.call_with(&op, &given, 1)?;
                 } else {
                     draft.mutate(object, 0);
                 }
@@ -91,6 +108,7 @@ impl Generator<'_> {
                 roots[root] = draft.splice(&code);
             }
             Reshaping::Argument => return self.redraw_argument(scenario),
+            Reshaping::Wrap => return self.wrap(scenario),
             Reshaping::Element => return self.resize_array(scenario),
             Reshaping::Afterwards => {}
         }
@@ -117,6 +135,55 @@ impl Generator<'_> {
             .iter()
             .map(|root| root.slot().map_or(*root, |slot| Operand::at(offset + slot)))
             .collect();
+        Some(self.finish(&setup, &roots))
+    }
+
+    fn wrap(&mut self, scenario: &Scenario) -> Option<Scenario> {
+        let lab = self.knowledge.lab;
+        // The call of the target stands in as the last step, so that a root can be wrapped too.
+        let mut whole = scenario.setup.clone();
+        whole.push(lab.id(&lab.target.op), scenario.roots.iter().copied());
+        let at = self.rng.random_range(0..whole.steps.len());
+        let position = self
+            .rng
+            .random_range(0..whole.steps[at].operands.len().max(1));
+        let object = *whole.steps[at].operands.get(position)?;
+        let (have, wanted) = (
+            lab.tables.type_of(object, &whole, &[]),
+            lab.tables.op(whole.steps[at].op).operands[position].concrete(),
+        );
+        let takes_it = |op: &Op| {
+            op.operands
+                .iter()
+                .position(|ty| !ty.is_object() && lab.universe.is_subtype(&have, ty))
+        };
+        let producers = self.knowledge.producers.of(&wanted);
+        let wrappers: Vec<_> = producers
+            .iter()
+            .filter(|producer| {
+                !producer.needs_cast && !producer.op.has_receiver && !lab.is_left_out(&producer.op)
+            })
+            .filter_map(|producer| Some((&producer.op, takes_it(&producer.op)?)))
+            .collect();
+        let (wrapper, inside) = *wrappers
+            .choose(&mut self.rng)
+            .filter(|_| object.slot().is_some())?;
+        let mut draft = Draft::new(&self.knowledge, &mut self.rng, Vec::new());
+        draft.splice(&whole.without(|step| step >= at).0);
+        let wrapped = draft.call_with(wrapper, &[(inside, object)], 1)?;
+        let mut setup = draft.program;
+        let (first, added) = (setup.slots(), setup.slots() - at);
+        let shift = |operand: &Operand| {
+            operand
+                .slot()
+                .filter(|slot| *slot >= at)
+                .map_or(*operand, |slot| Operand::at(slot + added))
+        };
+        for step in &whole.steps[at..] {
+            setup.push(step.op, step.operands.iter().map(shift));
+        }
+        setup.steps[first].operands[position] = wrapped;
+        let roots = setup.steps.pop()?.operands;
         Some(self.finish(&setup, &roots))
     }
 

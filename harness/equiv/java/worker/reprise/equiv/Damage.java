@@ -5,12 +5,12 @@ import java.util.Map;
 
 /** Finds set-ups in which a call throws and yet changes its object. Claims fail on such objects. */
 final class Damage {
-    /** For each op: how many of its exceptions are looked into, and how many damaged objects are kept. */
+    /** For each op and class of exception: how many are looked into, and how many damaged objects are kept. */
     private static final int MOST_LOOKS = 24;
     private static final int MOST_FINDS = 3;
 
     private final Machine machine;
-    private final Map<Integer, int[]> looksAndFinds = new HashMap<>();
+    private final Map<String, int[]> looksAndFinds = new HashMap<>();
 
     Damage(Machine machine) {
         this.machine = machine;
@@ -21,9 +21,10 @@ final class Damage {
         int[] code = scenario.setup.code();
         int last = -1;
         for (int at = 0, step = 0; at < code.length; at += 2 + code[at + 1], step++) {
-            last = scenario.steps[step] == Scenario.Step.THREW && code[at + 1] > 0 && code[at + 2] >= 0 ? at : last;
+            last = scenario.steps[step] == Scenario.Step.THREW ? at : last;
         }
-        int[] counts = last < 0 ? null : looksAndFinds.computeIfAbsent(code[last], op -> new int[2]);
+        int[] counts = last < 0 || code[last + 1] == 0 || code[last + 2] < 0 ? null
+                : looksAndFinds.computeIfAbsent(code[last] + scenario.lastThrown.getName(), kind -> new int[2]);
         if (counts == null || counts[0]++ >= MOST_LOOKS || counts[1] >= MOST_FINDS) {
             return false;
         }

@@ -53,7 +53,6 @@ final class Explorer {
     private boolean setupMayBeNew;
     private boolean isDamaged;
     private Clues clues;
-    private Object lastResult;
 
     Explorer(Machine machine, Referee referee, Class<?> studied) {
         this.machine = machine;
@@ -127,35 +126,45 @@ final class Explorer {
      * be compared. That is many times faster, and says whether to examine the scenario.
      */
     private Glance glance(Object[] roots, List<Rival> rivals, boolean counts) {
-        long expected = result(referee.target, roots);
-        boolean returns = machine.thrown == null;
-        if (machine.hazard != null || machine.stalled != null) {
+        Object expected = result(referee.target, roots);
+        Class<?> thrown = machine.thrown == null ? null : machine.thrown.getClass();
+        boolean returns = thrown == null;
+        Long hash = null;
+        if (machine.hazard != null) {
             return Glance.NOTHING;
         }
         boolean isNew = setupMayBeNew || ofTarget.hasNews() || isNewPath()
-                || !behaviours.contains(behaviour(returns ? null : machine.thrown.getClass(), roots, lastResult));
+                || !behaviours.contains(behaviour(thrown, roots, expected));
         boolean differs = false;
         for (Rival rival : rivals) {
             if (rival.stands && (returns || rival.throwsAlike)) {
-                boolean agrees = result(rival.program, roots) == expected;
+                Object actual = result(rival.program, roots);
+                isNew |= ofRivals.hasNews();
+                boolean agrees = thrown == (machine.thrown == null ? null : machine.thrown.getClass());
+                // The very same object needs no look.
+                if (agrees && actual != expected) {
+                    hash = hash != null ? hash : (Long) machine.value(expected, roots, false);
+                    agrees = machine.value(actual, roots, false) == hash;
+                }
                 rival.agreed += agrees && returns && counts ? 1 : 0;
                 differs |= !agrees;
-                isNew |= ofRivals.hasNews();
             }
+        }
+        if (machine.stalled != null) {
+            machine.chargeStall();
+            return Glance.NOTHING;
         }
         return differs ? Glance.DIFFERENCE : isNew ? Glance.NEW_CODE : Glance.NOTHING;
     }
 
-    /** A hash of what a traced run returns or throws. */
-    private long result(Program program, Object[] roots) {
-        long[] hash = new long[1];
+    /** What a traced run returns. */
+    private Object result(Program program, Object[] roots) {
+        Object[] result = new Object[1];
         machine.steadily(() -> {
-            lastResult = referee.run(program, roots, true);
-            hash[0] = machine.thrown != null ? Snapshot.hashText(machine.thrown.getClass().getName())
-                    : machine.value(lastResult, roots, false);
+            result[0] = referee.run(program, roots, true);
             return true;
         });
-        return hash[0];
+        return result[0];
     }
 
     /** The roots, with their set-up traced; null if there are none. */

@@ -45,6 +45,13 @@ final class Library {
                         || made.isAssignableFrom(type) && made.getClassLoader() == type.getClassLoader()));
     }
 
+    /** The public classes with a static method that returns an object of a type, nearest first. */
+    List<String> factories(Class<?> type, Class<?> studied) {
+        return find(type, studied, other -> Arrays.stream(other.getDeclaredMethods()).anyMatch(method ->
+                Modifier.isPublic(method.getModifiers()) && Modifier.isStatic(method.getModifiers())
+                        && type.isAssignableFrom(method.getReturnType())));
+    }
+
     /** The classes in the same package that only hold static methods. */
     List<String> utilities(Class<?> studied) {
         return find(studied, studied, other -> other.getPackageName().equals(studied.getPackageName())

@@ -121,6 +121,11 @@ final class Machine {
         }
     }
 
+    /** Counts a look that was cut short outside {@link #steadily}. */
+    void chargeStall() {
+        work += fuel / TURNS_PER_WORK;
+    }
+
     /** Takes a look at objects, which runs their code, under the bound on fuel. */
     long metered(LongSupplier look) {
         Fuel.fill(fuel);
@@ -314,6 +319,7 @@ final class Machine {
                 return false;
             }
             scenario.steps[slot] = skips ? Scenario.Step.SKIPPED : thrown != null ? Scenario.Step.THREW : Scenario.Step.WORKED;
+            scenario.lastThrown = scenario.steps[slot] == Scenario.Step.THREW ? thrown.getClass() : scenario.lastThrown;
             slots[slot] = scenario.steps[slot] == Scenario.Step.WORKED ? value : MISSING;
         }
         thrown = null;

@@ -28,6 +28,9 @@ final class Scenario {
     /** Not null if the set-up goes on after a step that throws. It then tells how each step fared. */
     Step[] steps;
 
+    /** The class of what the last such step threw. */
+    Class<?> lastThrown;
+
     /** The class of what the target throws, or null. */
     Class<?> thrown;
 

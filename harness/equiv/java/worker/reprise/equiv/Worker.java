@@ -71,6 +71,7 @@ public final class Worker {
             case "describe" -> Catalogue.describe(request.text(), reply);
             case "subtypes" -> reply.list(library.subtypes(type(request), type(request)), reply::text);
             case "makers" -> reply.list(library.makers(type(request), type(request)), reply::text);
+            case "factories" -> reply.list(library.factories(type(request), type(request)), reply::text);
             case "utilities" -> reply.list(library.utilities(type(request)), reply::text);
             case "bytes" -> reply.text(Library.classFile(request.text()));
             case "compile" -> (javac == null ? javac = new Javac() : javac).serve(request, reply);
