@@ -28,7 +28,8 @@ const JVM_OPTIONS: &[&str] = &[
     "-XX:+UseSerialGC",
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
-    "-XX:-StackTraceInThrowable",
+    // Enough to see that a hook of Jazzer threw.
+    "-XX:MaxJavaStackTraceDepth=16",
     "-Xms128m",
     "-Xmn32m",
     "-Xmx320m",

@@ -169,3 +169,18 @@ fn a_method_that_does_not_exist_is_an_error() {
     let error = judge(&method, &[claim("self.clear();")]).unwrap_err();
     assert!(matches!(error, Error::Compile { .. }), "{error}");
 }
+
+#[test]
+fn what_the_fuzzers_own_hook_throws_is_no_difference() {
+    let builder = "org.apache.commons.text.TextStringBuilder";
+    let method = table::method(
+        "org.apache.commons:commons-text:1.12.0",
+        builder,
+        "boolean isEmpty()",
+    );
+    let claims = [
+        claim(&format!("return self.equals(new {builder}());")),
+        claim("return self.toStringBuilder().isEmpty();"),
+    ];
+    assert_eq!(verdicts(&method, &claims), ["stands", "refuted"]);
+}

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import reprise.leash.Leash;
 
@@ -15,6 +16,7 @@ final class Trial {
     private static final int STEPS_A_CHOICE = 6;
     private static final int MOST_DISTURBANCES = 3;
     private static final int TWIN_ODDS = 8;
+    private static final String COMPARISON_HOOKS = "com.code_intelligence.jazzer.runtime.TraceCmpHooks";
     private static final ByteArrayOutputStream OUTPUT = new ByteArrayOutputStream();
 
     final Tape tape;
@@ -59,11 +61,16 @@ final class Trial {
                 result = body.call(null, Value.objects(inputs));
             } catch (Throwable any) {
                 thrown = any;
-                isValid = !Member.isMishap(any);
+                isValid = !Member.isMishap(any) && !isFromHook(any);
             }
         });
         printed = OUTPUT.toString(StandardCharsets.UTF_8);
         return this;
+    }
+
+    /** After a comparison Jazzer reads the operands, and the toString() of a broken one may throw. */
+    private static boolean isFromHook(Throwable thrown) {
+        return Arrays.stream(thrown.getStackTrace()).anyMatch(frame -> frame.getClassName().equals(COMPARISON_HOOKS));
     }
 
     /** Everything that the call could have touched. */
