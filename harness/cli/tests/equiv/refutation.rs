@@ -238,3 +238,24 @@ fn a_claim_must_hold_for_the_librarys_subclasses() {
     );
     assert_has(&found[0], "new hard.Space()");
 }
+
+#[test]
+fn the_key_that_is_asked_for_gets_odd_values() {
+    let has = [
+        "return !self.isNull(p0);",
+        r#"return self.optString(p0).startsWith("", 1);"#,
+    ];
+    refute(
+        "org.json.JSONObject --maven org.json:json:20240303",
+        &[("has(String)", &has)],
+    );
+}
+
+#[test]
+fn an_object_that_a_callback_has_misled_is_tried() {
+    let found = refute(
+        "org.apache.commons.text.TextStringBuilder --maven org.apache.commons:commons-text:1.12.0",
+        &[("isEmpty()", &["return self.toStringBuilder().isEmpty();"])],
+    );
+    assert_has(&found[0], "catch (Exception expected)");
+}

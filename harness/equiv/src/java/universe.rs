@@ -137,6 +137,11 @@ impl Universe {
                     .is_some_and(|plain| self.converts_strictly(&Ty::named(plain), to))
     }
 
+    /// Whether a value can be passed with no conversion but boxing.
+    pub fn fits_unwidened(&self, from: &Ty, to: &Ty) -> bool {
+        from == to || !to.is_primitive() && self.is_assignable(from, to)
+    }
+
     /// Whether source code in any package can write this type.
     pub fn is_nameable(&self, ty: &Ty) -> bool {
         !ty.any(&mut |part| match part {

@@ -31,7 +31,7 @@ enum Change {
     Reshape(Reshaping),
 }
 
-const CHANGES: [(Change, u32); 15] = [
+const CHANGES: [(Change, u32); 17] = [
     (Change::Tweak, 40),
     (Change::Steer, 14),
     (Change::Retype, 7),
@@ -40,6 +40,8 @@ const CHANGES: [(Change, u32); 15] = [
     (Change::Repeat, 3),
     (Change::Reshape(Reshaping::Call), 10),
     (Change::Reshape(Reshaping::AnyCall), 10),
+    (Change::Reshape(Reshaping::About), 8),
+    (Change::Reshape(Reshaping::Callback), 3),
     (Change::Reshape(Reshaping::Part), 4),
     (Change::Reshape(Reshaping::Wrap), 5),
     (Change::Reshape(Reshaping::Root), 5),
@@ -155,11 +157,7 @@ impl Mutator<'_, '_> {
             Literal::Short(0),
             Literal::Byte(0),
         ];
-        let fits = |kind: &&Literal| {
-            kind.ty() == place.ty
-                || !place.ty.is_primitive()
-                    && self.lab.universe.is_assignable(&kind.ty(), &place.ty)
-        };
+        let fits = |kind: &&Literal| self.lab.universe.fits_unwidened(&kind.ty(), &place.ty);
         let kinds: Vec<_> = kinds.iter().filter(fits).collect();
         let literal = match kinds.choose(self.rng) {
             Some(kind) if place.ty.is_primitive() || self.rng.random_bool(0.7) => {

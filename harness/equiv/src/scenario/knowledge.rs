@@ -291,9 +291,14 @@ impl<'a> Knowledge<'a> {
         choose(&weights, rng)
     }
 
-    /// Any member that may change an object, with the same chance for each name. One that has not
+    /// Any wanted member that may change an object, with the same chance for each name. One that has not
     /// ended on some arguments is among them, since the fuzzer bounds its calls.
-    pub fn any_mutator(&self, ty: &Ty, rng: &mut ChaCha8Rng) -> Option<Rc<Op>> {
+    pub fn any_mutator(
+        &self,
+        ty: &Ty,
+        is_wanted: impl Fn(&Op) -> bool,
+        rng: &mut ChaCha8Rng,
+    ) -> Option<Rc<Op>> {
         let members = self.members(ty);
         let caution = self.lab.caution.borrow();
         let may_change = |(id, op): &&(OpId, Rc<Op>)| {
@@ -312,6 +317,7 @@ impl<'a> Knowledge<'a> {
             .iter()
             .filter(may_change)
             .map(|(_, op)| op)
+            .filter(|op| is_wanted(op))
             .collect();
         let names: IndexSet<_> = candidates.iter().map(|op| &op.name).collect();
         let name = *names.get_index(rng.random_range(0..names.len().max(1)))?;

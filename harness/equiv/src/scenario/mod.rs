@@ -1,6 +1,7 @@
 //! Scenarios: code that builds a receiver and arguments for the target. They are drawn at random,
 //! from what reflection says of the class and from how its members have fared so far.
 
+mod aimed;
 mod calibration;
 mod corpus;
 mod draft;

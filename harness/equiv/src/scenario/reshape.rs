@@ -3,12 +3,12 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
+use super::aimed::{any_value, call_about, call_back};
 use super::corpus::connected;
 use super::draft::Draft;
 use super::texts::pick;
 use super::{Generator, Scenario};
-use crate::java::{Op, OpKind, Ty};
-use crate::lab::Lab;
+use crate::java::{Op, OpKind};
 use crate::program::{Operand, follow};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,6 +17,10 @@ pub(crate) enum Reshaping {
     Call,
     /// Any call that might, often with a bad argument. What it has done before it throws stays done.
     AnyCall,
+    /// A call on the receiver with one of the target's arguments.
+    About,
+    /// A call on the receiver with a callback that misleads it.
+    Callback,
     /// A root that another root gives, such as a live view of the receiver.
     Part,
     /// Another receiver or argument.
@@ -56,7 +60,9 @@ impl Generator<'_> {
                 if how == Reshaping::AnyCall {
                     draft.palette.nulls = pick(draft.rng, &[0.0, 0.1, 0.5]);
                     draft.palette.for_target = true;
-                    let op = self.knowledge.any_mutator(&type_of(object), draft.rng)?;
+                    let op = self
+                        .knowledge
+                        .any_mutator(&type_of(object), |_| true, draft.rng)?;
                     let mut given = vec![(0, object)];
                     // A call that reads an object while it changes it often ends half done.
                     let position = draft.rng.random_range(0..op.operands.len());
@@ -80,6 +86,17 @@ impl Generator<'_> {
                     // An immutable object is changed by taking one that it gives.
                     let root = roots.iter_mut().find(|root| **root == object)?;
                     *root = draft.given_by(object, &type_of(object))?;
+                }
+            }
+            Reshaping::About | Reshaping::Callback => {
+                let receiver = *roots.first().filter(|_| lab.target.op.has_receiver)?;
+                let receiver = receiver.slot().and(Some((receiver, &lab.target.ty)))?;
+                if how == Reshaping::About {
+                    let argument = *roots[1..].choose(draft.rng)?;
+                    let argument = (argument, &type_of(argument));
+                    call_about(&self.knowledge, &mut draft, receiver, argument)?;
+                } else {
+                    call_back(&self.knowledge, &mut draft, receiver)?;
                 }
             }
             Reshaping::Part => {
@@ -207,29 +224,4 @@ impl Generator<'_> {
         step.op = lab.id(&Op::array(&component, step.operands.len()));
         Some(changed)
     }
-}
-
-/// Whatever takes any object may be given one of the class's own, a constant that the class has for
-/// the purpose, or a container.
-fn any_value(lab: &Lab, draft: &mut Draft, ty: &Ty) -> Option<Operand> {
-    if !ty.is_object() {
-        return draft.value(ty, 0);
-    }
-    let mut constants = lab.universe.statics(&lab.target.class, None);
-    constants.retain(|op| op.kind == OpKind::GetField && op.result.is_object());
-    if let Some(constant) = constants
-        .choose(draft.rng)
-        .filter(|_| draft.rng.random_bool(0.3))
-    {
-        return draft.call(constant, None, 1);
-    }
-    let text = Ty::named("java.lang.String");
-    let list = Ty::Class("java.util.List".into(), [Ty::integer()].into());
-    let map = Ty::Class("java.util.Map".into(), [text, Ty::integer()].into());
-    let array = Ty::Array(Ty::named("int").into());
-    let kind = pick(
-        draft.rng,
-        &[ty, &lab.target.ty, &lab.target.ty, &list, &map, &array],
-    );
-    draft.value(kind, 1)
 }

@@ -161,6 +161,20 @@ impl Palette {
     }
 }
 
+/// An empty, zero or negative constant among those that fit.
+pub(super) fn edge(rng: &mut ChaCha8Rng, fits: impl Fn(&Literal) -> bool) -> Option<Literal> {
+    let number = pick(rng, &[0, -1, -2, -100]);
+    let mut edges = vec![
+        Literal::text(""),
+        Literal::Int(number),
+        Literal::Long(number.into()),
+        Literal::double(number.into()),
+        Literal::Boolean(rng.random()),
+    ];
+    edges.retain(fits);
+    edges.choose(rng).cloned()
+}
+
 fn convert(hint: &Literal, ty: &Ty) -> Option<Literal> {
     match (hint, ty.name()) {
         (Literal::Int(value), "long") => Some(Literal::Long((*value).into())),
