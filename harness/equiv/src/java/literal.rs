@@ -136,6 +136,9 @@ impl Literal {
             _ => Vec::new(),
         };
         let mut plainer: Vec<_> = ladder.into_iter().take_while(|rung| rung != self).collect();
+        if let Self::FreshText(text) = self {
+            plainer.push(Self::Text(text.clone()));
+        }
         plainer.extend(
             self.units()
                 .into_iter()

@@ -189,10 +189,17 @@ impl<'a> Generator<'a> {
         types.push(lab.target.op.result.clone());
         let mutable = |ty: &Ty| !ty.is_scalar() && !ty.is_void() && *ty != Ty::Null;
         let type_of = |slot: &Operand| lab.tables.type_of(*slot, &scenario.setup, &[]);
+        // Not what a root gives: its iterators would show how often it has been changed.
+        let mut given = scenario.roots.clone();
+        for (slot, step) in scenario.setup.steps.iter().enumerate() {
+            if lab.tables.op(step.op).has_receiver && given.contains(&step.operands[0]) {
+                given.push(Operand::at(slot));
+            }
+        }
         let inner: Vec<_> = (0..scenario.setup.slots())
             .map(Operand::at)
             .filter(|slot| {
-                !scenario.roots.contains(slot)
+                !given.contains(slot)
                     && mutable(&type_of(slot))
                     && lab.universe.is_nameable(&type_of(slot))
             })
