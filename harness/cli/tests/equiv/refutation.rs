@@ -259,3 +259,19 @@ fn an_object_that_a_callback_has_misled_is_tried() {
     );
     assert_has(&found[0], "catch (Exception expected)");
 }
+
+#[test]
+fn the_owner_of_an_object_is_wrapped_and_has_its_modes_switched() {
+    let edge = "org.graphstream.graph.Edge --maven org.graphstream:gs-core:1.2";
+    let opposite = "return self.getOpposite(self.getNode1());";
+    let found = refute(edge, &[("getNode0()", &[opposite])]);
+    assert_has(&found[0], "Graphs.synchronizedGraph(");
+
+    // The two differ only in what they throw once the graph takes a missing attribute for an error.
+    let words = format!("equiv {edge} --json --method getFirstAttributeOf(String[]) --check");
+    let mut arguments = Vec::from_iter(words.split(' '));
+    arguments.push("return self.getFirstAttributeOf(Object.class, p0);");
+    let answer: Value =
+        serde_json::from_str(&Shell::with(&[]).expect(0, &arguments).stdout).unwrap();
+    assert_eq!(answer["verdict"], "equivalent-when-defined");
+}

@@ -31,7 +31,7 @@ enum Change {
     Reshape(Reshaping),
 }
 
-const CHANGES: [(Change, u32); 17] = [
+const CHANGES: [(Change, u32); 18] = [
     (Change::Tweak, 40),
     (Change::Steer, 14),
     (Change::Retype, 7),
@@ -42,6 +42,7 @@ const CHANGES: [(Change, u32); 17] = [
     (Change::Reshape(Reshaping::AnyCall), 10),
     (Change::Reshape(Reshaping::About), 8),
     (Change::Reshape(Reshaping::Callback), 3),
+    (Change::Reshape(Reshaping::Switch), 3),
     (Change::Reshape(Reshaping::Part), 4),
     (Change::Reshape(Reshaping::Wrap), 5),
     (Change::Reshape(Reshaping::Root), 5),

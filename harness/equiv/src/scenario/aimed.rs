@@ -1,4 +1,4 @@
-//! Calls on the receiver that chance seldom makes, and on which many claims fail.
+//! Calls that chance seldom makes, and on which many claims fail.
 
 use std::rc::Rc;
 
@@ -41,6 +41,22 @@ pub(super) fn call_about(
         given.push((other, value));
     }
     draft.call_with(&op, &given, 1)
+}
+
+/// A call that takes only a flag. What the receiver does may depend on a mode of its owner.
+pub(super) fn switch_mode(
+    knowledge: &Knowledge,
+    draft: &mut Draft,
+    objects: &[(Operand, Ty)],
+) -> Option<Operand> {
+    let is_switch = |op: &Op| matches!(op.parameters(), [flag] if flag.is("boolean"));
+    let has_switch = |(_, ty): &&(Operand, Ty)| {
+        !ty.is_scalar() && knowledge.members(ty).iter().any(|(_, op)| is_switch(op))
+    };
+    let objects: Vec<_> = objects.iter().filter(has_switch).collect();
+    let (object, ty) = objects.choose(draft.rng)?;
+    let op = knowledge.any_mutator(ty, is_switch, draft.rng)?;
+    draft.call(&op, Some(*object), 1)
 }
 
 /// A call whose callback gives an answer that the class does not expect, and so may end it half done.

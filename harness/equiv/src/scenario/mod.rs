@@ -13,6 +13,7 @@ mod reshape;
 mod shrink;
 pub(crate) mod texts;
 mod values;
+mod wrapping;
 
 use reprise_workers::Request;
 

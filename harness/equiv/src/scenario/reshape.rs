@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::aimed::{any_value, call_about, call_back};
+use super::aimed::{any_value, call_about, call_back, switch_mode};
 use super::corpus::connected;
 use super::draft::Draft;
 use super::texts::pick;
@@ -21,6 +21,8 @@ pub(crate) enum Reshaping {
     About,
     /// A call on the receiver with a callback that misleads it.
     Callback,
+    /// A mode turned on or off, in any object.
+    Switch,
     /// A root that another root gives, such as a live view of the receiver.
     Part,
     /// Another receiver or argument.
@@ -99,6 +101,11 @@ impl Generator<'_> {
                     call_back(&self.knowledge, &mut draft, receiver)?;
                 }
             }
+            Reshaping::Switch => {
+                let objects = (0..scenario.setup.slots()).map(Operand::at);
+                let objects: Vec<_> = objects.map(|object| (object, type_of(object))).collect();
+                switch_mode(&self.knowledge, &mut draft, &objects)?;
+            }
             Reshaping::Part => {
                 let owner = *roots.choose(draft.rng)?;
                 roots[root] = draft.given_by(owner, &lab.input_types()[root])?;
@@ -152,55 +159,6 @@ impl Generator<'_> {
             .iter()
             .map(|root| root.slot().map_or(*root, |slot| Operand::at(offset + slot)))
             .collect();
-        Some(self.finish(&setup, &roots))
-    }
-
-    fn wrap(&mut self, scenario: &Scenario) -> Option<Scenario> {
-        let lab = self.knowledge.lab;
-        // The call of the target stands in as the last step, so that a root can be wrapped too.
-        let mut whole = scenario.setup.clone();
-        whole.push(lab.id(&lab.target.op), scenario.roots.iter().copied());
-        let at = self.rng.random_range(0..whole.steps.len());
-        let position = self
-            .rng
-            .random_range(0..whole.steps[at].operands.len().max(1));
-        let object = *whole.steps[at].operands.get(position)?;
-        let (have, wanted) = (
-            lab.tables.type_of(object, &whole, &[]),
-            lab.tables.op(whole.steps[at].op).operands[position].concrete(),
-        );
-        let takes_it = |op: &Op| {
-            op.operands
-                .iter()
-                .position(|ty| !ty.is_object() && lab.universe.is_subtype(&have, ty))
-        };
-        let producers = self.knowledge.producers.of(&wanted);
-        let wrappers: Vec<_> = producers
-            .iter()
-            .filter(|producer| {
-                !producer.needs_cast && !producer.op.has_receiver && !lab.is_left_out(&producer.op)
-            })
-            .filter_map(|producer| Some((&producer.op, takes_it(&producer.op)?)))
-            .collect();
-        let (wrapper, inside) = *wrappers
-            .choose(&mut self.rng)
-            .filter(|_| object.slot().is_some())?;
-        let mut draft = Draft::new(&self.knowledge, &mut self.rng, Vec::new());
-        draft.splice(&whole.without(|step| step >= at).0);
-        let wrapped = draft.call_with(wrapper, &[(inside, object)], 1)?;
-        let mut setup = draft.program;
-        let (first, added) = (setup.slots(), setup.slots() - at);
-        let shift = |operand: &Operand| {
-            operand
-                .slot()
-                .filter(|slot| *slot >= at)
-                .map_or(*operand, |slot| Operand::at(slot + added))
-        };
-        for step in &whole.steps[at..] {
-            setup.push(step.op, step.operands.iter().map(shift));
-        }
-        setup.steps[first].operands[position] = wrapped;
-        let roots = setup.steps.pop()?.operands;
         Some(self.finish(&setup, &roots))
     }
 
