@@ -11,13 +11,33 @@ use crate::program::{OpId, Program};
 use crate::refute::Refuter;
 use crate::scenario::shrink;
 
+/// A scenario is costly above this much work and so many times that of the median one.
+const COSTLY_WORK: u64 = 5_000;
+const COSTLY_TIMES: u64 = 10;
+
 pub(crate) struct JavaExecutor<'a> {
     pub lab: &'a Lab<'a>,
     pub refuter: RefCell<Refuter<'a>>,
+    most_work: u64,
+}
+
+impl<'a> JavaExecutor<'a> {
+    pub fn new(lab: &'a Lab<'a>, refuter: Refuter<'a>) -> Self {
+        let evidence = &refuter.evidence;
+        let returning = evidence.returning().into_iter();
+        let mut works = Vec::from_iter(returning.map(|id| evidence.pool.admission(id).work));
+        works.sort_unstable();
+        let median = works.get(works.len() / 2).copied().unwrap_or_default();
+        Self {
+            lab,
+            refuter: refuter.into(),
+            most_work: COSTLY_WORK + COSTLY_TIMES * median,
+        }
+    }
 }
 
 impl Executor for JavaExecutor<'_> {
-    /// The extreme ones are slow, and wait for the attack.
+    /// The extreme and the costly ones are slow, and wait for the attack.
     fn returning(&self) -> Vec<ScenarioId> {
         let all = self.refuter.borrow().evidence.returning();
         let light: Vec<_> = all
@@ -48,7 +68,8 @@ impl Executor for JavaExecutor<'_> {
     }
 
     fn is_light(&self, scenario: ScenarioId) -> bool {
-        !self.refuter.borrow().evidence.pool.is_extreme(scenario)
+        let pool = &self.refuter.borrow().evidence.pool;
+        !pool.is_extreme(scenario) && pool.admission(scenario).work <= self.most_work
     }
 
     fn observe(

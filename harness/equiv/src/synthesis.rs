@@ -57,7 +57,7 @@ pub(crate) fn synthesize(
         .observers
         .iter()
         .filter_map(|(key, hazard)| Some((key, hazard.as_ref()?)));
-    let unruly: BTreeMap<_, _> = observers.chain(&caution.members).collect();
+    let unruly: BTreeMap<_, _> = caution.members.iter().chain(observers).collect();
     findings.left_out = unruly
         .into_iter()
         .map(|(key, hazard)| LeftOut {
@@ -84,10 +84,7 @@ fn search(lab: &Lab, options: &Options) -> Result<Findings> {
         });
     }
     let vocabulary = JavaVocabulary::new(lab, &refuter.generator);
-    let executor = JavaExecutor {
-        lab,
-        refuter: refuter.into(),
-    };
+    let executor = JavaExecutor::new(lab, refuter);
     let language = Language {
         vocabulary: &vocabulary,
         executor: &executor,

@@ -46,6 +46,22 @@ kinds! {
 }
 
 #[test]
+fn a_slow_getter_is_not_read_in_every_comparison() {
+    let report =
+        Shell::with(&["unruly"]).equiv("unruly.Ponders --classpath unruly --method increment()");
+    let method = &report["methods"][0];
+    assert_finds(method, "self.add(1);");
+    assert_eq!(
+        method["left_out"][0]["member"],
+        "unruly.Ponders.getDigest()"
+    );
+    assert_has(
+        method["left_out"][0]["reason"].as_str().unwrap(),
+        "too slow",
+    );
+}
+
+#[test]
 fn printing_is_an_effect_and_stays_out_of_our_output() {
     let report = Shell::with(&["unruly"])
         .equiv("unruly.Prints --classpath unruly --method count() --method misbehave()");

@@ -18,6 +18,8 @@ pub(crate) enum Hazard {
     Blocks,
     Unstable,
     StaticState,
+    /// Only of an observer.
+    Slow,
 }
 
 impl Hazard {
@@ -45,6 +47,7 @@ impl Hazard {
                 "varies between runs (time, randomness, identity hashes or static state)"
             }
             Self::StaticState => "changes static state",
+            Self::Slow => "is too slow to be read in every comparison",
         }
     }
 }

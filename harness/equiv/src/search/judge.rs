@@ -35,6 +35,8 @@ pub(crate) struct Judge<'a> {
     pub scenarios: Vec<ScenarioId>,
     pub results: Results<'a>,
     pub counterexamples: Vec<Counterexample>,
+    /// What considering candidates has cost.
+    pub work: u64,
     /// `scenarios`, and the counterexamples that are not among them.
     screen: Vec<ScenarioId>,
     rejected: FxHashSet<Program>,
@@ -51,6 +53,7 @@ impl<'a> Judge<'a> {
             scenarios,
             results: Results::new(language.vocabulary),
             counterexamples: Vec::new(),
+            work: 0,
             rejected: FxHashSet::default(),
         }
     }
@@ -61,6 +64,13 @@ impl<'a> Judge<'a> {
 
     /// Judges a candidate that changes the state `effects` times.
     pub(super) fn consider(&mut self, candidate: &Program, effects: usize) -> Result<Ruling> {
+        let before = self.language.executor.work();
+        let ruling = self.rule(candidate, effects);
+        self.work += self.language.executor.work() - before;
+        ruling
+    }
+
+    fn rule(&mut self, candidate: &Program, effects: usize) -> Result<Ruling> {
         let vocabulary = self.language.vocabulary;
         let calls = candidate
             .steps

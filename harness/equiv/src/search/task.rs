@@ -11,6 +11,10 @@ use crate::options::Options;
 /// Making and sending a program takes about as long as this many calls.
 const PROGRAM_COST: u64 = 20;
 
+/// Judging has a budget of its own, of at least this: where very many candidates look right, it
+/// costs more than finding them.
+const JUDGING_WORK: u64 = 15_000_000;
+
 /// Counts work, so that a seed gives the same answer on any machine.
 pub(crate) struct Budget {
     pub total: u64,
@@ -53,7 +57,9 @@ impl<'a> Task<'a> {
 
     /// Why the search must end now, if it must.
     pub(super) fn should_stop(&self) -> Option<Stopped> {
-        let spent = self.budget.work >= self.budget.total || self.judge.is_full();
+        let spent = self.budget.work >= self.budget.total
+            || self.judge.work >= self.budget.total.max(JUDGING_WORK)
+            || self.judge.is_full();
         self.budget
             .clock
             .should_stop()

@@ -9,6 +9,9 @@ public final class Observer {
     /** Names the observer together with the class that it looks at. */
     public final String key;
 
+    /** Names it for every class that inherits it. */
+    public final String inheritedKey;
+
     final String name;
     final Class<?> parameter;
     final Class<?> type;
@@ -21,7 +24,9 @@ public final class Observer {
         name = method.getName();
         parameter = method.getParameterCount() == 0 ? null : method.getParameterTypes()[0];
         type = method.getReturnType();
-        key = owner.getName() + "." + name + "(" + (parameter == null ? "" : parameter.getSimpleName()) + ")";
+        String member = "." + name + "(" + (parameter == null ? "" : parameter.getSimpleName()) + ")";
+        key = owner.getName() + member;
+        inheritedKey = method.getDeclaringClass().getName() + member;
     }
 
     Observer(Class<?> owner, Field field) {
@@ -30,7 +35,7 @@ public final class Observer {
         name = field.getName();
         parameter = null;
         type = field.getType();
-        key = owner.getName() + "." + name;
+        key = inheritedKey = owner.getName() + "." + name;
     }
 
     boolean isField() {

@@ -51,7 +51,7 @@ public final class Shape {
         if (opaque) {
             addPrivateFields(type, found);
         }
-        found.removeIf(observer -> ignored.contains(observer.key));
+        found.removeIf(observer -> ignored.contains(observer.key) || ignored.contains(observer.inheritedKey));
         observers = found.toArray(new Observer[0]);
         tag = (opaque ? type.getName().replaceAll("(\\$\\$Lambda|Proxy).*", "") : family(type)).hashCode();
     }

@@ -37,6 +37,11 @@ public final class Fuel {
         left = filling = Long.MAX_VALUE;
     }
 
+    /** All the fuel that has been used, with that of the present filling. */
+    public static long spent() {
+        return used + filling - left;
+    }
+
     /** Lifts the bound for work of our own, until what this returns is given to {@link #resume}. */
     public static long pause() {
         long before = left;

@@ -17,17 +17,24 @@ import reprise.probe.Hazard;
 import reprise.wire.Reply;
 import reprise.wire.Request;
 
-/** Finds the observers that cannot be trusted: they vary between runs, change the object or are unruly. */
+/** Finds the observers that cannot be trusted: they vary between runs, change the object, are slow or are unruly. */
 final class Calibration implements Snapshot.Listener {
     private record Reading(Observer observer, long hash) { }
 
     /** Stands in a reply for an observer that changes its object, which is no hazard. */
     private static final String CHANGES = "";
 
+    /** An observer is slow if it takes more fuel than this in a quarter of the scenarios that read it, and in three. */
+    private static final long SLOW_FUEL = 30_000;
+
     private final Machine machine;
     private final Map<String, String> distrusted = new TreeMap<>();
     private final Deque<Reading> open = new ArrayDeque<>();
     private List<Reading> readings;
+
+    /** The most fuel that each observer took in the last look, without those inside it. */
+    private final Map<String, Long> fuel = new HashMap<>();
+    private long spent;
 
     /** Set once the scenarios are known to be steady. Any variation is then the observer's own. */
     private final Program target;
@@ -49,6 +56,7 @@ final class Calibration implements Snapshot.Listener {
 
     @Override
     public void enter(Observer observer, Object probeOrIndex) {
+        charge();
         open.push(new Reading(observer, 0));
     }
 
@@ -63,6 +71,7 @@ final class Calibration implements Snapshot.Listener {
 
     @Override
     public void leave(long hash) {
+        charge();
         Observer observer = open.pop().observer;
         if (observer != null) {
             readings.add(new Reading(observer, hash));
@@ -73,7 +82,17 @@ final class Calibration implements Snapshot.Listener {
         }
     }
 
+    private void charge() {
+        long now = Fuel.spent();
+        Observer running = open.isEmpty() ? null : open.peek().observer;
+        if (running != null) {
+            fuel.merge(running.inheritedKey, now - spent, Math::max);
+        }
+        spent = now;
+    }
+
     private List<Reading> look(Scenario scenario) {
+        fuel.clear();
         readings = new ArrayList<>();
         open.clear();
         Object[] roots = machine.build(scenario);
@@ -94,15 +113,23 @@ final class Calibration implements Snapshot.Listener {
         Machine.awaitTick();
         Map<String, Integer> read = new HashMap<>();
         Map<String, Integer> varied = new HashMap<>();
+        Map<String, List<Long>> fuels = new HashMap<>();
         for (int i = 0; i < scenarios.size(); i++) {
             Set<String> culprits = new HashSet<>();
             for (int repeat = 0; repeat < (culprits.isEmpty() ? 3 : 8); repeat++) {
                 addFirstDifference(first.get(i), look(scenarios.get(i)), culprits);
             }
+            // By the last look, caches have been filled.
+            fuel.forEach((key, used) -> fuels.computeIfAbsent(key, any -> new ArrayList<>()).add(used));
             culprits.forEach(key -> varied.merge(key, 1, Integer::sum));
             first.get(i).stream().map(reading -> reading.observer.key).distinct()
                     .forEach(key -> read.merge(key, 1, Integer::sum));
         }
+        fuels.forEach((key, all) -> {
+            if (all.stream().filter(used -> used > SLOW_FUEL).count() >= Math.max(3, all.size() / 4)) {
+                distrusted.put(key, Hazard.SLOW.name());
+            }
+        });
         varied.forEach((key, count) -> {
             if (target != null || count >= 0.9 * read.get(key)) {
                 distrusted.put(key, Hazard.UNSTABLE.name());

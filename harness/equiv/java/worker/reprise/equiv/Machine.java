@@ -121,6 +121,11 @@ final class Machine {
         }
     }
 
+    /** The work that stands for some fuel, used with no trace. */
+    static long workOf(long fuel) {
+        return fuel <= CHEAP_FUEL ? 0 : fuel / TURNS_PER_WORK;
+    }
+
     /** Counts a look that was cut short outside {@link #steadily}. */
     void chargeStall() {
         work += fuel / TURNS_PER_WORK;

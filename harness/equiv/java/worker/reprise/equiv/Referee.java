@@ -60,7 +60,7 @@ final class Referee {
             reply.integer(standing.ordinal()).text(found == null ? "" : found.name()).flag(scenario.isExtreme)
                     .flag(lastState != scenario.deepStateBefore).flag(standing == Standing.RETURNS && givesNothingNew())
                     .wide(scenario.deepValue).wide(scenario.outcome)
-                    .wide(machine.work + machine.snapshot.reads - work);
+                    .wide(machine.work + machine.snapshot.reads - work + Machine.workOf(scenario.fuelUsed));
         }
     }
 
