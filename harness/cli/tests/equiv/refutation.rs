@@ -275,3 +275,29 @@ fn the_owner_of_an_object_is_wrapped_and_has_its_modes_switched() {
         serde_json::from_str(&Shell::with(&[]).expect(0, &arguments).stdout).unwrap();
     assert_eq!(answer["verdict"], "equivalent-when-defined");
 }
+
+#[test]
+fn null_gets_inside_what_a_constructor_is_given() {
+    let found = refute(
+        "com.fasterxml.jackson.databind.node.ArrayNode --maven com.fasterxml.jackson.core:jackson-databind:2.17.2",
+        &[("isEmpty()", &["return !self.has(0);"])],
+    );
+    assert_has(&found[0], "null");
+}
+
+#[test]
+fn a_linked_list_is_not_an_array_list() {
+    let linked = "List<Integer> list = new LinkedList<>(p0); list.addAll(p1); return list;";
+    let found = refute(
+        "org.apache.commons.collections4.ListUtils --maven org.apache.commons:commons-collections4:4.4",
+        &[("union(List,List)", &[linked])],
+    );
+    assert_has(&found[0], "not RandomAccess");
+}
+
+#[test]
+fn a_body_must_not_trip_an_assertion() {
+    let body = r#"assert p0 != 1 : "one"; return Math.max(p0, -p0);"#;
+    let found = refute("java.lang.Math", &[("abs(int)", &[body])]);
+    assert_has(&found[0], "AssertionError");
+}

@@ -39,7 +39,7 @@ pub(crate) enum Role {
     /// For searching. Its classes have probes, and all identity hashes are equal, since a seed must
     /// always give the same answer.
     Probed,
-    /// For confirming. It has unchanged classes, real identity hashes and another time zone.
+    /// For confirming. It has unchanged classes, real identity hashes, assertions and another time zone.
     Plain,
     /// For javac. It runs no subject code.
     Compiler,
@@ -117,6 +117,10 @@ impl Launch {
             code.extend(instrumenter);
         } else {
             java.arg("-Duser.timezone=America/Sao_Paulo");
+        }
+        if self.role == Role::Plain {
+            // Test runners turn them on, and a body that trips one would fail as an oracle.
+            java.arg("-enableassertions");
         }
         if self.role != Role::Compiler {
             code.push(self.compiled.clone());

@@ -11,6 +11,8 @@ mod dictionary;
 mod doubt;
 mod literals;
 mod mutator;
+mod place;
+mod sweep;
 
 use std::hash::BuildHasher;
 use std::slice;
@@ -24,6 +26,7 @@ pub(crate) use branches::Coverage;
 use corpus::{Corpus, Entry, Kind};
 use dictionary::Dictionary;
 use mutator::Mutator;
+use sweep::sweep;
 
 use crate::error::Result;
 use crate::evidence::Evidence;
@@ -126,6 +129,7 @@ impl<'a> Refuter<'a> {
         let corpus = self.corpus.scenarios();
         // This shows which entries lead the rivals somewhere. Agreement in them is already counted.
         self.run(&corpus, programs, &mut results.clone())?;
+        self.try_edges(programs, &mut results, &corpus)?;
         let standing = results
             .iter()
             .filter(|result| result.differs.is_none())
@@ -156,6 +160,25 @@ impl<'a> Refuter<'a> {
                     descriptor: site.descriptor,
                 },
             );
+        }
+        Ok(())
+    }
+
+    fn try_edges(
+        &mut self,
+        programs: &[Program],
+        results: &mut [Comparison],
+        corpus: &[Scenario],
+    ) -> Result<()> {
+        let returning = self.evidence.returning();
+        let small_first = returning.iter().map(|id| self.evidence.pool.scenario(*id));
+        let scenarios = sweep(self.lab, &mut self.generator, small_first.chain(corpus));
+        let end = self.lab.jvm.work() + ATTACK_WORK;
+        for batch in scenarios.chunks(BATCH) {
+            if self.lab.jvm.work() > end || results.iter().all(|result| result.differs.is_some()) {
+                break;
+            }
+            self.run(batch, programs, results)?;
         }
         Ok(())
     }

@@ -7,7 +7,8 @@ use rand_chacha::ChaCha8Rng;
 use super::comparisons::steer;
 use super::dictionary::Dictionary;
 use super::literals::Tweaker;
-use crate::java::{Literal, OpKind, Ty};
+use super::place::Place;
+use crate::java::Literal;
 use crate::jvm::Compared;
 use crate::lab::Lab;
 use crate::program::{Fate, Operand};
@@ -51,15 +52,6 @@ const CHANGES: [(Change, u32); 18] = [
     (Change::Reshape(Reshaping::Element), 4),
     (Change::Reshape(Reshaping::Afterwards), 2),
 ];
-
-/// Where an operand stands, and what may stand there.
-struct Place {
-    /// None for a root.
-    step: Option<usize>,
-    position: usize,
-    ty: Ty,
-    operand: Operand,
-}
 
 pub(super) struct Mutator<'a, 'lab> {
     pub lab: &'a Lab<'lab>,
@@ -117,7 +109,7 @@ impl Mutator<'_, '_> {
             }
             Change::Retype => self.retype(scenario)?,
             Change::Share => {
-                let places = self.places(scenario);
+                let places = Place::of_arguments(self.lab, scenario);
                 let place = places.choose(self.rng)?;
                 let slot =
                     Operand::at(self.rng.random_range(0..place.step.unwrap_or(steps).max(1)));
@@ -145,7 +137,10 @@ impl Mutator<'_, '_> {
     }
 
     fn retype(&mut self, scenario: &mut Scenario) -> Option<()> {
-        let (places, (_, others)) = (self.places(scenario), self.literals(scenario));
+        let (places, (_, others)) = (
+            Place::of_arguments(self.lab, scenario),
+            self.literals(scenario),
+        );
         let place = places.choose(self.rng)?;
         let kinds = [
             Literal::Int(0),
@@ -221,58 +216,8 @@ impl Mutator<'_, '_> {
             Operand::Literal(id) => Some((place, self.lab.tables.literal(id))),
             Operand::Slot(_) => None,
         };
-        let all = self.all_places(scenario).filter_map(with_literal);
+        let all = Place::all(self.lab, scenario).filter_map(with_literal);
         all.filter(|(_, literal)| !matches!(literal, Literal::Null | Literal::Class(_)))
             .unzip()
-    }
-
-    /// The places of arguments. A receiver keeps its type, and so does what the later calls work on.
-    fn places(&self, scenario: &Scenario) -> Vec<Place> {
-        let is_argument = |place: &Place| match place.step {
-            Some(step) => {
-                let op = self.lab.tables.op(scenario.setup.steps[step].op);
-                op.kind == OpKind::Array
-                    || op.is_call() && place.position >= usize::from(op.has_receiver)
-            }
-            None => {
-                place.position >= usize::from(self.lab.target.op.has_receiver)
-                    && scenario
-                        .afterwards
-                        .operands()
-                        .all(|used| used != Operand::at(place.position))
-            }
-        };
-        self.all_places(scenario).filter(is_argument).collect()
-    }
-
-    fn all_places<'s>(&'s self, scenario: &'s Scenario) -> impl Iterator<Item = Place> + 's {
-        let steps = scenario
-            .setup
-            .steps
-            .iter()
-            .enumerate()
-            .map(|(index, step)| (Some(index), self.lab.tables.op(step.op), &step.operands[..]));
-        steps
-            .chain([(None, self.lab.target.op.clone(), &scenario.roots[..])])
-            .flat_map(|(step, op, operands)| {
-                operands
-                    .iter()
-                    .enumerate()
-                    .map(move |(position, operand)| Place {
-                        step,
-                        position,
-                        ty: op.operands[position].clone(),
-                        operand: *operand,
-                    })
-            })
-    }
-}
-
-impl Place {
-    fn set(&self, scenario: &mut Scenario, operand: Operand) {
-        match self.step {
-            Some(step) => scenario.setup.steps[step].operands[self.position] = operand,
-            None => scenario.roots[self.position] = operand,
-        }
     }
 }

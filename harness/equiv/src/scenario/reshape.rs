@@ -148,8 +148,41 @@ impl Generator<'_> {
             .filter(|at| op.is_call() && !op.operands[*at].is_scalar())
             .collect();
         let position = *objects.choose(&mut self.rng)?;
+        self.with_argument(scenario, (step, position), |draft| {
+            any_value(lab, draft, &op.operands[position])
+        })
+    }
+
+    /// Gives a call of the set-up a list with `null` in it, if it takes one.
+    pub fn with_null_inside(
+        &mut self,
+        scenario: &Scenario,
+        (step, position): (usize, usize),
+    ) -> Option<Scenario> {
+        let (lab, universe) = (self.knowledge.lab, self.knowledge.lab.universe);
+        let wanted = lab.tables.op(scenario.setup.steps[step].op).operands[position].concrete();
+        universe.seen_as(&wanted, "java.lang.Iterable")?;
+        let makers = universe.statics(&*universe.load("java.util.ArrayList").ok()?, Some(&wanted));
+        let new = makers
+            .iter()
+            .find(|op| op.operands.is_empty() && universe.is_subtype(&op.result, &wanted))?;
+        let members = universe.members(&new.result);
+        let add = members.iter().find(|op| op.signature() == "add(Object)")?;
+        self.with_argument(scenario, (step, position), |draft| {
+            let list = draft.call(new, None, 1)?;
+            draft.call_with(add, &[(0, list), (1, Operand::NULL)], 1)?;
+            Some(list)
+        })
+    }
+
+    fn with_argument(
+        &mut self,
+        scenario: &Scenario,
+        (step, position): (usize, usize),
+        make: impl FnOnce(&mut Draft) -> Option<Operand>,
+    ) -> Option<Scenario> {
         let mut draft = Draft::new(&self.knowledge, &mut self.rng, Vec::new());
-        let value = any_value(lab, &mut draft, &op.operands[position])?;
+        let value = make(&mut draft)?;
         let offset = draft.program.slots();
         draft.splice(&scenario.setup);
         let mut setup = draft.program;

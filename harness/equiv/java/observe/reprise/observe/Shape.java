@@ -14,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.RandomAccess;
 import java.util.Set;
 import java.util.Spliterator;
 import java.util.TreeMap;
@@ -38,6 +39,9 @@ public final class Shape {
 
     final Kind kind;
     final boolean unordered;
+
+    /** Code that is given a list takes another path if it is not {@link RandomAccess}. */
+    final boolean sequential;
     final boolean definesEquals;
     final long tag;
     Observer[] observers;
@@ -45,6 +49,7 @@ public final class Shape {
     Shape(Class<?> type, Set<String> ignored) {
         kind = kindOf(type);
         unordered = type.getName().startsWith("java.") && UNORDERED.contains(type.getNestHost());
+        sequential = List.class.isAssignableFrom(type) && !RandomAccess.class.isAssignableFrom(type);
         definesEquals = overrides(type, "equals", Object.class);
         List<Observer> found = hasObservers(type) ? observersOf(type) : new ArrayList<>();
         boolean opaque = kind == Kind.OBJECT && found.isEmpty() && !Iterable.class.isAssignableFrom(type);

@@ -169,6 +169,9 @@ public final class Snapshot {
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError | AssertionError | LinkageError e) {
             hash = leaf(e.getClass(), scalar(e.getClass()));
         }
+        if (shape.sequential) {
+            hash = mix(hash, leaf("not RandomAccess", 7));
+        }
         int next = thorough ? level - 1 : Math.min(level - 1, SCALARS);
         for (Observer observer : shape.observers) {
             // The size of what has no end would never come.
