@@ -89,7 +89,10 @@ fn edge_value(lab: &Lab, draft: &mut Draft, ty: &Ty) -> Option<Operand> {
 /// the purpose, or a container.
 pub(super) fn any_value(lab: &Lab, draft: &mut Draft, ty: &Ty) -> Option<Operand> {
     if !ty.is_object() {
-        return draft.value(ty, 0);
+        // A class often has a path of its own for its own objects.
+        let own = &lab.target.ty;
+        let is_own = lab.universe.is_subtype(own, ty) && draft.rng.random_bool(0.2);
+        return draft.value(if is_own { own } else { ty }, 0);
     }
     let mut constants = lab.universe.statics(&lab.target.class, None);
     constants.retain(|op| op.kind == OpKind::GetField && op.result.is_object());

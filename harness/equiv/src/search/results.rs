@@ -58,7 +58,13 @@ impl<'a> Results<'a> {
             let shorter = kept
                 .iter()
                 .filter(|other| self.calls(&other.program).len() < calls);
-            found.effects == 0 && calls > PLAIN_CALLS && shorter.count() >= ENOUGH_SHORTER
+            // To start from an empty builder is no detour.
+            let steps = found.program.steps.iter();
+            let starts =
+                steps.filter(|step| self.vocabulary.is_call(step.op) && step.operands.is_empty());
+            found.effects == 0
+                && calls > PLAIN_CALLS + starts.count()
+                && shorter.count() >= ENOUGH_SHORTER
         };
         kept.iter()
             .copied()
