@@ -110,15 +110,16 @@ fn refuted(
         );
         return Ok(Check::inconclusive(reason));
     }
-    let replayed = confirmer.evidence.add(vec![pool.scenario(small).clone()])?;
-    let replayed: Vec<_> = replayed.into_iter().flatten().collect();
-    let plain = &confirmer.evidence.pool;
-    Ok(match plain.compare(program, &replayed)?.differs {
-        Some(_) => Check::spurious(java),
-        None => Check::inconclusive(format!(
-            "the body differs here in UTC and with equal identity hashes, but not in a second JVM:\n\n{java}"
-        )),
-    })
+    let scenario = pool.scenario(small).clone();
+    // The set-up may break a rule that only an assertion enforces.
+    if confirmer.bears_out(program, &scenario)?
+        || Confirmer::without_assertions(lab, refuter)?.bears_out(program, &scenario)?
+    {
+        return Ok(Check::spurious(java));
+    }
+    Ok(Check::inconclusive(format!(
+        "the body differs here in UTC and with equal identity hashes, but not in a second JVM:\n\n{java}"
+    )))
 }
 
 fn unrefuted(

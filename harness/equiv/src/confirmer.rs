@@ -24,7 +24,30 @@ pub(crate) struct Confirmer {
 impl Confirmer {
     /// Replays scenarios of the probed JVM. Nothing bounds a call here, so the extreme ones stay there.
     pub fn new(lab: &Lab, refuter: &Refuter) -> Result<Self> {
-        let jvm = Rc::new(Jvm::new(lab.jvm.launch.with_role(Role::Plain)));
+        // Test runners turn assertions on, and a body that trips one would fail as an oracle.
+        Self::start(lab, refuter, true)
+    }
+
+    pub fn without_assertions(lab: &Lab, refuter: &Refuter) -> Result<Self> {
+        Self::start(lab, refuter, false)
+    }
+
+    /// Whether a body differs from the target in a scenario of the probed JVM here too.
+    pub fn bears_out(&mut self, body: &Program, scenario: &Scenario) -> Result<bool> {
+        let replayed = self.evidence.add(vec![scenario.clone()])?;
+        let replayed: Vec<_> = replayed.into_iter().flatten().collect();
+        Ok(self
+            .evidence
+            .pool
+            .compare(body, &replayed)?
+            .differs
+            .is_some())
+    }
+
+    fn start(lab: &Lab, refuter: &Refuter, assertions: bool) -> Result<Self> {
+        let jvm = Rc::new(Jvm::new(
+            lab.jvm.launch.with_role(Role::Plain { assertions }),
+        ));
         lab.prepare(&jvm)?;
         let source = &refuter.evidence;
         let light = |ids: &[ScenarioId], most: usize| -> Vec<Scenario> {

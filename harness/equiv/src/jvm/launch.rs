@@ -39,8 +39,8 @@ pub(crate) enum Role {
     /// For searching. Its classes have probes, and all identity hashes are equal, since a seed must
     /// always give the same answer.
     Probed,
-    /// For confirming. It has unchanged classes, real identity hashes, assertions and another time zone.
-    Plain,
+    /// For confirming. It has unchanged classes, real identity hashes and another time zone.
+    Plain { assertions: bool },
     /// For javac. It runs no subject code.
     Compiler,
 }
@@ -118,8 +118,7 @@ impl Launch {
         } else {
             java.arg("-Duser.timezone=America/Sao_Paulo");
         }
-        if self.role == Role::Plain {
-            // Test runners turn them on, and a body that trips one would fail as an oracle.
+        if let Role::Plain { assertions: true } = self.role {
             java.arg("-enableassertions");
         }
         if self.role != Role::Compiler {

@@ -138,7 +138,7 @@ impl Jvm {
     pub fn calibrate(&self, scenarios: &[Scenario]) -> Result<Vec<(String, Option<Hazard>)>> {
         self.ask(
             self.scenarios(
-                request("calibrate").flag(self.launch.role == Role::Plain),
+                request("calibrate").flag(matches!(self.launch.role, Role::Plain { .. })),
                 scenarios,
             ),
             |reply| reply.list(|reply| (reply.text(), Hazard::read(reply))),

@@ -127,7 +127,7 @@ final class Calibration implements Snapshot.Listener {
         }
         fuels.forEach((key, all) -> {
             if (all.stream().filter(used -> used > SLOW_FUEL).count() >= Math.max(3, all.size() / 4)) {
-                distrusted.put(key, Hazard.SLOW.name());
+                distrusted.putIfAbsent(key, Hazard.SLOW.name());
             }
         });
         varied.forEach((key, count) -> {
