@@ -106,7 +106,8 @@ fn search(lab: &Lab, options: &Options) -> Result<Findings> {
         findings.search_seconds += started.elapsed().as_secs_f64();
         let all_stand = task.judge.attack()?;
         let is_last = round == MOST_ROUNDS || lab.clock.should_stop().is_some();
-        if (all_stand || is_last) && (confirmation.run(&mut task)? || is_last) {
+        let is_confirmed = (all_stand || is_last) && confirmation.run(&mut task)?;
+        if is_confirmed || is_last {
             break;
         }
     }

@@ -97,7 +97,7 @@ impl Jvm {
             });
         self.ask(self.scenarios(&mut asked, scenarios), |reply| Exploration {
             sightings: (0..scenarios.len())
-                .filter_map(|index| reply.flag().then(|| read_sighting(index, reply)))
+                .filter_map(|index| read_sighting(index, reply))
                 .collect(),
             agreed: rivals.iter().map(|_| reply.index()).collect(),
         })
@@ -126,7 +126,10 @@ impl Jvm {
     }
 }
 
-fn read_sighting(index: usize, reply: &mut Reply) -> Sighting {
+fn read_sighting(index: usize, reply: &mut Reply) -> Option<Sighting> {
+    if !reply.flag() {
+        return None;
+    }
     let (work, returns) = (reply.wide() as u64, reply.flag());
     let (is_new, takes_new_branch, differing) =
         (reply.flag(), reply.flag(), reply.list(Reply::index));
@@ -138,7 +141,7 @@ fn read_sighting(index: usize, reply: &mut Reply) -> Sighting {
         (false, left, right) => Compared::Integers(left, right),
     });
     compared.extend(reply.list(|reply| Compared::Texts(reply.text(), reply.text())));
-    Sighting {
+    Some(Sighting {
         index,
         work,
         returns,
@@ -148,5 +151,5 @@ fn read_sighting(index: usize, reply: &mut Reply) -> Sighting {
         steps,
         compared,
         printed: reply.list(Reply::text),
-    }
+    })
 }

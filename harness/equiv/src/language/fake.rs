@@ -233,7 +233,8 @@ impl Executor for Counter {
         _: bool,
     ) -> Result<Vec<Observation>> {
         let observe = |program: &Program| {
-            let one = |(id, (ours, goal)): (&ScenarioId, ((i64, i64), (i64, i64)))| {
+            type Outcome = (i64, i64);
+            let one = |(id, (ours, goal)): (&ScenarioId, (Outcome, Outcome))| {
                 let holds = [
                     (Bits::RETURNS, true),
                     (Bits::GOAL_STATE, ours.0 == goal.0),
