@@ -1,13 +1,7 @@
-//! What a search has removed, and writing that into the user's project.
+//! What a search has removed.
 
-use std::io::Write;
-use std::path::Path;
-
-use reprise_document::replace_file;
 use reprise_syntax::Concern;
 use serde::{Serialize, Serializer};
-
-use crate::Error;
 
 /// A statement that went.
 #[derive(Debug, Clone, Serialize)]
@@ -36,43 +30,6 @@ pub enum Reason {
     Unchecked,
     /// No test reaches it.
     NeverReached,
-}
-
-/// A file, with its content before and after a search.
-#[derive(Debug, Clone)]
-pub(crate) struct Change {
-    pub path: String,
-    pub before: Vec<u8>,
-    pub after: Vec<u8>,
-}
-
-/// Changes the files, unless one was edited during the search.
-pub(crate) fn apply(changes: &[Change], project: &Path) -> Result<(), Error> {
-    let failed = |change: &Change, cause: &dyn std::fmt::Display| {
-        Error::Input(format!("{}: {cause}", change.path))
-    };
-    let changes = || {
-        changes
-            .iter()
-            .filter(|change| change.before != change.after)
-    };
-    for change in changes() {
-        if std::fs::read(project.join(&change.path)).map_err(|error| failed(change, &error))?
-            != change.before
-        {
-            return Err(failed(
-                change,
-                &"the file was edited during the search, so the patch was not applied",
-            ));
-        }
-    }
-    for change in changes() {
-        replace_file(&project.join(&change.path), |file| {
-            file.write_all(&change.after)
-        })
-        .map_err(|error| failed(change, &error))?;
-    }
-    Ok(())
 }
 
 pub(crate) fn as_text<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {

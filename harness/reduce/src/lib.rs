@@ -38,6 +38,7 @@
 //! ```
 
 mod adapt;
+mod apply;
 mod cells;
 mod change;
 mod error;

@@ -19,7 +19,9 @@ pub enum Error {
     Utf16(String),
     #[error("{0}: a carriage return alone ends its lines; save it with LF or CRLF")]
     LineEnds(String),
-    #[error("{path}:{line}: the file does not parse; correct the syntax there")]
+    #[error(
+        "{path}:{line}: Reprise's parser cannot follow this line, and so may not see the test; if the compiler accepts it, move the test above it"
+    )]
     Syntax { path: String, line: usize },
     #[error("{path} has no test named `{name}`{advice}")]
     NoTest {

@@ -98,7 +98,7 @@ impl Language {
 
     pub(crate) fn tree_sitter(self) -> tree_sitter::Language {
         let language = match self {
-            Self::Java => tree_sitter_java::LANGUAGE,
+            Self::Java => tree_sitter_java_orchard::LANGUAGE,
             Self::Python => tree_sitter_python::LANGUAGE,
             Self::C => tree_sitter_c::LANGUAGE,
             Self::Cpp => tree_sitter_cpp::LANGUAGE,

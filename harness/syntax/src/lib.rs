@@ -39,4 +39,4 @@ pub use mutation::Mutant;
 pub use probes::Probed;
 pub use program::{Program, SourceFile, Statement};
 pub use statements::{StatementId, Statements, Tree};
-pub use test_body::{Category, Place, Rendered, TestBody, TestName, Variable, Variables};
+pub use test_body::{Category, Place, Rendered, TestBody, TestName, Variable, Variables, bases_of};

@@ -8,16 +8,11 @@ use crate::program::{Body, Slot};
 use crate::{Concern, Error, Kind, Language, Program, SourceFile, Statement, StatementId};
 
 impl Program {
-    /// Parses a file and adds its statements. `path` gives its language.
+    /// Parses a file and adds its statements. `path` gives its language. Only a compiler can say
+    /// that it is wrong, so what the parser cannot follow is left out of the tree.
     pub fn add(&mut self, path: &str, text: Vec<u8>) -> Result<(), Error> {
         let parsed = Parsed::new(path, &text)?;
-        match parsed.unparsed_line {
-            Some(line) if !parsed.language.is_preprocessed() => Err(Error::Syntax {
-                path: parsed.path,
-                line,
-            }),
-            _ => self.add_below(parsed.tree.root_node(), &parsed, text),
-        }
+        self.add_below(parsed.tree.root_node(), &parsed, text)
     }
 
     /// Adds a file with only the statements below `root`.

@@ -22,7 +22,7 @@ pub struct SourceFile {
     pub language: Language,
     /// Its content, in whatever encoding it came.
     pub text: Vec<u8>,
-    /// The first line that the parser could not follow, in a language with a preprocessor.
+    /// The first line that the parser could not follow.
     /// Statements with such a place in them are left out of the tree.
     pub(crate) unparsed_line: Option<usize>,
     /// The offsets just inside the braces of methods and loops.
@@ -33,8 +33,13 @@ impl SourceFile {
     /// What the user should know, if some of its statements were left out.
     pub fn warning(&self) -> Option<String> {
         let (path, line) = (&self.path, self.unparsed_line?);
+        let cause = if self.language.is_preprocessed() {
+            ", perhaps for a macro"
+        } else {
+            ""
+        };
         Some(format!(
-            "{path}:{line}: this does not parse, perhaps for a macro; such statements stay"
+            "{path}:{line}: Reprise's parser cannot follow this{cause}; such statements are left as they are"
         ))
     }
 }

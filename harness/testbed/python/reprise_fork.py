@@ -9,13 +9,6 @@ import pytest
 MEMORY_LIMIT = 4 << 30
 
 
-def stay_in_process(config: pytest.Config, args: list[str]) -> None:
-    """A project's options may ask for other processes, or for coverage."""
-    for plugin, word in {"xdist": "-n0", "pytest_cov": "--no-cov"}.items():
-        if config.pluginmanager.hasplugin(plugin):
-            args.append(word)
-
-
 def limit_memory() -> None:
     _, hard = resource.getrlimit(resource.RLIMIT_DATA)
     if hard == resource.RLIM_INFINITY:

@@ -15,7 +15,8 @@ from _pytest.runner import runtestprotocol
 import reprise_probe as probe
 import reprise_variant as variant
 import reprise_wire as wire
-from reprise_fork import limit_memory, skip_tracebacks, stay_in_process
+from reprise_fork import limit_memory, skip_tracebacks
+from reprise_names import name
 
 STARTED, PASSED, FAILED, SKIPPED, DONE = range(5)
 LONGEST_MESSAGE = 2000
@@ -38,9 +39,11 @@ class Session:
     def __init__(self, commands: Connection, channel: wire.Channel) -> None:
         self._commands = commands
         self._channel = channel
+        self._subtests: list[pytest.TestReport] = []
 
-    def pytest_load_initial_conftests(self, early_config: pytest.Config, args: list[str]) -> None:
-        stay_in_process(early_config, args)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """A run logs no reports but those of subtests."""
+        self._subtests.append(report)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
@@ -58,7 +61,7 @@ class Session:
                 variant.modules.update(marshal.loads(command))
                 self._commands.send(functions.swap())
                 continue
-            items = [i for i in groups[command.group] if (i.nodeid in command.names) == command.names_are_wanted]
+            items = [i for i in groups[command.group] if (name(i.nodeid) in command.names) == command.names_are_wanted]
             self._fork(command, items)
             self._channel.send(
                 wire.integer(DONE), wire.integer(False), wire.wide(load_steps), wire.integers(load_reached)
@@ -81,16 +84,18 @@ class Session:
             os._exit(0)
 
     def _run(self, item: pytest.Item, following: pytest.Item | None) -> int:
-        self._channel.send(wire.integer(STARTED), wire.text(item.nodeid))
+        test = name(item.nodeid)
+        self._subtests.clear()
+        self._channel.send(wire.integer(STARTED), wire.text(test))
         skip_tracebacks(item)
         reports = runtestprotocol(item, log=False, nextitem=following)
         steps, reached = probe.take()
-        failures = [str(report.longrepr) for report in reports if report.failed]
+        failures = [str(report.longrepr) for report in [*self._subtests, *reports] if report.failed]
         if steps > probe.limit:
             failures = ["it took too many steps"]
         outcome = FAILED if failures else SKIPPED if any(report.skipped for report in reports) else PASSED
         message = "".join(failures[:1])[:LONGEST_MESSAGE]
         self._channel.send(
-            wire.integer(outcome), wire.text(item.nodeid), wire.text(message), wire.wide(steps), wire.integers(reached)
+            wire.integer(outcome), wire.text(test), wire.text(message), wire.wide(steps), wire.integers(reached)
         )
         return outcome

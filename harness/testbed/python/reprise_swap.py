@@ -6,6 +6,7 @@ import __future__
 
 import ast
 import gc
+import os
 from importlib.util import decode_source
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -26,7 +27,7 @@ class Swapper:
         # The variant's code, and how many lines longer than the loaded file its file is.
         self._swapped: set[CodeType] = set()
         self._growth = 0
-        path = Path(test["root"], test["file"])
+        path = Path(os.environ["REPRISE_COPY"], test["file"])
         self._length = path.read_bytes().count(b"\n")
         functions = [
             value
@@ -65,7 +66,7 @@ class Swapper:
             function.__code__ = code
         return None
 
-    def moved(self, code: CodeType, line: int) -> int:
-        """Where a line of some code in the test's file stands in the variant."""
-        is_below = code not in self._swapped and line > self._test["lines"][1]
+    def moved(self, file: str, code: CodeType, line: int) -> int:
+        """Where a line of some code stands in the variant."""
+        is_below = file == self._test["file"] and code not in self._swapped and line > self._test["lines"][1]
         return line + self._growth if is_below else line

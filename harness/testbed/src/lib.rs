@@ -28,22 +28,26 @@ mod java;
 mod junit_xml;
 mod lanes;
 mod measure;
+mod proof;
 mod python;
 mod replay;
 mod run;
-mod runner;
 mod setup;
 mod suite;
 mod survey;
 mod test_worker;
 mod testbed;
 mod tool;
+mod toolchain;
 mod workspace;
 
 pub use command::TestCommand;
 pub use error::Error;
 pub use measure::{Counted, Counter, Seeder, with_coverage};
-pub use replay::{Ending, Failure, Frame, Replay, Replayer, Way, project_of};
+pub use replay::{
+    Effect, Effects, Ending, Failure, Frame, Replay, Replayer, Version, Way, project_of,
+    sources_around,
+};
 pub use run::{Run, TestResult, Until, Verdict};
 pub use setup::Setup;
 

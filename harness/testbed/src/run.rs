@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use reprise_syntax::Statements;
 
-use crate::TestId;
+use crate::{Ending, TestId};
 
 /// How a test ended.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -35,6 +35,8 @@ pub struct TestResult {
     /// The statements that it ran. Only a warm run knows them.
     pub reach: Statements,
     pub(crate) steps: u64,
+    /// How it ended in full, where the toolchain tells more than the verdict.
+    pub(crate) ending: Option<Box<Ending>>,
 }
 
 impl TestResult {
@@ -108,7 +110,9 @@ impl Results {
         known.reach.add_all(&result.reach);
         known.steps = known.steps.max(result.steps);
         if result.verdict != Verdict::Skipped && !matches!(known.verdict, Verdict::Failed(_)) {
-            known.verdict = result.verdict;
+            (known.verdict, known.ending) = (result.verdict, result.ending);
+        } else if known.verdict == Verdict::Skipped {
+            known.ending = result.ending;
         }
     }
 

@@ -8,9 +8,9 @@ use reprise_syntax::Statements;
 
 use crate::lanes::spread;
 use crate::run::Results;
-use crate::runner::FirstRun;
 use crate::suite::group_of;
 use crate::test_worker::Order;
+use crate::toolchain::Listing;
 use crate::{Error, Run, Standing, Test, TestId, Testbed, Verdict};
 
 /// The time for running tests one by one: this many times that of the groups, and this much more.
@@ -29,13 +29,16 @@ struct GroupRun {
 
 impl Testbed {
     /// Fills in the suite.
-    pub(crate) fn survey(&mut self, first_run: FirstRun, limit: Duration) -> Result<(), Error> {
-        let (plain, groups) = match first_run {
-            FirstRun::Pending(groups) => (None, groups),
-            FirstRun::Done(results) => {
-                let passed = results.0.iter().filter(|(_, result)| result.passed());
-                let groups: IndexSet<_> =
-                    passed.map(|(name, _)| group_of(name).to_owned()).collect();
+    pub(crate) fn survey(&mut self, listing: Listing, limit: Duration) -> Result<(), Error> {
+        let (plain, groups) = match listing {
+            Listing::Named(groups) => (None, groups),
+            Listing::Ran(results) => {
+                // A failure of a whole group says that none of its tests can run.
+                let ran = results.0.iter().filter(|(name, result)| {
+                    result.passed()
+                        || (result.verdict != Verdict::Skipped && group_of(name) != *name)
+                });
+                let groups: IndexSet<_> = ran.map(|(name, _)| group_of(name).to_owned()).collect();
                 (Some(results), groups.into_iter().collect())
             }
         };
@@ -71,6 +74,12 @@ impl Testbed {
                 time: Duration::ZERO,
             };
             self.suite.0.insert(name, test);
+        }
+        // What a test reaches is of interest even if it fails.
+        for (name, result) in warm.iter().flat_map(|run| &run.results.0) {
+            if let Some(test) = self.suite.0.get_mut(name) {
+                test.reach.add_all(&result.reach);
+            }
         }
         self.isolate(&warm)?;
         self.settle_doubts(has_own_way)?;

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use reprise_syntax::{Program, SourceFile, Statements};
 
 use crate::run::Results;
-use crate::runner::{self, Runner};
 use crate::test_worker::{Order, TestWorker};
 use crate::tool::{execute, log, time_limit};
+use crate::toolchain::{self, Build, Project};
 use crate::workspace::Workspace;
 use crate::{Error, Run, Setup, Suite, TestId, TestResult, Until, Verdict};
 
@@ -30,7 +30,7 @@ pub struct Testbed {
     pub(crate) is_warm: bool,
     /// How long the build and the whole suite take.
     pub(crate) plain_time: Duration,
-    pub(crate) runner: Box<dyn Runner>,
+    pub(crate) build: Box<dyn Build>,
     program: Program,
     lanes: Vec<Mutex<Option<Lane>>>,
     /// Never changed after the first build, since workers load its classes.
@@ -50,13 +50,19 @@ impl Testbed {
             pristine.write(path, content)?;
         }
         let started = Instant::now();
-        let prepared = runner::prepare(setup, &program, &pristine)?;
+        let project = Project {
+            setup,
+            files: program.files(),
+            replay: None,
+            spare: None,
+        };
+        let built = toolchain::build(&project, &pristine)?;
         let mut testbed = Self {
             suite: Suite::default(),
-            warnings: prepared.warnings,
+            warnings: built.warnings,
             is_warm: false,
             plain_time: started.elapsed(),
-            runner: prepared.runner,
+            build: built.build,
             program,
             lanes: (0..setup.jobs.max(1)).map(|_| Mutex::default()).collect(),
             pristine,
@@ -65,7 +71,7 @@ impl Testbed {
         testbed
             .warnings
             .extend(files.filter_map(SourceFile::warning));
-        testbed.survey(prepared.first_run, setup.timeout)?;
+        testbed.survey(built.listing, setup.timeout)?;
         Ok(testbed)
     }
 
@@ -103,9 +109,9 @@ impl Testbed {
     ) -> Result<Run, Error> {
         self.on_lane(lane, |Lane { workspace, worker }| {
             workspace.show(&self.program, removed)?;
-            let chosen: Vec<_> = tests.iter().map(|&id| &self.suite[id]).collect();
+            let chosen: Vec<_> = tests.iter().map(|&id| &*self.suite[id].name).collect();
             let plain = self
-                .runner
+                .build
                 .run(workspace, &chosen, time_limit(self.plain_time));
             // Processes that warm tests start read the files.
             if worker.is_some() {
@@ -192,7 +198,7 @@ impl Testbed {
                     "only Java sources with a class path can run a Java program".to_owned(),
                 )
             };
-            let mut java = self.runner.java(&lane.workspace)?.ok_or_else(refusal)?;
+            let mut java = self.build.java(&lane.workspace)?.ok_or_else(refusal)?;
             let output = execute(java.arg(source).args(arguments), Duration::MAX)?;
             if !output.success() {
                 return Err(Error::Setup(format!(
@@ -248,7 +254,7 @@ impl Testbed {
         limit: Duration,
     ) -> Result<Results, Error> {
         self.on_lane(0, |lane| {
-            self.runner.run_groups(&lane.workspace, groups, limit)
+            self.build.run_groups(&lane.workspace, groups, limit)
         })
     }
 
@@ -265,7 +271,7 @@ impl Testbed {
             None => {
                 let workspace = Workspace::copy(self.pristine.root())?;
                 Lane {
-                    worker: self.runner.worker_command(&workspace)?.map(TestWorker::new),
+                    worker: self.build.coverage_worker(&workspace)?.map(TestWorker::new),
                     workspace,
                 }
             }

@@ -13,6 +13,7 @@ use walkdir::WalkDir;
 use crate::Error;
 
 /// The copy is deleted when this is dropped.
+#[derive(Debug)]
 pub(crate) struct Workspace {
     scratch: TempDir,
     root: PathBuf,
@@ -86,6 +87,11 @@ impl Workspace {
         self.scratch.path().join(name)
     }
 
+    /// Where a watched test tells what its statements do.
+    pub fn watch_file(&self) -> PathBuf {
+        self.beside("watch.txt")
+    }
+
     /// A folder beside the copy, with nothing in it.
     pub fn empty_folder(&self, name: &str) -> Result<PathBuf, Error> {
         let folder = self.beside(name);
@@ -102,7 +108,7 @@ impl Workspace {
     }
 
     /// As [`Self::command`], for a JVM, which needs a locale to open a path with accents.
-    pub fn jvm_command(&self, program: &str) -> Command {
+    pub fn jvm_command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         self.inside(reprise_process::command_with_locale(program))
     }
 
@@ -110,6 +116,7 @@ impl Workspace {
         command
             .current_dir(&self.root)
             .env("PWD", &self.root)
+            .env("REPRISE_WATCH", self.watch_file())
             .env("TMPDIR", self.beside("tmp"));
         command
     }
@@ -125,8 +132,32 @@ impl Workspace {
         Ok(())
     }
 
+    pub fn remove(&self, path: &Path) -> Result<(), Error> {
+        let path = self.own(path)?;
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(Error::at(&path)(error)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The place of a file, unless a linked folder would lead out of the copy to the user's own.
+    fn own(&self, path: &Path) -> Result<PathBuf, Error> {
+        let place = self.root.join(path);
+        let folder = place
+            .ancestors()
+            .skip(1)
+            .find_map(|folder| fs::canonicalize(folder).ok());
+        match folder.is_some_and(|folder| folder.starts_with(&self.root)) {
+            true => Ok(place),
+            false => Err(Error::Setup(format!(
+                "{} lies in a virtual environment or behind a link, of which no copy is made",
+                path.display()
+            ))),
+        }
+    }
+
     pub fn write(&self, path: &Path, content: &[u8]) -> Result<(), Error> {
-        let path = self.root.join(path);
+        let path = self.own(path)?;
         let folder = path.parent().unwrap_or(&self.root);
         // Python takes bytecode for current if the source has the same size and second.
         let stem = format!("{}.", path.file_stem().unwrap_or_default().display());

@@ -78,6 +78,9 @@ pub fn run_live(
     progress: &dyn Fn(usize, usize),
 ) -> Result<LiveRun, Error> {
     let (command, started) = (TestCommand::new(command)?, Instant::now());
+    for test in suite.ids() {
+        command.check(suite.name(test))?;
+    }
     let left = || {
         live.time_limit.map_or(Duration::MAX, |limit| {
             limit.saturating_sub(started.elapsed())

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use reprise_syntax::Level;
+use reprise_syntax::{Level, SourceFile};
 use reprise_testbed::{Setup, Standing, TestId, Testbed};
 use serde::Serialize;
 
@@ -107,6 +107,14 @@ pub fn measure(
         setup.targets.len()
     ));
     let testbed = Testbed::open(&setup)?;
+    warnings.extend(
+        testbed
+            .program()
+            .files()
+            .iter()
+            .filter_map(SourceFile::warning)
+            .filter(|_| options.test_command.is_none()),
+    );
     let (suite, mut tables) = (testbed.suite(), Tables::default());
 
     let (mut tests, others): (Vec<_>, Vec<_>) = suite.ids().partition(|&id| suite[id].passes());
@@ -122,7 +130,8 @@ pub fn measure(
     ));
 
     progress(&format!("counting what each of {} tests runs", tests.len()));
-    let (mut counter, mut covered, mut partial) = (testbed.counter()?, HashSet::new(), Vec::new());
+    let (mut counter, mut covered, mut partial) =
+        (testbed.counter(&mut warnings)?, HashSet::new(), Vec::new());
     for &id in &tests {
         let counted = counter.count(&suite[id], options.timeout)?;
         if reprise_process::interrupted() {
@@ -141,7 +150,7 @@ pub fn measure(
         let advice = if options.test_command.is_some() {
             "the test command must compile them, with cc or gcc from the PATH"
         } else {
-            "check --source"
+            "check --source, and that the tests do not use an installed version of them"
         };
         return Err(Error(format!(
             "no test runs a statement of the sources; {advice}"

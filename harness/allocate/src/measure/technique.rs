@@ -50,7 +50,7 @@ impl Technique for MeasureTechnique {
         Need::PYTEST.only_for("Python projects"),
         Need::GCOV.only_for("C projects"),
     ];
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const METRICS: &'static [Metric] = &[
         Metric::new("tests", "The tests that pass before any change"),
         Metric::new("partitions", "The partitions"),

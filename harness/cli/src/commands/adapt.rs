@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context as _;
-use indicatif::ProgressBar;
+use reprise_document::save_file;
 use reprise_reduce::{
-    Adaptation, Concern, Cutoff, Formula, Heuristic, Labels, Options, Progress, Reason, Remove,
-    Removed, Setup, Stopped, Strategy,
+    Adaptation, Concern, Cutoff, Formula, Heuristic, Labels, Options, Reason, Remove, Removed,
+    Setup, Stopped, Strategy,
 };
 
+use super::searching::{finish, with_progress};
 use crate::{Exit, arguments, output};
 
 #[derive(clap::Args)]
@@ -72,6 +73,9 @@ pub struct Args {
     /// Give up on the unchanged project after this long, and on one of its tests after a tenth of it
     #[arg(long, default_value = "20m", value_name = "T", value_parser = arguments::duration)]
     test_timeout: Duration,
+    /// Let code go that is reached by tests which fail or flake before any change
+    #[arg(long)]
+    ignore_set_aside: bool,
     /// Give every candidate a real build and a fresh process
     #[arg(long)]
     plain: bool,
@@ -93,6 +97,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
+    check_patch_path(&args)?;
     let mut setup = Setup::new(&args.project, args.target);
     setup.class_path = args
         .classpath
@@ -114,10 +119,11 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     options.remove = args.remove;
     options.time_limit = args.time_limit;
     options.plain = args.plain;
+    options.ignore_set_aside = args.ignore_set_aside;
     options.seed = args.seed;
 
     let adaptation =
-        with_spinner(|progress| reprise_reduce::adapt(&setup, &labels, &options, progress))?;
+        with_progress(|progress| reprise_reduce::adapt(&setup, &labels, &options, progress))?;
     if args.json {
         output::json(&adaptation)?;
         if args.patch.is_none() && str::from_utf8(&adaptation.patch).is_err() {
@@ -134,51 +140,51 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         output::message(report(&adaptation).trim_end());
     }
     if let Some(path) = &args.patch {
-        std::fs::write(path, &adaptation.patch)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        save_file(path, |file| {
+            std::io::Write::write_all(file, &adaptation.patch)
+        })
+        .with_context(|| format!("cannot write {}", path.display()))?;
     }
     finish(adaptation.stopped, args.apply, || {
-        adaptation.apply(&args.project)
+        adaptation.apply_with_backups(&args.project)
     })
 }
 
-/// Shows the progress of a search, for `reduce` too.
-pub(super) fn with_spinner<T>(search: impl FnOnce(&dyn Fn(Progress)) -> T) -> T {
-    let spinner = ProgressBar::new_spinner();
-    spinner.enable_steady_tick(Duration::from_millis(120));
-    let result = search(&|progress| match progress {
-        Progress::Preparing => spinner.set_message("building and testing the unchanged project"),
-        Progress::Warning(warning) => spinner.suspend(|| output::warning(warning)),
-        Progress::Searching {
-            evaluations,
-            removed,
-            ..
-        } => spinner.set_message(format!(
-            "{evaluations} candidates judged, {removed} statements removed"
-        )),
-        Progress::Confirming => spinner.set_message("confirming the result in a fresh process"),
-        _ => {}
-    });
-    spinner.finish_and_clear();
-    result
-}
-
-/// Applies a result if that is wanted, but never after Ctrl-C.
-pub(super) fn finish(
-    stopped: Stopped,
-    applies: bool,
-    apply: impl FnOnce() -> Result<(), reprise_reduce::Error>,
-) -> anyhow::Result<Exit> {
-    if stopped == Stopped::Interrupted {
-        if applies {
-            output::message("the search was interrupted, so no file was changed");
+/// Any file of the project may be an input, so only an earlier patch may be replaced there.
+fn check_patch_path(args: &Args) -> anyhow::Result<()> {
+    let Some((path, Ok(real))) = args.patch.as_ref().map(|path| (path, path.canonicalize())) else {
+        return Ok(());
+    };
+    let class_path = args.classpath.iter().flat_map(std::env::split_paths);
+    let class_path = class_path.map(|entry| {
+        if entry.ends_with("*") {
+            entry.with_file_name("")
+        } else {
+            entry
         }
-        return Ok(Exit::Interrupted);
-    }
-    if applies {
-        apply()?;
-    }
-    Ok(Exit::Done)
+    });
+    let mut inputs = class_path
+        .chain(args.labels.clone())
+        .chain([args.project.clone()]);
+    let is_input = real.is_file()
+        && inputs.any(|input| {
+            input
+                .canonicalize()
+                .is_ok_and(|input| real.starts_with(input))
+        });
+    let is_named_for_it = real
+        .extension()
+        .is_some_and(|extension| extension == "patch" || extension == "diff");
+    let holds_one = || {
+        std::fs::read(&real)
+            .is_ok_and(|text| text.starts_with(b"diff ") || text.starts_with(b"--- a/"))
+    };
+    anyhow::ensure!(
+        !is_input || is_named_for_it || holds_one(),
+        "--patch {} would overwrite an input; choose another place",
+        path.display()
+    );
+    Ok(())
 }
 
 fn report(adaptation: &Adaptation) -> String {

@@ -15,6 +15,7 @@ mod reduce;
 mod report;
 mod reproduce;
 mod run;
+mod searching;
 mod status;
 mod subjects;
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use reprise_reduce::{Algorithm, Aspect, Reduction, Request, Stopped};
 
-use super::adapt::{finish, with_spinner};
+use super::searching::{finish, with_progress};
 use crate::{Exit, arguments, output};
 
 const SHOWN_LINES_OF_FAILURE: usize = 6;
@@ -15,12 +15,13 @@ const SHOWN_LINES_OF_FAILURE: usize = 6;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   reprise reduce tests/test_cart.py --test test_total
+  reprise reduce tests/test_cart.py::test_total --good HEAD~3
   reprise reduce src/test/java/shop/CartTest.java --test total --apply
   reprise reduce Shop.Tests/CartTests.cs --test CartTests.Total
   reprise reduce cart_test.go --test TestTotal --test-command 'go test -run {tests}' --match 'got 3, want 4'
   reprise reduce crash.json --test-command './load {file}' --match 'KeyError' > small.json")]
 pub struct Args {
-    /// The file with the failing test; without --test, an input to --test-command
+    /// The file with the failing test, or the test's id as its runner prints it; without --test, an input to --test-command
     file: PathBuf,
     /// The test: its name, with its class if that is needed to tell it from another
     #[arg(long, value_name = "NAME")]
@@ -28,6 +29,9 @@ pub struct Args {
     /// The project's folder [default: found from FILE]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
+    /// A git revision or a folder on whose code the result must pass
+    #[arg(long, value_name = "REV|DIR")]
+    good: Option<OsString>,
     /// The search: guided, hdd or ddmin
     #[arg(long, default_value = "guided")]
     search: Algorithm,
@@ -46,7 +50,7 @@ pub struct Args {
     /// Recognise the failure by this pattern, in place of its type, message and top frame
     #[arg(long = "match", value_name = "REGEX", allow_hyphen_values = true)]
     pattern: Option<String>,
-    /// Let these differ in the failure: type, message, statement, frame
+    /// Let these differ in the failure: type, message, statement, frame, state
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     ignore: Vec<Aspect>,
     /// Take the unchanged test for hung after this long [default: 30s, or 2m for a command]
@@ -76,6 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         .map(|path| std::env::split_paths(&path).collect());
     request.test = args.test;
     request.project = args.project;
+    request.good = args.good;
     request.search = args.search;
     request.jvm_args = args.jvm_arg;
     request.defines = args.define;
@@ -86,7 +91,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     request.time_limit = args.time_limit;
     request.plain = args.plain;
 
-    let reduction = with_spinner(|progress| reprise_reduce::reduce(&request, progress))?;
+    let reduction = with_progress(|progress| reprise_reduce::reduce(&request, progress))?;
     if args.json {
         output::json(&reduction)?;
         if !args.apply && str::from_utf8(&reduction.reduced).is_err() {
@@ -98,7 +103,9 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         output::bytes(&shown(&reduction))?;
         output::message(&summary(&reduction));
     }
-    finish(reduction.stopped, args.apply, || reduction.apply())
+    finish(reduction.stopped, args.apply, || {
+        reduction.apply_with_backups()
+    })
 }
 
 /// A person wants to see the test, and a pipe the whole file.

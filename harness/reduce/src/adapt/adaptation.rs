@@ -1,6 +1,6 @@
 //! The result of an adaptation.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use reprise_syntax::{Program, SourceFile, Statements};
 use reprise_testbed::{Standing, TestId, Testbed, Until};
@@ -8,7 +8,8 @@ use reprise_trial::Stopped;
 use serde::Serialize;
 
 use super::{Roles, Spectrum};
-use crate::change::{self, Change, as_text};
+use crate::apply::{self, Change};
+use crate::change::as_text;
 use crate::{Error, Removed};
 
 /// A patch that the project's own build and its retained tests have confirmed.
@@ -43,9 +44,14 @@ pub struct Adaptation {
 }
 
 impl Adaptation {
-    /// Changes the files of the project, unless one was edited during the search.
+    /// Changes all files of the project or none, as when one was edited during the search.
     pub fn apply(&self, project: &Path) -> Result<(), Error> {
-        change::apply(&self.changes, project)
+        self.apply_with_backups(project).map(drop)
+    }
+
+    /// As [`Self::apply`], and says where it has left the originals that git cannot restore.
+    pub fn apply_with_backups(&self, project: &Path) -> Result<Vec<PathBuf>, Error> {
+        apply::all(&self.changes, project)
     }
 
     /// What can be said of some removals without knowing how they were found.

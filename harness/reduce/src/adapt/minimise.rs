@@ -10,7 +10,7 @@ use super::confirm::{Finding, confirm, confirmed_steps};
 use super::feature::Feature;
 use super::judge::Judge;
 use super::roles::set_aside;
-use super::{Adaptation, Options, Remove, Roles, Spectrum, Strategy, heuristic};
+use super::{Adaptation, Options, Remove, Roles, Spectrum, Strategy, heuristic, spared};
 use crate::progress::Warnings;
 use crate::search::{Halt, Search, despite_interrupt, unless_interrupted};
 use crate::{Error, Progress};
@@ -35,7 +35,7 @@ pub(super) fn minimise(
 ) -> Result<Minimised, Error> {
     let (program, suite, started) = (testbed.program(), testbed.suite(), Instant::now());
     let spectrum = Spectrum::of(testbed, roles);
-    let plan = heuristic::plan(program, spectrum.as_ref(), options)?;
+    let mut plan = heuristic::plan(program, spectrum.as_ref(), options)?;
     let tried = plan.iter().map(Vec::len).sum();
     let removes_all = options.remove == Remove::All || roles.sacrificed.is_empty();
     let feature = Feature {
@@ -47,13 +47,29 @@ pub(super) fn minimise(
     for warning in testbed.warnings().iter().cloned().chain(set_aside(suite)) {
         warnings.give(warning);
     }
+    let mut spared = spared::unused(testbed, removes_all, &mut warnings)?;
+    let is_all_used = spared.is_empty();
+    if !options.ignore_set_aside {
+        spared.add_all(&spared::of_set_aside(testbed, roles, &mut warnings));
+    }
     if testbed.is_warm() && suite.ids().all(|test| suite[test].reach.is_empty()) {
         warnings.give("no test reaches a statement of the targets");
     }
 
     let mut judge = Judge::new(testbed, &roles.retained, options, progress);
-    let (mut search_time, mut is_whole) = (Duration::ZERO, true);
+    let (mut search_time, mut is_whole) = (Duration::ZERO, is_all_used);
     let (steps, stopped) = loop {
+        // A confirmation may have set more tests aside.
+        for test in roles
+            .retained
+            .iter()
+            .filter(|test| !options.ignore_set_aside && !judge.retained.contains(test))
+        {
+            spared.add_all(&suite[*test].reach);
+        }
+        for level in &mut plan {
+            level.retain(|&id| !program.subtree(id).any(|inner| spared.contains(inner)));
+        }
         let (mut search, search_started) = (Search::new(program, &mut judge), Instant::now());
         let ended = match options.search {
             _ if !removes_all => feature.remove(&mut search, &plan),
@@ -82,9 +98,6 @@ pub(super) fn minimise(
     };
 
     let removed: Statements = steps.iter().flat_map(|(step, _)| step).copied().collect();
-    if !testbed.is_warm() && !removed.is_empty() && removed.len() == program.ids().len() {
-        warnings.give("the tests pass with every statement removed; check that they build and run the copy of the targets");
-    }
     let patched = despite_interrupt(|| Adaptation::of(testbed, roles, &removed))?;
     let stopped = unless_interrupted(stopped);
     let is_exhaustive =

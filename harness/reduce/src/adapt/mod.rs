@@ -12,6 +12,7 @@ mod memory;
 mod minimise;
 mod options;
 mod roles;
+mod spared;
 mod spectrum;
 mod study;
 
@@ -60,7 +61,7 @@ fn with_named_tests(setup: &Setup, patterns: &[Pattern]) -> Result<Setup, Error>
     if command.contains("{report}") || patterns.is_empty() {
         return Ok(setup);
     }
-    if setup.tests.is_empty() || !command.contains("{tests}") {
+    if setup.tests.is_empty() || !command.contains("{tests") {
         let advice = "to sacrifice tests, the test command must write JUnit XML to {report}, or take {tests} with \
             their names given by --tests; or leave them out of the command, and give no labels";
         return Err(Error::Input(advice.to_owned()));

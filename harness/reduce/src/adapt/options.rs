@@ -28,6 +28,8 @@ pub struct Options {
     pub time_limit: Option<Duration>,
     /// Gives every candidate a real build and a fresh process, as the original tool does.
     pub plain: bool,
+    /// Lets code go that tests reach which fail or flake before any change.
+    pub ignore_set_aside: bool,
     /// Breaks ties in the ranking.
     pub seed: u64,
 }

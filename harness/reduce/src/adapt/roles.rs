@@ -12,6 +12,8 @@ use crate::Error;
 pub(super) struct Roles {
     pub sacrificed: Vec<TestId>,
     pub retained: Vec<TestId>,
+    /// The labelled tests that do not pass, and so count for nothing.
+    pub given_up: Vec<TestId>,
 }
 
 impl Roles {
@@ -49,6 +51,10 @@ impl Roles {
         Ok(Self {
             sacrificed,
             retained,
+            given_up: labelled
+                .into_iter()
+                .filter(|&id| !suite[id].passes())
+                .collect(),
         })
     }
 }

@@ -7,7 +7,7 @@ use reprise_testbed::{Ending, Way};
 
 use super::runner::Runner;
 use super::shortened;
-use super::signature::{Location, Signature, in_words};
+use super::signature::{Location, Signature};
 use crate::Error;
 
 /// To find a flaky test, it runs this many times if the runs after the first took less than this.
@@ -18,6 +18,10 @@ const REPEATS: [(usize, Duration); 3] = [
 ];
 /// A candidate may take this many times as long as the slowest of these runs, and this much more.
 const CANDIDATE_LIMIT: (u32, Duration) = (3, Duration::from_secs(2));
+
+pub(super) fn candidate_limit(usual: Duration) -> Duration {
+    usual * CANDIDATE_LIMIT.0 + CANDIDATE_LIMIT.1
+}
 
 /// How the unchanged test fails in one way of running it.
 pub(super) struct Baseline {
@@ -94,7 +98,7 @@ impl Runner<'_> {
                 Signature::new(&failure, location.clone(), pattern, &self.request.ignored)
             });
             if !signature.widen(&failure, &location) {
-                let (first, now) = (shortened(&signature.text), shortened(&in_words(&failure)));
+                let (first, now) = (shortened(&signature.text), shortened(&failure.to_string()));
                 return Ok(Err(Refusal::Doubtful(match is_first {
                     true => format!(
                         "fails, but --match does not find its pattern in the failure:\n{now}"
@@ -120,7 +124,7 @@ impl Runner<'_> {
             Some(signature) => Ok(Baseline {
                 way,
                 signature,
-                limit: slowest * CANDIDATE_LIMIT.0 + CANDIDATE_LIMIT.1,
+                limit: candidate_limit(slowest),
             }),
         })
     }

@@ -1,4 +1,5 @@
-//! The oracle of a reduction: a variant is acceptable if it keeps the rules and fails in the same way.
+//! The oracle of a reduction: a variant is acceptable if it keeps the rules, fails in the same way,
+//! and passes on the good code if that is known.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -82,7 +83,15 @@ impl<'a, 'r> Judge<'a, 'r> {
             self.evaluations += 1;
         }
         let is_there = |failure| signature.is_at(&Location::of(failure, self.runner.target, &text));
-        Ok(is_allowed && self.seen[&key].as_ref().is_some_and(is_there))
+        let fails_alike = is_allowed && self.seen[&key].as_ref().is_some_and(is_there);
+        if fails_alike
+            && let Some(good) = &mut self.runner.good
+            && !good.passes(text.bytes())?
+        {
+            self.seen.insert(key, None);
+            return Ok(false);
+        }
+        Ok(fails_alike)
     }
 }
 

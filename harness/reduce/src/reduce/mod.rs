@@ -2,16 +2,21 @@
 //! in C#"), or of an input: observe the failure, search, confirm.
 
 mod baseline;
+mod conduct;
+mod good;
 mod guided;
 mod judge;
+mod locate;
 mod meaning;
 mod message;
 mod parts;
+mod proof;
 mod request;
 mod rules;
 mod runner;
 mod signature;
 mod slice;
+mod state;
 mod study;
 mod target;
 
@@ -19,11 +24,12 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use reprise_syntax::Statements;
-use reprise_testbed::Way;
+use reprise_testbed::{Ending, Way};
 use reprise_trial::Stopped;
 use serde::Serialize;
 
 use baseline::Baseline;
+use good::Good;
 use guided::Guided;
 use judge::Judge;
 use parts::Text;
@@ -31,10 +37,12 @@ pub use request::{Algorithm, Aspect, Request};
 use rules::Rules;
 use runner::Runner;
 use signature::{Location, Signature};
+use state::State;
 pub use study::Reduce;
 use target::Target;
 
-use crate::change::{self, Change, as_text};
+use crate::apply::{self, Change};
+use crate::change::as_text;
 use crate::progress::Warnings;
 use crate::search::{Deadline, Halt, Search, despite_interrupt, levels, unless_interrupted};
 use crate::{Error, Progress, Removed};
@@ -69,13 +77,18 @@ pub struct Reduction {
 impl Reduction {
     /// Overwrites the file, unless it was edited during the search.
     pub fn apply(&self) -> Result<(), Error> {
+        self.apply_with_backups().map(drop)
+    }
+
+    /// As [`Self::apply`], and says where the original was left if git cannot restore it.
+    pub fn apply_with_backups(&self) -> Result<Vec<PathBuf>, Error> {
         let (path, before) = self.original.clone();
         let change = Change {
             path: path.display().to_string(),
             before,
             after: self.reduced.clone(),
         };
-        change::apply(&[change], Path::new(""))
+        apply::all(&[change], Path::new(""))
     }
 }
 
@@ -91,6 +104,11 @@ pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reductio
     progress(Progress::Preparing);
     let mut runner = Runner::open(&target, request)?;
     let mut baseline = runner.baseline(if request.plain { Way::Fresh } else { Way::Fast })?;
+    runner.prove_copy_is_read(&baseline)?;
+    if let Some(name) = &request.good {
+        runner.good = Some(Good::open(&target, name, baseline.way, runner.timeout())?);
+    }
+    let mut state = state(&mut runner, &baseline)?;
     let deadline = Deadline::after(request.time_limit);
 
     let mut evaluations = 0;
@@ -100,8 +118,14 @@ pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reductio
                 "the failure differs unless it has a fresh process and a new copy of the project, so every candidate gets these, which is slow",
             );
         }
-        let (removed, stopped) =
-            search(&mut runner, &baseline, deadline, &mut evaluations, progress)?;
+        let (removed, stopped) = search(
+            &mut runner,
+            &baseline,
+            &state.needed,
+            deadline,
+            &mut evaluations,
+            progress,
+        )?;
         progress(Progress::Confirming);
         if despite_interrupt(|| runner.confirms(&baseline.signature, &removed))? {
             break (removed, stopped);
@@ -133,13 +157,24 @@ pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reductio
     }
     if statements > 0 && removed.len() == statements {
         warnings.give(match target.has_command() {
-            true => {
-                "the command fails with everything removed; check that it reads the copy of the file, as {file} does"
-            }
+            true => "the command fails with everything removed, so the failure needs nothing of the file",
             false => {
                 "the test fails with every statement removed, so the failure comes from its set-up or its framework"
             }
         });
+    }
+    state.doubtful.add_all(&state.needed);
+    if let Some(id) = state.doubtful.iter().rfind(|&id| removed.contains(id)) {
+        let Removed {
+            file,
+            lines: [line, _],
+            text,
+            ..
+        } = target.describe(id);
+        warnings.give(format!(
+            "{file}:{line}: `{}` went, though it may change what the failing statement reads; check that the result passes on correct code, or give --good",
+            text.lines().next().unwrap_or_default()
+        ));
     }
     let text = target.parts.render(&removed, false);
     Ok(Reduction {
@@ -159,17 +194,49 @@ pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reductio
     })
 }
 
+/// What makes the state that the failing statement reads. Good code is a better judge of that.
+fn state(runner: &mut Runner, Baseline { signature, .. }: &Baseline) -> Result<State, Error> {
+    let is_wanted = runner.good.is_none()
+        && !signature.ignores(Aspect::State)
+        && !signature.ignores(Aspect::Statement);
+    let Some(test) = runner.target.parts.test().filter(|_| is_wanted) else {
+        return Ok(State::default());
+    };
+    let watched = runner.replayer.watch(test, runner.timeout())?;
+    // Watching may have changed the run.
+    let effects = watched.filter(
+        |(ending, _)| matches!(ending, Ending::Failed(failure) if signature.says_the_same(failure)),
+    );
+    let Location {
+        statements,
+        callers,
+        ..
+    } = &signature.location;
+    let mut failing: Statements = statements.iter().chain(callers).copied().collect();
+    failing.add_all(&Rules::new(test, signature).core());
+    Ok(State::read_by(
+        test,
+        &failing,
+        effects.as_ref().map(|(_, effects)| effects),
+    ))
+}
+
+/// Only our own search is bound to keep `state`.
 fn search(
     runner: &mut Runner,
     baseline: &Baseline,
+    state: &Statements,
     deadline: Deadline,
     evaluations: &mut usize,
     progress: &dyn Fn(Progress),
 ) -> Result<(Statements, Stopped), Error> {
     let (parts, algorithm) = (&runner.target.parts, runner.request.search);
-    let rules = parts
+    let mut rules = parts
         .test()
         .map(|test| Rules::new(test, &baseline.signature));
+    if let (Some(rules), Algorithm::Guided) = (&mut rules, algorithm) {
+        rules.pin(state);
+    }
     let mut judge = Judge::new(runner, baseline, rules.as_ref(), deadline, progress);
     let mut search = Search::new(parts, &mut judge);
     let ended = match (algorithm, parts.test().zip(rules.as_ref())) {

@@ -1,7 +1,7 @@
 //! What to reduce, and how.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
-
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -11,12 +11,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Request {
-    /// The file to reduce. It is only read.
+    /// The file to reduce, which is only read; or a test's id as its runner prints it.
     pub file: PathBuf,
     /// The name of the test in it. With none, the file is an input to the test command.
     pub test: Option<String>,
     /// The project's folder. By default it is found from the file.
     pub project: Option<PathBuf>,
+    /// A folder or a git revision on whose code the result must pass.
+    pub good: Option<OsString>,
     /// The search.
     pub search: Algorithm,
     /// The jars or assemblies of sources that have no build tool. `DIR/*` is all in a folder.
@@ -48,6 +50,7 @@ impl Request {
             file: file.into(),
             test: None,
             project: None,
+            good: None,
             search: Algorithm::default(),
             class_path: None,
             jvm_args: Vec::new(),
@@ -90,4 +93,6 @@ pub enum Aspect {
     Statement,
     /// Its top frame in the project.
     Frame,
+    /// What the objects that the failing statement reads have been through.
+    State,
 }

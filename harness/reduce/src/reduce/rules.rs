@@ -73,6 +73,11 @@ impl<'a> Rules<'a> {
         rules
     }
 
+    /// Has these statements stay in any case.
+    pub fn pin(&mut self, statements: &Statements) {
+        self.pinned.add_all(statements);
+    }
+
     /// Only the rule on variables.
     pub fn of_variables(test: &'a TestBody) -> Self {
         Self {

@@ -6,6 +6,7 @@ use reprise_syntax::Statements;
 use reprise_testbed::{Ending, Replayer, Way};
 
 use super::Request;
+use super::good::Good;
 use super::parts::Text;
 use super::signature::{Location, Signature};
 use super::target::Target;
@@ -19,17 +20,19 @@ pub(super) struct Runner<'a> {
     pub target: &'a Target,
     pub request: &'a Request,
     pub replayer: Replayer,
+    pub good: Option<Good>,
     /// Whether the unchanged test has failed in any run so far.
     pub has_failed: bool,
 }
 
 impl<'a> Runner<'a> {
     pub fn open(target: &'a Target, request: &'a Request) -> Result<Self, Error> {
-        let replayer = target.replayer()?;
+        let replayer = target.replayer(None)?;
         Ok(Self {
             target,
             request,
             replayer,
+            good: None,
             has_failed: false,
         })
     }
@@ -49,13 +52,20 @@ impl<'a> Runner<'a> {
         self.request.test_timeout.unwrap_or(usual)
     }
 
-    /// Whether a variant fails as the signature says, in a fresh process.
+    /// Whether a variant fails as the signature says, and passes on any good code, in fresh processes.
     pub fn confirms(
         &mut self,
         signature: &Signature,
         removed: &Statements,
     ) -> Result<bool, reprise_testbed::Error> {
-        self.fails_alike(Way::Fresh, signature, removed, self.timeout())
+        let text = self.text(Way::Fresh, removed);
+        Ok(
+            self.fails_alike(Way::Fresh, signature, removed, self.timeout())?
+                && self
+                    .good
+                    .as_mut()
+                    .map_or(Ok(true), |good| good.confirms(text.bytes()))?,
+        )
     }
 
     pub fn fails_alike(

@@ -73,6 +73,7 @@ pub(super) struct Signature {
     pub unstable: Vec<String>,
     kind: String,
     message: Template,
+    passing_cases: Vec<usize>,
     pattern: Option<Regex>,
     ignored: Vec<Aspect>,
 }
@@ -93,10 +94,11 @@ impl Signature {
         }
         Self {
             location,
-            text: in_words(failure),
+            text: failure.to_string(),
             unstable: Vec::new(),
             kind: failure.kind.clone(),
             message: Template::of(&failure.message),
+            passing_cases: failure.passing_cases.clone(),
             pattern: pattern.cloned(),
             ignored,
         }
@@ -108,6 +110,8 @@ impl Signature {
 
     /// Takes in another run of the unchanged test, and says whether it failed alike.
     pub fn widen(&mut self, failure: &Failure, location: &Location) -> bool {
+        self.passing_cases
+            .retain(|case| failure.passing_cases.contains(case));
         if !self.ignores(Aspect::Message) {
             self.unstable
                 .extend(self.message.widen(&failure.message).unwrap_or_default());
@@ -117,9 +121,13 @@ impl Signature {
 
     pub fn says_the_same(&self, failure: &Failure) -> bool {
         let is_found = |pattern: &Regex| {
-            pattern.is_match(&failure.message) || pattern.is_match(&in_words(failure))
+            pattern.is_match(&failure.message) || pattern.is_match(&failure.to_string())
         };
         self.pattern.as_ref().is_none_or(is_found)
+            && self
+                .passing_cases
+                .iter()
+                .all(|case| failure.passing_cases.binary_search(case).is_ok())
             && (self.ignores(Aspect::Type) || failure.kind == self.kind)
             && (self.ignores(Aspect::Message) || self.message.matches(&failure.message))
     }
@@ -134,9 +142,4 @@ impl Signature {
         (self.ignores(Aspect::Statement) || shares_statement)
             && (self.ignores(Aspect::Frame) || own.frames == other.frames)
     }
-}
-
-pub(super) fn in_words(failure: &Failure) -> String {
-    let parts = [failure.kind.as_str(), &failure.message];
-    Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(": ")
 }

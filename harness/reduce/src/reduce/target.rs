@@ -1,15 +1,16 @@
 //! The thing that is reduced, and the project in which it runs.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use regex::{Regex, RegexBuilder};
 use reprise_syntax::StatementId;
-use reprise_testbed::{Replay, Replayer, Setup, project_of};
+use reprise_testbed::{Replay, Replayer, Setup, Version, project_of};
 
-use super::Request;
 use super::parts::Parts;
+use super::{Request, locate};
 use crate::{Error, Removed};
 
 /// More than any file that is accepted, so that a device with no end is refused too.
@@ -25,13 +26,17 @@ pub(super) struct Target {
     pub original: Vec<u8>,
     pub pattern: Option<Regex>,
     pub warnings: Vec<String>,
+    /// The file of the class that inherits the test, if that is another.
+    heir: Option<String>,
     setup: Setup,
     defines: Vec<String>,
 }
 
 impl Target {
     pub fn read(request: &Request) -> Result<Self, Error> {
-        let (path, original) = read_file(request)?;
+        let split = locate::split_id(request);
+        let request = split.as_ref().unwrap_or(request);
+        let (named, mut original) = read_file(request)?;
         let shown = request.file.display().to_string();
         let pattern = request.pattern.as_ref().map(|pattern| {
             let regex = RegexBuilder::new(pattern)
@@ -43,13 +48,19 @@ impl Target {
             })
         });
         let mut warnings = Vec::new();
-        let mut parts = Parts::parse(
-            &shown,
-            original.clone(),
-            request.test.as_deref(),
-            &mut warnings,
-        )
-        .map_err(reprise_testbed::Error::from)?;
+        let name = request.test.as_deref();
+        let (path, mut parts) = match Parts::parse(&shown, original.clone(), name, &mut warnings) {
+            Ok(parts) => (named.clone(), parts),
+            Err(error) => {
+                let is_missing = matches!(error, reprise_syntax::Error::NoTest { .. });
+                let inherited = name
+                    .filter(|_| is_missing)
+                    .and_then(|name| locate::inherited(&named, name, request.project.as_deref()));
+                let (path, test) = inherited.ok_or(reprise_testbed::Error::from(error))?;
+                original.clone_from(&test.file().text);
+                (path, Parts::Test(Box::new(test)))
+            }
+        };
         let project = match &request.project {
             Some(project) => {
                 fs::canonicalize(project).map_err(|error| unreadable(project, &error))?
@@ -71,6 +82,8 @@ impl Target {
         if let Parts::Test(test) = &mut parts {
             test.set_path(&file);
         }
+        let heir = named.strip_prefix(&project).ok().filter(|_| named != path);
+        let heir = heir.map(|heir| heir.to_string_lossy().into_owned());
         let mut setup = Setup::new(project, [&file]);
         setup.class_path = request.class_path.clone();
         setup.jvm_args = request.jvm_args.clone();
@@ -80,6 +93,7 @@ impl Target {
         Ok(Self {
             pattern: pattern.transpose()?,
             defines: request.defines.clone(),
+            heir,
             parts,
             file,
             path,
@@ -89,9 +103,16 @@ impl Target {
         })
     }
 
-    /// Copies and builds the project.
-    pub fn replayer(&self) -> Result<Replayer, reprise_testbed::Error> {
+    /// The code of a folder or a git revision, with today's tests.
+    pub fn version(&self, name: &OsStr) -> Result<Version, reprise_testbed::Error> {
+        Version::open(&self.setup, name, &self.file)
+    }
+
+    /// Copies and builds the project, or another version of it.
+    pub fn replayer(&self, version: Option<&Version>) -> Result<Replayer, reprise_testbed::Error> {
         let replay = Replay {
+            version,
+            heir: self.heir.as_deref(),
             setup: &self.setup,
             file: &self.file,
             test: self.parts.test(),

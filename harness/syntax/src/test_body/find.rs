@@ -5,11 +5,12 @@ use std::fmt;
 use regex::{Regex, regex};
 use tree_sitter::Node;
 
+use super::classes::lineage;
 use crate::language::lists;
 use crate::parse::{MAX_DEPTH, Parsed, children, code_children, lines_of};
 use crate::{Error, Language};
 
-const CLASSES: &str = "class_declaration class_definition record_declaration interface_declaration \
+pub(super) const CLASSES: &str = "class_declaration class_definition record_declaration interface_declaration \
     enum_declaration struct_declaration mod_item";
 const FUNCTIONS: &str = "method_declaration function_definition function_declaration function_item";
 const CALLBACKS: &str = "arrow_function function_expression func_literal";
@@ -70,7 +71,7 @@ type Found<'t> = (TestName, Node<'t>);
 pub(super) fn find<'t>(parsed: &'t Parsed, wanted: &str) -> Result<Found<'t>, Error> {
     let tests = all(parsed);
     let (path, name) = (parsed.path.clone(), wanted.to_owned());
-    let mut found = matching(&tests, wanted);
+    let mut found = matching(parsed, &tests, wanted);
     if found.iter().any(|(_, node)| is_marked(parsed, *node)) {
         found.retain(|(_, node)| is_marked(parsed, *node));
     }
@@ -86,10 +87,11 @@ pub(super) fn find<'t>(parsed: &'t Parsed, wanted: &str) -> Result<Found<'t>, Er
             Err(Error::NoTest { path, name, advice })
         }
         _ => {
-            let choice = |(test, node): &Found| match matching(&tests, &test.to_string()).len() {
-                1 => format!("`{test}`"),
-                _ => format!("`{test}:{}`", node.start_position().row + 1),
-            };
+            let choice =
+                |(test, node): &Found| match matching(parsed, &tests, &test.to_string()).len() {
+                    1 => format!("`{test}`"),
+                    _ => format!("`{test}:{}`", node.start_position().row + 1),
+                };
             let choices: Vec<_> = found.iter().take(SHOWN_CHOICES).map(choice).collect();
             let choices = choices.join(", ");
             Err(Error::Ambiguous {
@@ -103,7 +105,7 @@ pub(super) fn find<'t>(parsed: &'t Parsed, wanted: &str) -> Result<Found<'t>, Er
 
 /// Tries the readings of a name in turn: as it stands, with a line, with a case, and with a class
 /// that inherits the test.
-fn matching<'t>(tests: &[Found<'t>], wanted: &str) -> Vec<Found<'t>> {
+fn matching<'t>(parsed: &Parsed, tests: &[Found<'t>], wanted: &str) -> Vec<Found<'t>> {
     let wanted = wanted.trim();
     let wanted = wanted.split_once(".py::").map_or(wanted, |(_, rest)| rest);
     let ending = |name: &str| -> Vec<Found> {
@@ -125,7 +127,7 @@ fn matching<'t>(tests: &[Found<'t>], wanted: &str) -> Vec<Found<'t>> {
         && let Some((name, line)) = wanted.rsplit_once(':')
         && let Ok(line) = line.parse::<usize>()
     {
-        found = ending(name);
+        found = matching(parsed, tests, name);
         found.retain(|(_, node)| {
             let [first, last] = lines_of(*node);
             (first..=last).contains(&line)
@@ -137,12 +139,28 @@ fn matching<'t>(tests: &[Found<'t>], wanted: &str) -> Vec<Found<'t>> {
     }
     let (name, case) = wanted.split_at(wanted.find(['[', '(']).unwrap_or(wanted.len()));
     found = ending(name);
-    if let ([.., heir, function], true) = (&words(name).collect::<Vec<_>>()[..], found.is_empty()) {
+    let asked = Vec::from_iter(words(name));
+    if let ([.., heir, function], true) = (&asked[..], found.is_empty()) {
         found = ending(function);
         found.retain(|(test, _)| !test.classes.is_empty() && !name.contains(' '));
-        found
-            .iter_mut()
-            .for_each(|(test, _)| test.classes = vec![heir.to_string()]);
+        // If the heir stands in another file, any class here may be its base.
+        let bases = lineage(parsed, heir);
+        let rank = |(test, _): &Found| {
+            bases
+                .iter()
+                .position(|base| Some(base) == test.classes.last())
+        };
+        let nearest = found.iter().filter_map(rank).min();
+        found.retain(|test| bases.is_empty() || (nearest.is_some() && rank(test) == nearest));
+        let is_nested = parsed.language == Language::Python && name.contains("::");
+        let classes = if is_nested {
+            &asked[..asked.len() - 1]
+        } else {
+            std::slice::from_ref(heir)
+        };
+        for (test, _) in &mut found {
+            test.classes = classes.iter().map(|class| class.to_string()).collect();
+        }
     }
     found
         .iter_mut()

@@ -4,14 +4,18 @@
 //! then take its place.
 
 mod category;
+mod classes;
+mod comments;
 mod find;
 mod render;
 mod variables;
+mod watch;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 pub use category::Category;
+pub use classes::bases_of;
 pub use find::TestName;
 pub use render::{Place, Rendered};
 pub use variables::{Variable, Variables};
@@ -25,7 +29,12 @@ pub struct TestBody {
     program: Program,
     name: TestName,
     lines: [usize; 2],
+    /// The offset at which the test ends.
+    end: usize,
     variables: Vec<Variables>,
+    /// The name of each variable, and whether a statement of the test binds it.
+    names: Vec<(String, bool)>,
+    comments: Vec<Range<usize>>,
     /// String literals of several lines, whose indentation is part of their value.
     long_strings: Vec<Range<usize>>,
 }
@@ -38,12 +47,15 @@ impl TestBody {
         let mut program = Program::default();
         program.add_below(node, &parsed, text)?;
         program.files[0].unparsed_line = first_error(node);
-        let (variables, long_strings) = variables::analyse(&program, node, &parsed.source);
+        let (variables, names, long_strings) = variables::analyse(&program, node, &parsed.source);
         Ok(Self {
             program,
             name,
             lines: lines_of(node),
+            end: node.end_byte(),
             variables,
+            names,
+            comments: comments::on_lines(parsed.tree.root_node(), lines_of(node)),
             long_strings,
         })
     }
@@ -76,6 +88,21 @@ impl TestBody {
     /// What a statement does with variables, without the statements nested in it.
     pub fn variables(&self, id: StatementId) -> &Variables {
         &self.variables[id.index()]
+    }
+
+    /// A variable's name.
+    pub fn name_of(&self, variable: Variable) -> &str {
+        &self.names[variable.index()].0
+    }
+
+    /// Whether a statement of the test introduces it, unlike a parameter, a field or a class.
+    pub fn is_local(&self, variable: Variable) -> bool {
+        self.names[variable.index()].1
+    }
+
+    /// Has the test run through a class that inherits it.
+    pub fn set_heir(&mut self, classes: Vec<String>) {
+        self.name.classes = classes;
     }
 
     /// The statements directly inside one, or those of the test's own block.

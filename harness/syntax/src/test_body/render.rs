@@ -113,19 +113,44 @@ impl<'a> Renderer<'a> {
     /// Writes `bytes` with the statements inside `parent`, and `shift` bytes less of indentation.
     fn around(&mut self, parent: Option<StatementId>, bytes: Range<usize>, shift: usize) {
         let (test, mut at) = (self.test, bytes.start);
+        let mut kept_in = None;
         for id in test.children(parent) {
-            let (own, heirs) = (&test.program[id].bytes, self.heirs(id));
+            let (own, heirs, slot) = (
+                &test.program[id].bytes,
+                self.heirs(id),
+                test.program[id].slot,
+            );
             if heirs.is_empty() {
-                let (gone, replacement) = self.deleter.delete(&test.program, id);
+                let (gone, replacement) = self.delete(id, kept_in != Some(slot), shift);
                 self.copy(at.min(gone.start)..gone.start, shift);
-                at = gone.end + self.lines.replace(replacement, &self.source[gone.end..]);
+                at = gone.end + self.lines.replace(&replacement, &self.source[gone.end..]);
             } else {
                 self.copy(at.min(own.start)..own.start, shift);
                 self.replace(id, &heirs, shift);
-                at = own.end;
+                (at, kept_in) = (own.end, Some(slot));
             }
         }
         self.copy(at.min(bytes.end)..bytes.end, shift);
+    }
+
+    /// The bytes that go with a statement, and what takes their place. It `leads` if nothing before
+    /// it in its block stays.
+    fn delete(&mut self, id: StatementId, leads: bool, shift: usize) -> (Range<usize>, String) {
+        let (gone, replacement) = self.deleter.delete(&self.test.program, id);
+        let in_block = matches!(self.test.program[id].slot, Slot::Block { .. });
+        let lines = in_block.then(|| {
+            self.test
+                .with_comments(gone.clone(), leads && replacement.is_empty())
+        });
+        match lines.flatten() {
+            Some(lines) if replacement.is_empty() => (lines, String::new()),
+            Some(lines) => {
+                let indent = self.layout(id).0;
+                let indent = String::from_utf8_lossy(&indent[shift.min(indent.len())..]);
+                (lines, format!("{indent}{replacement}"))
+            }
+            None => (gone, replacement.to_owned()),
+        }
     }
 
     /// The statement itself if it stays, or else the outermost of those in it that do.

@@ -55,6 +55,13 @@ const NAMES: &str = "identifier implicit_parameter shorthand_property_identifier
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Variable(usize);
 
+impl Variable {
+    /// Its number in its test.
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
 /// What one statement does with variables.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
@@ -87,12 +94,15 @@ struct Mention<'a> {
     is_called: bool,
 }
 
-/// The variables of each statement below `root`, and the string literals of several lines.
+/// The name of each variable, and whether a statement binds it.
+type Names = Vec<(String, bool)>;
+
+/// The variables of each statement below `root`, their names, and the string literals of several lines.
 pub(super) fn analyse(
     program: &Program,
     root: Node,
     source: &str,
-) -> (Vec<Variables>, Vec<Range<usize>>) {
+) -> (Vec<Variables>, Names, Vec<Range<usize>>) {
     let language = program.files[0].language;
     let numbers: HashMap<_, _> = program
         .ids()
@@ -168,10 +178,8 @@ pub(super) fn analyse(
         }
         pending[first..].reverse();
     }
-    (
-        resolve(&mentions, &outer_scopes, numbers.len()),
-        long_strings,
-    )
+    let (variables, names) = resolve(&mentions, &outer_scopes, numbers.len());
+    (variables, names, long_strings)
 }
 
 fn is_own_member(node: Node, source: &str) -> bool {
@@ -187,7 +195,7 @@ fn resolve(
     mentions: &[Mention],
     outer_scopes: &[Option<usize>],
     statements: usize,
-) -> Vec<Variables> {
+) -> (Vec<Variables>, Names) {
     // Each variable, with the first statement that binds it; none for the test's parameters.
     let mut known: HashMap<_, (Variable, Option<usize>)> = HashMap::new();
     for mention in mentions
@@ -229,5 +237,9 @@ fn resolve(
             own.writes.push(variable);
         }
     }
-    all
+    let mut names = vec![Default::default(); known.len()];
+    for ((_, name), (variable, binder)) in known {
+        names[variable.0] = (name.to_owned(), binder.is_some());
+    }
+    (all, names)
 }

@@ -7,9 +7,9 @@ use regex::Regex;
 use reprise_process::End;
 
 use super::{CommandLine, Ran, UNTESTABLE};
-use crate::junit_xml::Case;
-use crate::replay::Player;
+use crate::junit_xml::{Case, Unread};
 use crate::tool::{log, status};
+use crate::toolchain::{Build, Built, Listing, Plain};
 use crate::workspace::Workspace;
 use crate::{Ending, Error, Failure, Frame, Replay, Verdict};
 
@@ -20,10 +20,9 @@ static ANY_PLACE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"([\w./@+-]+\.\w+){LINE}")).expect("the pattern is valid")
 });
 
-pub(crate) struct CommandPlayer {
+struct OneTest {
     command: CommandLine,
     file: String,
-    tests: Vec<String>,
     /// The name of the test's function, unless the file is an input.
     function: Option<String>,
     pattern: Option<Regex>,
@@ -31,28 +30,29 @@ pub(crate) struct CommandPlayer {
     own_place: Regex,
 }
 
-impl CommandPlayer {
-    pub fn new(text: &str, replay: Replay) -> Result<Self, Error> {
-        let file = replay.file;
-        let command = CommandLine::parse(text)?;
-        if replay.pattern.is_none() && !command.has("{report}") {
-            return Err(Error::Setup(
-                "give --match REGEX to recognise the failure in the command's output, or have the command write JUnit XML to {report}"
-                    .to_owned(),
-            ));
-        }
-        let name = regex::escape(file.rsplit('/').next().unwrap_or(file));
-        Ok(Self {
-            command,
-            file: file.to_owned(),
-            tests: replay.setup.tests.clone(),
-            function: replay.test.map(|test| test.name().function.clone()),
-            pattern: replay.pattern.cloned(),
-            own_place: Regex::new(&format!(r"(?:^|[^\w-]){name}{LINE}"))
-                .expect("the name is escaped"),
-        })
+pub(super) fn build(command: CommandLine, replay: Replay) -> Result<Built, Error> {
+    let file = replay.file;
+    if replay.pattern.is_none() && !command.has("report") {
+        return Err(Error::Setup(
+            "give --match REGEX to recognise the failure in the command's output, or have the command write JUnit XML to {report}"
+                .to_owned(),
+        ));
     }
+    let name = regex::escape(file.rsplit('/').next().unwrap_or(file));
+    let build = OneTest {
+        command,
+        file: file.to_owned(),
+        function: replay.test.map(|test| test.name().function.clone()),
+        pattern: replay.pattern.cloned(),
+        own_place: Regex::new(&format!(r"(?:^|[^\w-]){name}{LINE}")).expect("the name is escaped"),
+    };
+    Ok(Built::new(
+        build,
+        Listing::Named(replay.setup.tests.clone()),
+    ))
+}
 
+impl OneTest {
     /// The lines of the file that `text` mentions, each with its offset. A compiler's warnings
     /// come and go with unrelated statements.
     fn mentions(&self, text: &str) -> Vec<(usize, Frame)> {
@@ -87,10 +87,10 @@ impl CommandPlayer {
             .find('\n')
             .map_or(text.len(), |at| found.end() + at);
         Some(Failure {
-            kind: String::new(),
             message: text[start..rest].to_owned(),
             frames: near.map(|(_, frame)| frame).collect(),
             is_unordered: true,
+            ..Failure::default()
         })
     }
 
@@ -138,6 +138,7 @@ impl CommandPlayer {
             },
             kind,
             is_unordered: true,
+            ..Failure::default()
         })
     }
 
@@ -154,14 +155,13 @@ impl CommandPlayer {
         match (status(&output), report) {
             (Some(UNTESTABLE), _) => Ending::Unbuildable(log(&output)),
             (_, Some(Ok(cases))) => self.reported(copy, cases),
-            (Some(0), Some(Err(cause))) => Ending::NotRun(format!(
-                "the command wrote no JUnit XML to {{report}}: {cause}"
-            )),
+            (Some(0), Some(Err(cause))) => Ending::NotRun(cause.of_command()),
             (Some(0), None) => Ending::Passed,
-            (_, report) => match matched() {
-                Some(failure) => Ending::Failed(failure),
-                None if report.is_some() => Ending::Unbuildable(log(&output)),
-                None => Ending::Failed(Failure {
+            (_, report) => match (matched(), report) {
+                (Some(failure), _) => Ending::Failed(failure),
+                (None, Some(Err(cause @ Unread::Damaged(_)))) => Ending::NotRun(cause.of_command()),
+                (None, Some(_)) => Ending::Unbuildable(log(&output)),
+                (None, None) => Ending::Failed(Failure {
                     message: log(&output),
                     ..Failure::default()
                 }),
@@ -170,12 +170,10 @@ impl CommandPlayer {
     }
 }
 
-impl Player for CommandPlayer {
-    fn fresh(&mut self, copy: &Workspace, limit: Duration) -> Result<Ending, Error> {
-        let tests: Vec<_> = self.tests.iter().map(String::as_str).collect();
-        let ran = self
-            .command
-            .run_in(copy, std::slice::from_ref(&self.file), &tests, limit)?;
-        Ok(self.ending(copy, ran))
+impl Build for OneTest {
+    fn run(&self, copy: &Workspace, tests: &[&str], limit: Duration) -> Result<Plain, Error> {
+        let files = std::slice::from_ref(&self.file);
+        let ran = self.command.run_in(copy, files, tests, limit)?;
+        Ok(self.ending(copy, ran).into())
     }
 }

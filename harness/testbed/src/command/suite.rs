@@ -4,83 +4,78 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use reprise_process::Output;
-use reprise_syntax::Program;
 
 use super::{CommandLine, Ran, UNTESTABLE};
-use crate::junit_xml::Case;
+use crate::junit_xml::{Case, Unread};
 use crate::run::Results;
-use crate::runner::{FirstRun, Plain, Prepared, Runner};
 use crate::tool::{log, status};
+use crate::toolchain::{Build, Built, Listing, Plain, Project};
 use crate::workspace::Workspace;
-use crate::{Error, Setup, Test, Verdict};
+use crate::{Error, Verdict};
 
 /// The one test of a command that neither reports tests nor is told any.
 const WHOLE_COMMAND: &str = "the test command";
 
-pub(crate) struct CommandSuite {
+struct CommandSuite {
     line: CommandLine,
     files: Vec<String>,
     /// Whether tests need their class to be told apart.
     qualified: bool,
 }
 
-impl CommandSuite {
-    pub fn prepare(
-        text: &str,
-        setup: &Setup,
-        program: &Program,
-        workspace: &Workspace,
-    ) -> Result<Prepared, Error> {
-        let files = program.files().iter().map(|file| file.path.clone());
-        let mut command = Self {
-            line: CommandLine::parse(text)?,
-            files: files.collect(),
-            qualified: false,
-        };
-        if !setup.tests.is_empty() && !command.line.has("{tests}") {
-            return Err(Error::Setup(
-                "the test command needs {tests} to be told which tests to run".to_owned(),
-            ));
-        }
-        let names: Vec<_> = setup.tests.iter().map(String::as_str).collect();
-        let mut warnings = Vec::new();
-        let Ran { output, report } =
-            command
-                .line
-                .run_in(workspace, &command.files, &names, setup.timeout)?;
-        let results = if let Some(report) = report {
-            let cases = report.map_err(|cause| match output.success() {
-                true => Error::NoTests(format!(
-                    "the test command wrote no JUnit XML to {{report}}: {cause}"
-                )),
-                false => Error::Build(log(&output)),
-            })?;
-            let mut seen = HashSet::new();
-            let distinct: HashSet<_> = cases.iter().map(|case| (&case.class, &case.name)).collect();
-            command.qualified = !distinct.iter().all(|(_, name)| seen.insert(name));
-            command.reported(cases, &output).map_err(Error::Build)?
-        } else {
-            warnings.push(
-                "the test command has no {report}, so Reprise cannot tell when no test ran"
-                    .to_owned(),
-            );
-            let results = command
-                .unreported(workspace, &names, &output, setup.timeout)?
-                .map_err(Error::Build)?;
-            if let Some(failure) = results.failure().filter(|_| names.is_empty()) {
-                return Err(Error::Setup(format!(
-                    "the test command fails before any change:\n{failure}"
-                )));
-            }
-            results
-        };
-        Ok(Prepared {
-            runner: Box::new(command),
-            first_run: FirstRun::Done(results),
-            warnings,
-        })
+pub(super) fn build(
+    line: CommandLine,
+    project: &Project,
+    workspace: &Workspace,
+) -> Result<Built, Error> {
+    let (setup, files) = (project.setup, project.files.iter());
+    let mut command = CommandSuite {
+        line,
+        files: files.map(|file| file.path.clone()).collect(),
+        qualified: false,
+    };
+    if !setup.tests.is_empty() && !command.line.has("tests") {
+        return Err(Error::Setup(
+            "the test command needs {tests} to be told which tests to run".to_owned(),
+        ));
     }
+    let names: Vec<_> = setup.tests.iter().map(String::as_str).collect();
+    let mut warnings = Vec::new();
+    let Ran { output, report } =
+        command
+            .line
+            .run_in(workspace, &command.files, &names, setup.timeout)?;
+    let results = if let Some(report) = report {
+        let cases = report.map_err(|cause| match cause {
+            Unread::Damaged(_) => Error::Setup(cause.of_command()),
+            Unread::Missing if output.success() => Error::NoTests(cause.of_command()),
+            Unread::Missing => Error::Build(log(&output)),
+        })?;
+        let mut seen = HashSet::new();
+        let distinct: HashSet<_> = cases.iter().map(|case| (&case.class, &case.name)).collect();
+        command.qualified = !distinct.iter().all(|(_, name)| seen.insert(name));
+        command.reported(cases, &output).map_err(Error::Build)?
+    } else {
+        warnings.push(
+            "the test command has no {report}, so Reprise cannot tell when no test ran".to_owned(),
+        );
+        let results = command
+            .unreported(workspace, &names, &output, setup.timeout)?
+            .map_err(Error::Build)?;
+        if let Some(failure) = results.failure().filter(|_| names.is_empty()) {
+            return Err(Error::Setup(format!(
+                "the test command fails before any change:\n{failure}"
+            )));
+        }
+        results
+    };
+    Ok(Built {
+        warnings,
+        ..Built::new(command, Listing::Ran(results))
+    })
+}
 
+impl CommandSuite {
     fn reported(&self, cases: Vec<Case>, output: &Output) -> Plain {
         let mut results = Results::default();
         for Case {
@@ -151,17 +146,18 @@ impl CommandSuite {
         let Ran { output, report } = self.line.run_in(workspace, &self.files, names, limit)?;
         match report {
             Some(Ok(cases)) => Ok(self.reported(cases, &output)),
-            Some(Err(_)) => Ok(Err(log(&output))),
+            Some(Err(Unread::Missing)) => Ok(Err(log(&output))),
+            Some(Err(cause)) => Ok(Err(cause.of_command())),
             None => self.unreported(workspace, names, &output, limit),
         }
     }
 }
 
-impl Runner for CommandSuite {
-    fn run(&self, workspace: &Workspace, tests: &[&Test], limit: Duration) -> Result<Plain, Error> {
+impl Build for CommandSuite {
+    fn run(&self, workspace: &Workspace, tests: &[&str], limit: Duration) -> Result<Plain, Error> {
         let names: Vec<_> = tests
             .iter()
-            .map(|test| test.name.as_str())
+            .copied()
             .filter(|&name| name != WHOLE_COMMAND)
             .collect();
         self.run_named(workspace, &names, limit)

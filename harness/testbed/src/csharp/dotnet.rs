@@ -8,8 +8,9 @@ use reprise_process::End;
 use reprise_syntax::TestBody;
 
 use super::{failure, text_of};
-use crate::replay::{Ending, Player};
+use crate::replay::Ending;
 use crate::tool::{execute, log, time_limit};
+use crate::toolchain::{Build, Plain};
 use crate::workspace::Workspace;
 use crate::{Error, Setup};
 
@@ -59,8 +60,8 @@ impl Dotnet {
     }
 }
 
-impl Player for Dotnet {
-    fn fresh(&mut self, copy: &Workspace, limit: Duration) -> Result<Ending, Error> {
+impl Build for Dotnet {
+    fn run(&self, copy: &Workspace, _: &[&str], limit: Duration) -> Result<Plain, Error> {
         let results = copy.empty_folder("results")?;
         let mut dotnet = copy.command("dotnet");
         dotnet.arg("test").arg(copy.root().join(&self.project));
@@ -73,11 +74,11 @@ impl Player for Dotnet {
         dotnet.arg("--results-directory").arg(&results);
         let output = execute(&mut dotnet, time_limit(self.build_time) + limit)?;
         let report = fs::read_to_string(results.join("test.trx")).ok();
-        Ok(match report.as_deref().and_then(ending) {
+        Ok(Plain::from(match report.as_deref().and_then(ending) {
             _ if output.end == End::TimedOut => Ending::Hung,
             Some(ending) => ending,
             None => Ending::Unbuildable(log(&output)),
-        })
+        }))
     }
 }
 

@@ -4,29 +4,47 @@ mod dotnet;
 mod mono;
 mod sources;
 
+use std::path::Path;
+
 use regex::regex;
-use reprise_syntax::TestBody;
+use reprise_syntax::Language;
 
-use crate::replay::Player;
+use crate::replay::above_tests;
 use crate::tool::on_path;
+use crate::toolchain::{Built, Listing, Project, Toolchain, nearest_with};
 use crate::workspace::Workspace;
-use crate::{Error, Failure, Frame, Setup};
+use crate::{Error, Failure, Frame};
 
-pub(crate) fn open(
-    setup: &Setup,
-    test: &TestBody,
-    defines: &[String],
-    copy: &Workspace,
-) -> Result<Box<dyn Player>, Error> {
-    let project =
-        dotnet::project_of(copy, &test.file().path).filter(|_| setup.class_path.is_none());
-    match (project, on_path("dotnet"), on_path("mcs")) {
-        (Some(project), Some(_), _) => Ok(Box::new(dotnet::Dotnet::open(setup, test, project, copy)?)),
-        (_, _, Some(mcs)) => Ok(Box::new(mono::Mono::open(setup, test, defines, &mcs, copy)?)),
-        _ => Err(Error::Setup(
-            "a C# test needs `dotnet` and a .csproj, or else Mono: on Debian, install mono-devel, nunit-console and libnunit-cil-dev"
-                .to_owned(),
-        )),
+pub(crate) struct CSharp;
+
+impl Toolchain for CSharp {
+    fn folder_around<'a>(&self, folder: &'a Path, language: Language) -> Option<&'a Path> {
+        let marks = [".csproj", ".sln", ".slnx"];
+        let nearest = nearest_with(folder, &marks).filter(|_| language == Language::CSharp)?;
+        let solution = nearest_with(folder, &marks[1..]);
+        solution.or_else(|| above_tests(nearest)).or(Some(nearest))
+    }
+
+    fn recognises(&self, project: &Project, _: &Workspace) -> bool {
+        project.is_in(Language::CSharp) && project.replay.is_some()
+    }
+
+    fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {
+        let (setup, replay) = (project.setup, project.replay.expect("it was recognised"));
+        let test = replay.test.expect("a source file comes with its test");
+        let listing = Listing::Named(vec![test.name().to_string()]);
+        let sdk = dotnet::project_of(copy, replay.file).filter(|_| setup.class_path.is_none());
+        match (sdk, on_path("dotnet"), on_path("mcs")) {
+            (Some(sdk), Some(_), _) => Ok(Built::new(dotnet::Dotnet::open(setup, test, sdk, copy)?, listing)),
+            (_, _, Some(mcs)) => {
+                let mono = mono::Mono::open(setup, test, replay.defines, &mcs, copy)?;
+                Ok(Built::new(mono.clone(), listing).with_warm(mono))
+            }
+            _ => Err(Error::Setup(
+                "a C# test needs `dotnet` and a .csproj, or else Mono: on Debian, install mono-devel, nunit-console and libnunit-cil-dev"
+                    .to_owned(),
+            )),
+        }
     }
 }
 
@@ -44,7 +62,7 @@ fn failure(message: &str, trace: &str) -> Failure {
             .captures_iter(trace)
             .filter_map(frame)
             .collect(),
-        is_unordered: false,
+        ..Failure::default()
     }
 }
 

@@ -13,8 +13,9 @@ use reprise_syntax::TestBody;
 
 use super::sources::{self, Needed};
 use super::{failure, text_of};
-use crate::replay::{Ending, Player};
+use crate::replay::Ending;
 use crate::tool::{execute, log, on_path};
+use crate::toolchain::{Build, Plain, Warm};
 use crate::workspace::Workspace;
 use crate::{Error, Setup};
 
@@ -30,6 +31,7 @@ const ALWAYS_REFERENCED: &str = "-r:System.Core,System.Xml,System.Xml.Linq,Syste
 const BUILD_LIMIT: Duration = Duration::from_secs(10 * 60);
 const START_LIMIT: Duration = Duration::from_secs(5);
 
+#[derive(Clone)]
 pub(super) struct Mono {
     class: String,
     method: String,
@@ -100,7 +102,12 @@ impl Mono {
         })
     }
 
-    fn run(&self, copy: &Workspace, with_console: bool, limit: Duration) -> Result<Ending, Error> {
+    fn ending(
+        &self,
+        copy: &Workspace,
+        with_console: bool,
+        limit: Duration,
+    ) -> Result<Ending, Error> {
         let folder = copy.empty_folder("tests")?;
         let (assembly, report) = (folder.join(format!("{TESTS}.dll")), folder.join("report"));
         if let Err(log) = compile(copy, &self.options, &self.sources, &assembly)? {
@@ -143,8 +150,8 @@ impl Mono {
     }
 }
 
-impl Player for Mono {
-    fn fast(
+impl Warm for Mono {
+    fn run(
         &mut self,
         copy: &Workspace,
         file: &str,
@@ -152,11 +159,13 @@ impl Player for Mono {
         limit: Duration,
     ) -> Result<Ending, Error> {
         copy.write(Path::new(file), text)?;
-        self.run(copy, false, limit)
+        self.ending(copy, false, limit)
     }
+}
 
-    fn fresh(&mut self, copy: &Workspace, limit: Duration) -> Result<Ending, Error> {
-        self.run(copy, self.has_console, limit)
+impl Build for Mono {
+    fn run(&self, copy: &Workspace, _: &[&str], limit: Duration) -> Result<Plain, Error> {
+        self.ending(copy, self.has_console, limit).map(Plain::from)
     }
 }
 

@@ -45,16 +45,31 @@ static ADAPTERS: [(JavaProgram, &[&str]); 3] = [
     ),
 ];
 
+/// The worker is compiled for this release.
+const OLDEST_JDK: u32 = 17;
+
+fn can_run_worker(home: &Path) -> bool {
+    let release = std::fs::read_to_string(home.join("release")).unwrap_or_default();
+    let feature = regex::regex!(r#"(?m)^JAVA_VERSION="(\d+)"#).captures(&release);
+    let feature = feature.and_then(|found| found[1].parse::<u32>().ok());
+    feature >= Some(OLDEST_JDK) && home.join("bin/javac").is_file()
+}
+
 /// How to start a JVM with a project's classes, its libraries and our worker.
 #[derive(Clone)]
 pub(super) struct Jvm {
+    pub program: PathBuf,
     class_path: Vec<PathBuf>,
     pub options: Vec<String>,
+    /// The packages below `java` that the warm worker may look into.
+    pub opened: &'static [&'static str],
     arguments: Vec<&'static str>,
 }
 
 impl Jvm {
+    /// `home` is the JDK that the build uses. The `java` on the PATH stands in if the worker cannot run on that.
     pub fn new(
+        home: Option<&Path>,
         mut class_path: Vec<PathBuf>,
         options: &[String],
         encoding: &'static str,
@@ -72,8 +87,12 @@ impl Jvm {
         }
         class_path.push(worker);
         Ok(Self {
+            program: home
+                .filter(|home| can_run_worker(home))
+                .map_or("java".into(), |home| home.join("bin/java")),
             class_path,
             options: options.to_vec(),
+            opened: &[],
             arguments,
         })
     }
@@ -86,7 +105,7 @@ impl Jvm {
             .into_iter()
             .chain(self.class_path.iter().cloned())
             .collect();
-        let mut java = workspace.jvm_command("java");
+        let mut java = workspace.jvm_command(&self.program);
         // Test classes are new in every run, so the optimising compiler would never pay its way.
         java.args([
             "-XX:TieredStopAtLevel=1",
@@ -124,6 +143,9 @@ impl Jvm {
         let mut java = self.java(workspace, None)?;
         let saved = workspace.empty_folder("saved-classes")?;
         java.arg(format!("-Dreprise.saved={}", saved.display()));
+        for package in self.opened {
+            java.arg(format!("--add-opens=java.base/java.{package}=ALL-UNNAMED"));
+        }
         for package in ["api", "code", "util"] {
             java.arg(format!(
                 "--add-opens=jdk.compiler/com.sun.tools.javac.{package}=ALL-UNNAMED"

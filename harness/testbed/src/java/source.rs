@@ -67,10 +67,11 @@ impl Source {
             .iter()
             .any(|part| part == "test" || part == "tests")
     }
+}
 
-    pub fn is_chosen(&self, patterns: &[String]) -> bool {
-        let simple = self.class.rsplit('.').next().unwrap_or_default();
-        let mut globs = patterns.iter().map(|pattern| WildMatch::new(pattern));
-        patterns.is_empty() || globs.any(|glob| glob.matches(&self.class) || glob.matches(simple))
-    }
+/// Whether one of the globs matches a class, with or without its package. With none, all are chosen.
+pub(super) fn is_chosen(class: &str, patterns: &[String]) -> bool {
+    let simple = class.rsplit('.').next().unwrap_or_default();
+    let mut globs = patterns.iter().map(|pattern| WildMatch::new(pattern));
+    patterns.is_empty() || globs.any(|glob| glob.matches(class) || glob.matches(simple))
 }

@@ -6,24 +6,41 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indexmap::{IndexMap, IndexSet};
-use reprise_syntax::Program;
+use reprise_syntax::Language;
 
 use super::class_path::{Contents, libraries};
-use super::javac::{Javac, Stage, encoding};
+use super::compiler::{Compiler, Stage, encoding};
 use super::jvm::Jvm;
-use super::source::Source;
+use super::replay::PartialBuild;
+use super::source::{Source, is_chosen};
+use crate::Error;
 use crate::lanes::spread;
 use crate::run::Results;
-use crate::runner::{FirstRun, Plain, Prepared, Runner};
+use crate::suite::group_of;
 use crate::test_worker::{Order, TestWorker};
+use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain};
 use crate::workspace::Workspace;
-use crate::{Error, Setup, Test};
 
-pub(crate) struct Unmanaged {
+pub(crate) struct Javac;
+
+impl Toolchain for Javac {
+    fn recognises(&self, project: &Project, _: &Workspace) -> bool {
+        project.is_in(Language::Java)
+    }
+
+    fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {
+        match project.replay.and_then(|replay| replay.test) {
+            Some(test) => PartialBuild::open(project, test, copy),
+            None => WholeBuild::open(project, copy),
+        }
+    }
+}
+
+struct WholeBuild {
     /// The main code, then the tests.
     stages: [Stage; 2],
     targets: Vec<PathBuf>,
-    javac: Javac,
+    javac: Compiler,
     /// The classes and resources of the unchanged project.
     built: Vec<PathBuf>,
     /// Whether annotation processors run, so that a changed file needs the whole build again.
@@ -32,12 +49,8 @@ pub(crate) struct Unmanaged {
     jobs: usize,
 }
 
-impl Unmanaged {
-    pub fn prepare(
-        setup: &Setup,
-        program: &Program,
-        workspace: &Workspace,
-    ) -> Result<Prepared, Error> {
+impl WholeBuild {
+    fn open(Project { setup, files, .. }: &Project, workspace: &Workspace) -> Result<Built, Error> {
         let project = workspace.root();
         let sources = Source::all(project)?;
         let has_test_folder = sources.iter().any(Source::is_under_tests);
@@ -50,12 +63,12 @@ impl Unmanaged {
             };
             let stage = &mut stages[usize::from(source.is_under_tests())];
             stage.roots.extend(source.folders(project));
-            if !may_be_test || source.is_chosen(&setup.tests) {
+            if !may_be_test || is_chosen(&source.class, &setup.tests) {
                 stage.files.push(source.path.clone());
                 groups.extend(may_be_test.then(|| source.class.clone()));
             }
         }
-        let javac = Javac {
+        let javac = Compiler {
             libraries: libraries(setup, &sources)?,
             encoding: encoding(sources.iter().map(|source| &source.text[..])),
         };
@@ -63,24 +76,16 @@ impl Unmanaged {
             .build(&stages, workspace, setup.timeout)?
             .map_err(Error::Build)?;
         let class_path = [&built[..], &javac.libraries].concat();
-        let runner = Self {
+        let build = Self {
             stages,
-            targets: program
-                .files()
-                .iter()
-                .map(|file| file.path.clone().into())
-                .collect(),
+            targets: files.iter().map(|file| file.path.clone().into()).collect(),
             has_processors: Contents::of(&class_path).has_processors(),
-            jvm: Jvm::new(class_path, &setup.jvm_args, javac.encoding)?,
+            jvm: Jvm::new(None, class_path, &setup.jvm_args, javac.encoding)?,
             jobs: setup.jobs.max(1),
             javac,
             built,
         };
-        Ok(Prepared {
-            runner: Box::new(runner),
-            first_run: FirstRun::Pending(groups),
-            warnings: Vec::new(),
-        })
+        Ok(Built::new(build, Listing::Named(groups)))
     }
 
     fn run_orders(
@@ -117,8 +122,8 @@ impl Unmanaged {
     }
 }
 
-impl Runner for Unmanaged {
-    fn run(&self, workspace: &Workspace, tests: &[&Test], limit: Duration) -> Result<Plain, Error> {
+impl Build for WholeBuild {
+    fn run(&self, workspace: &Workspace, tests: &[&str], limit: Duration) -> Result<Plain, Error> {
         let classes = workspace.empty_folder("classes-0")?;
         let built = if self.has_processors {
             self.javac
@@ -138,9 +143,9 @@ impl Runner for Unmanaged {
         let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
         for test in tests {
             groups
-                .entry(test.group())
+                .entry(group_of(test))
                 .or_default()
-                .push(test.name.clone());
+                .push(test.to_string());
         }
         self.run_orders(workspace, Some(&classes), groups, limit)
             .map(Ok)
@@ -163,7 +168,7 @@ impl Runner for Unmanaged {
         )
     }
 
-    fn worker_command(&self, workspace: &Workspace) -> Result<Option<Command>, Error> {
+    fn coverage_worker(&self, workspace: &Workspace) -> Result<Option<Command>, Error> {
         self.jvm.warm_worker(workspace).map(Some)
     }
 

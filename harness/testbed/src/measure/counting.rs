@@ -30,10 +30,10 @@ pub trait Counter {
 
 impl Testbed {
     /// Counters in a warm worker for Java and Python. With a test command from
-    /// [`with_coverage`](crate::with_coverage), gcov counts.
-    pub fn counter(&self) -> Result<Box<dyn Counter + '_>, Error> {
+    /// [`with_coverage`](crate::with_coverage), gcov counts. A file that cannot take counters earns a warning.
+    pub fn counter(&self, warnings: &mut Vec<String>) -> Result<Box<dyn Counter + '_>, Error> {
         let workspace = Workspace::copy(self.pristine.root())?;
-        let Some(mut command) = self.runner.worker_command(&workspace)? else {
+        let Some(mut command) = self.build.coverage_worker(&workspace)? else {
             return Ok(Box::new(Gcov::new(self, workspace)?));
         };
         let (texts, entities) = self.program().counted();
@@ -45,12 +45,11 @@ impl Testbed {
             .env("PYTEST_PLUGINS", "reprise_counter");
         let mut worker = TestWorker::new(command);
         for (source, text) in self.program().files().iter().zip(texts) {
-            let refusal = |log| {
-                Error::Setup(format!(
-                    "this file does not compile with counters in it; leave it out of the sources: {log}"
-                ))
-            };
-            worker.load_text(&source.path, &text)?.map_err(refusal)?;
+            if let Err(log) = worker.load_text(&source.path, &text)? {
+                warnings.push(format!(
+                    "nothing is counted in a file that does not compile with counters in it: {log}"
+                ));
+            }
         }
         Ok(Box::new(Probes {
             worker,

@@ -132,8 +132,8 @@ impl Counter for Gcov<'_> {
             .try_for_each(|path| fs::remove_file(path).map_err(Error::at(path)))?;
         let results = self
             .testbed
-            .runner
-            .run(&self.workspace, &[test], limit)?
+            .build
+            .run(&self.workspace, &[&test.name], limit)?
             .unwrap_or_default();
         let passed = results
             .0

@@ -1,7 +1,7 @@
 //! Which tests reveal a seeded fault, by the project's own build and a fresh process.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use reprise_syntax::{Mutant, Statements};
 
@@ -11,6 +11,8 @@ use crate::{Error, TestId, Testbed, Verdict};
 
 /// A copy of the project that holds one mutant at a time.
 pub struct Seeder<'a> {
+    /// After this long, a run on a mutant counts as hung.
+    pub limit: Duration,
     testbed: &'a Testbed,
     workspace: Workspace,
 }
@@ -19,6 +21,7 @@ impl Testbed {
     /// Makes a copy in which to try mutants.
     pub fn seeder(&self) -> Result<Seeder<'_>, Error> {
         Ok(Seeder {
+            limit: time_limit(self.plain_time),
             testbed: self,
             workspace: Workspace::copy(self.pristine.root())?,
         })
@@ -33,8 +36,8 @@ impl Seeder<'_> {
         mutant: &Mutant,
         tests: &[TestId],
     ) -> Result<Option<Vec<TestId>>, Error> {
-        let Self { testbed, workspace } = self;
-        let (program, limit) = (testbed.program(), time_limit(testbed.plain_time));
+        let (testbed, workspace, limit) = (self.testbed, &self.workspace, self.limit);
+        let program = testbed.program();
         workspace.show(program, &Statements::default())?;
         workspace.write(
             Path::new(&program.files()[program[mutant.statement].file].path),
@@ -49,10 +52,10 @@ impl Seeder<'_> {
         let mut failed = Vec::new();
         for ids in tests.chunks(together) {
             let (chosen, started): (Vec<_>, _) = (
-                ids.iter().map(|&id| &testbed.suite[id]).collect(),
+                ids.iter().map(|&id| &*testbed.suite[id].name).collect(),
                 Instant::now(),
             );
-            let results = testbed.runner.run(workspace, &chosen, limit)?;
+            let results = testbed.build.run(workspace, &chosen, limit)?;
             let Some(results) = results.ok().filter(|_| started.elapsed() < limit) else {
                 return Ok(None);
             };

@@ -1,127 +1,148 @@
-//! Testing a Python project with pytest: a whole suite, or one test on many texts of its file.
+//! Testing a Python project with pytest.
 
-mod replay;
-mod suite;
+mod events;
+mod imports;
+mod launch;
+mod warm;
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::Mutex;
+use std::time::Duration;
 
-use include_dir::{Dir, include_dir};
-use reprise_process::Output;
+use reprise_process::{Child, End, Output};
+use reprise_syntax::{Language, TestBody};
 
-pub(crate) use replay::PytestPlayer;
-pub(crate) use suite::PytestSuite;
-
+use crate::tool::{execute, log, status};
+use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain, nearest_with};
 use crate::workspace::Workspace;
-use crate::{Error, Setup};
+use crate::{Ending, Error};
+use events::Events;
+use launch::Launcher;
+use warm::WarmTest;
 
-static WORKER: Dir = include_dir!("$CARGO_MANIFEST_DIR/python");
+/// For pytest's start and the imports, on top of one test's own limit.
+const START_LIMIT: Duration = Duration::from_secs(15);
+/// pytest's exit status when it has collected nothing.
+const NO_TESTS: i32 = 5;
 
-/// How to start pytest in a copy of a project, with our plugins within its reach.
-struct Pytest {
-    python: PathBuf,
-    worker: PathBuf,
-    /// Where the targets' packages lie, so that the copy is imported and no installed version.
-    import_roots: Vec<PathBuf>,
-    paths: Vec<String>,
+pub(crate) struct Pytest;
+
+impl Toolchain for Pytest {
+    fn folder_around<'a>(&self, folder: &'a Path, language: Language) -> Option<&'a Path> {
+        let marks = [
+            "pyproject.toml",
+            "setup.py",
+            "setup.cfg",
+            "pytest.ini",
+            "tox.ini",
+        ];
+        nearest_with(folder, &marks).filter(|_| language == Language::Python)
+    }
+
+    fn recognises(&self, project: &Project, _: &Workspace) -> bool {
+        project.is_in(Language::Python)
+    }
+
+    fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {
+        let build = PytestBuild {
+            launcher: Launcher::new(project, copy)?,
+            spare: Mutex::default(),
+        };
+        match project.replay.and_then(|replay| replay.test) {
+            Some(test) => build.for_one(test, project.spare),
+            None => build.for_suite(copy, project.setup.timeout),
+        }
+    }
 }
 
-impl Pytest {
-    /// Runs the tests in `paths`, with the packages of `files` taken from the copy.
-    fn new<'a>(
-        setup: &Setup,
-        files: impl Iterator<Item = &'a str>,
-        paths: Vec<String>,
-    ) -> Result<Self, Error> {
-        let root = setup.root()?;
-        let packages = files.filter_map(|file| import_root(&root, Path::new(file)));
-        Ok(Self {
-            import_roots: packages
-                .chain(root.join("src").is_dir().then(|| "src".into()))
-                .collect(),
-            python: interpreter(&root),
-            worker: unpack_worker()?,
-            paths,
+struct PytestBuild {
+    launcher: Launcher,
+    /// A pytest for the next run. It reads nothing of the project until its input ends.
+    spare: Mutex<Option<Child>>,
+}
+
+impl PytestBuild {
+    fn for_one(mut self, test: &TestBody, spare: Option<&Workspace>) -> Result<Built, Error> {
+        if let Some(spare) = spare {
+            let mut command = self.launcher.plain(spare, None)?;
+            command
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null());
+            self.spare = Mutex::new(Child::spawn(&mut command).ok());
+        }
+        let (warm, name) = (
+            WarmTest::new(self.launcher.clone()),
+            test.name().to_string(),
+        );
+        Ok(Built::new(self, Listing::Named(vec![name])).with_warm(warm))
+    }
+
+    fn for_suite(mut self, copy: &Workspace, limit: Duration) -> Result<Built, Error> {
+        let (first, output) = self.start(copy, None, limit)?;
+        // Statuses from 2 to 4 say that pytest itself gave up.
+        if !matches!(status(&output), Some(0 | 1 | NO_TESTS)) || first.is_only_broken() {
+            return Err(Error::Build(log(&output)));
+        }
+        if first.has_cases() {
+            let (second, _) = self.start(copy, Some(&[]), limit)?;
+            self.launcher.take_whole(first.unsteady(&second))?;
+        }
+        let results = first.results(self.launcher.whole(), Ending::exited());
+        Ok(Built::new(self, Listing::Ran(results)))
+    }
+
+    fn start(
+        &self,
+        copy: &Workspace,
+        chosen: Option<&[&str]>,
+        limit: Duration,
+    ) -> Result<(Events, Output), Error> {
+        let output = execute(&mut self.launcher.plain(copy, chosen)?, limit)?;
+        self.launcher.check_installed(&output)?;
+        Ok((Events::read(copy)?, output))
+    }
+}
+
+impl Build for PytestBuild {
+    fn run(&self, copy: &Workspace, tests: &[&str], limit: Duration) -> Result<Plain, Error> {
+        let (is_one, whole) = (self.launcher.is_for_one(), self.launcher.whole());
+        let limit = if is_one { limit + START_LIMIT } else { limit };
+        let cut_off = |is_late| {
+            if is_late {
+                Ending::Hung
+            } else {
+                Ending::exited()
+            }
+        };
+        if let Some(mut spare) = self.spare.lock().expect("taking it does not panic").take() {
+            drop(spare.stdin.take());
+            let is_late = spare.wait_timeout(limit).is_none();
+            // If no test has started, the run below tells why.
+            let events = Events::read(copy)?;
+            if events.has_started() {
+                return Ok(Ok(events.results(whole, cut_off(is_late))));
+            }
+        }
+        let (events, output) = self.start(copy, (!is_one).then_some(tests), limit)?;
+        let is_late = output.end == End::TimedOut;
+        Ok(match events.has_started() {
+            false if is_one && is_late => Ending::Hung.into(),
+            false if is_one && status(&output) == Some(NO_TESTS) => {
+                Ending::NotRun("pytest does not collect it as a test".to_owned()).into()
+            }
+            false if is_one || !(tests.is_empty() || events.is_only_broken()) => Err(log(&output)),
+            _ => Ok(events.results(whole, cut_off(is_late))),
         })
     }
 
-    fn check_installed(&self, output: &Output) -> Result<(), Error> {
-        if output.stderr_text().contains("No module named pytest") {
-            let python = self.python.display();
-            return Err(Error::Setup(format!(
-                "{python} has no pytest; install it, or activate the project's environment"
-            )));
-        }
-        Ok(())
-    }
-
-    /// The interpreter with `entry` as its first arguments, then pytest's.
-    fn command(&self, workspace: &Workspace, entry: &[&str]) -> Result<Command, Error> {
-        let inherited = std::env::var_os("PYTHONPATH").unwrap_or_default();
-        let inherited =
-            std::env::split_paths(&inherited).filter(|path| !path.as_os_str().is_empty());
-        let roots = self
-            .import_roots
-            .iter()
-            .map(|root| workspace.root().join(root));
-        let path = std::env::join_paths(roots.chain(inherited).chain([self.worker.clone()]))
-            .map_err(|error| Error::Setup(format!("cannot make a PYTHONPATH: {error}")))?;
-        let mut command = workspace.command(&self.python);
-        command
-            .env("PYTHONPATH", path)
-            .env("PYTHONHASHSEED", "0")
-            .env_remove("PYTHONDONTWRITEBYTECODE");
-        command.args(entry).args([
-            "-q",
-            "--tb=short",
-            "--maxfail=0",
-            "--continue-on-collection-errors",
-        ]);
-        command
-            .args(["-p", "no:randomly", "--rootdir", "."])
-            .args(&self.paths);
-        Ok(command)
+    fn coverage_worker(&self, copy: &Workspace) -> Result<Option<Command>, Error> {
+        self.launcher.python(copy, "reprise_worker").map(Some)
     }
 }
 
-/// The active environment's interpreter, else that of an environment in the project, else the PATH's.
-fn interpreter(project: &Path) -> PathBuf {
-    let active = std::env::var_os("VIRTUAL_ENV").map(PathBuf::from);
-    let environments = active
-        .into_iter()
-        .chain([".venv", "venv", "env"].map(|name| project.join(name)));
-    let mut interpreters = environments.map(|environment| environment.join("bin/python"));
-    interpreters
-        .find(|python| python.is_file())
-        .unwrap_or_else(|| "python3".into())
-}
-
-/// The folder above the outermost package around a file, if the file is in a package.
-fn import_root(project: &Path, file: &Path) -> Option<PathBuf> {
-    let packages = file
-        .ancestors()
-        .skip(1)
-        .take_while(|folder| project.join(folder).join("__init__.py").is_file());
-    Some(
-        packages
-            .last()?
-            .parent()
-            .unwrap_or(Path::new(".."))
-            .to_owned(),
-    )
-}
-
-fn unpack_worker() -> Result<PathBuf, Error> {
-    let contents: Vec<_> = WORKER.files().map(|file| file.contents()).collect();
-    let name = format!(
-        "pytest-{}",
-        &reprise_subject::checksum(contents.concat())[..16]
-    );
-    reprise_subject::cached("workers", &name, |folder| {
-        WORKER
-            .files()
-            .try_for_each(|file| fs::write(folder.join(file.path()), file.contents()))
-            .map_err(Error::at(folder))
-    })
+fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
+    fs::write(path, content).map_err(Error::at(path))
 }

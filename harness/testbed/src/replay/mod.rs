@@ -2,20 +2,22 @@
 
 mod ending;
 mod project;
+mod version;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use regex::Regex;
-use reprise_syntax::{Language, TestBody};
+use reprise_syntax::TestBody;
 
 pub use ending::{Ending, Failure, Frame};
-pub use project::project_of;
+pub(crate) use project::above_tests;
+pub use project::{project_of, sources_around};
+pub use version::Version;
+pub use watch::{Effect, Effects};
 
-use crate::command::CommandPlayer;
-use crate::csharp;
-use crate::java::JUnitPlayer;
-use crate::python::PytestPlayer;
+use crate::toolchain::{self, Build, Listing, Project, Warm};
 use crate::workspace::Workspace;
 use crate::{Error, Setup};
 
@@ -28,6 +30,10 @@ pub struct Replay<'a> {
     pub file: &'a str,
     /// The test in it; none if the file is an input to the test command.
     pub test: Option<&'a TestBody>,
+    /// The file of the class through which the test runs, if that only inherits it.
+    pub heir: Option<&'a str>,
+    /// Other code to run it on than the project's own.
+    pub version: Option<&'a Version>,
     /// What the output of a test command shows when it fails as wanted.
     pub pattern: Option<&'a Regex>,
     /// The symbols that C# is compiled with.
@@ -43,27 +49,11 @@ pub enum Way {
     Fresh,
 }
 
-/// One language's way to run a test. `limit` is for the test alone, where that can be told apart.
-pub(crate) trait Player {
-    /// Runs with `text` as `file`, in the copy that the player was made with.
-    fn fast(
-        &mut self,
-        copy: &Workspace,
-        file: &str,
-        text: &[u8],
-        limit: Duration,
-    ) -> Result<Ending, Error> {
-        copy.write(Path::new(file), text)?;
-        self.fresh(copy, limit)
-    }
-
-    /// Runs the test as it stands in a new copy.
-    fn fresh(&mut self, copy: &Workspace, limit: Duration) -> Result<Ending, Error>;
-}
-
 /// A built project, on which texts of one file are tried. The project itself is only read.
 pub struct Replayer {
-    player: Box<dyn Player>,
+    build: Box<dyn Build>,
+    warm: Option<Box<dyn Warm>>,
+    tests: Vec<String>,
     root: PathBuf,
     file: String,
     copy: Workspace,
@@ -78,28 +68,28 @@ impl Replayer {
         let Replay {
             setup, file, test, ..
         } = replay;
-        let root = setup.root()?;
+        let root = replay
+            .version
+            .map_or_else(|| setup.root(), |version| Ok(version.root().to_owned()))?;
         let copy = Workspace::copy(&root)?;
         copy.write(Path::new(file), text)?;
         let spare = (setup.jobs > 1)
             .then(|| Workspace::copy(&root))
             .transpose()?;
-        let player: Box<dyn Player> = match (&setup.test_command, test) {
-            (Some(text), _) => Box::new(CommandPlayer::new(text, replay)?),
-            (None, Some(test)) => match test.file().language {
-                Language::Python => Box::new(PytestPlayer::new(setup, test, spare.as_ref())?),
-                Language::Java => Box::new(JUnitPlayer::open(setup, test, &copy, spare.as_ref())?),
-                Language::CSharp => csharp::open(setup, test, replay.defines, &copy)?,
-                _ => {
-                    return Err(needs_command(
-                        "only C#, Java and Python tests run without one",
-                    ));
-                }
-            },
-            (None, None) => return Err(needs_command("or name a test in the file with --test")),
+        let project = Project {
+            setup,
+            files: test.map_or(&[], |test| test.program().files()),
+            replay: Some(replay),
+            spare: spare.as_ref(),
         };
+        let built = toolchain::build(&project, &copy)?;
         Ok(Self {
-            player,
+            build: built.build,
+            warm: built.warm,
+            tests: match built.listing {
+                Listing::Named(tests) => tests,
+                Listing::Ran(results) => results.0.into_keys().collect(),
+            },
             root,
             file: file.to_owned(),
             copy,
@@ -109,24 +99,55 @@ impl Replayer {
 
     /// Runs the test with `text` as its file.
     pub fn run(&mut self, way: Way, text: &[u8], limit: Duration) -> Result<Ending, Error> {
-        let mut ending = match way {
-            Way::Fast => self.player.fast(&self.copy, &self.file, text, limit)?,
-            Way::Fresh => {
-                let new = || Workspace::copy(&self.root);
-                let copy = self.spare.take().map_or_else(new, Ok)?;
-                copy.write(Path::new(&self.file), text)?;
-                let mut ending = self.player.fresh(&copy, limit)?;
-                ending.forget(&copy);
-                ending
-            }
+        let mut ending = match (way, &mut self.warm) {
+            (Way::Fast, Some(warm)) => warm.run(&self.copy, &self.file, text, limit)?,
+            (Way::Fast, None) => self.run_in(&self.copy, Some(text), limit)?,
+            (Way::Fresh, _) => self.run_fresh(Some(text), limit)?,
         };
         ending.forget(&self.copy);
         Ok(ending)
     }
-}
 
-fn needs_command(why: &str) -> Error {
-    Error::Setup(format!(
-        "give --test-command, such as --test-command 'node --test {{file}}' --match 'AssertionError'; {why}"
-    ))
+    /// Runs it in a new copy that lacks the file.
+    pub fn run_without_file(&mut self, limit: Duration) -> Result<Ending, Error> {
+        self.run_fresh(None, limit)
+    }
+
+    /// Runs the unchanged test warm, and tells how it ended and what its statements changed. There
+    /// is no answer in a language that cannot be watched.
+    pub fn watch(
+        &mut self,
+        test: &TestBody,
+        limit: Duration,
+    ) -> Result<Option<(Ending, Effects)>, Error> {
+        let Some(text) = test.render_watched().filter(|_| self.warm.is_some()) else {
+            return Ok(None);
+        };
+        let ending = self.run(Way::Fast, &text, limit)?;
+        Ok(Some((ending, Effects::take(&self.copy))))
+    }
+
+    fn run_fresh(&mut self, text: Option<&[u8]>, limit: Duration) -> Result<Ending, Error> {
+        let copy = self
+            .spare
+            .take()
+            .map_or_else(|| Workspace::copy(&self.root), Ok)?;
+        let mut ending = self.run_in(&copy, text, limit)?;
+        ending.forget(&copy);
+        Ok(ending)
+    }
+
+    fn run_in(
+        &self,
+        copy: &Workspace,
+        text: Option<&[u8]>,
+        limit: Duration,
+    ) -> Result<Ending, Error> {
+        match text {
+            Some(text) => copy.write(Path::new(&self.file), text)?,
+            None => copy.remove(Path::new(&self.file))?,
+        }
+        let tests = Vec::from_iter(self.tests.iter().map(String::as_str));
+        Ok(Ending::of(self.build.run(copy, &tests, limit)?))
+    }
 }

@@ -7,6 +7,7 @@ use reprise_syntax::{Language, TestBody};
 use walkdir::WalkDir;
 
 use crate::Error;
+use crate::toolchain::{TOOLCHAINS, is_everyones};
 use crate::workspace::is_derived;
 
 /// A guessed project is copied several times, so it may hold only this many files and bytes.
@@ -51,60 +52,23 @@ pub fn project_of(
     Ok(guess.to_owned())
 }
 
-fn is_everyones(folder: &Path) -> bool {
-    let shared = [std::env::home_dir(), Some(std::env::temp_dir())];
-    folder.parent().is_none() || shared.contains(&Some(folder.to_owned()))
+/// The folder around a source file in which to look for the classes that it names.
+pub fn sources_around(file: &Path) -> &Path {
+    let folder = file.parent().unwrap_or(file);
+    let marked = Language::of(file).and_then(|language| marked(folder, language));
+    marked
+        .or_else(|| folder.ancestors().find_map(above_tests))
+        .unwrap_or(folder)
 }
 
-/// The nearest folder with a build file of the language, or the whole of which that is a module.
 fn marked(folder: &Path, language: Language) -> Option<&Path> {
-    let marks: &[_] = match language {
-        Language::Java => &["pom.xml", "build.gradle", "build.gradle.kts", "build.xml"],
-        Language::Python => &[
-            "pyproject.toml",
-            "setup.py",
-            "setup.cfg",
-            "pytest.ini",
-            "tox.ini",
-        ],
-        Language::CSharp => &[".csproj", ".sln", ".slnx"],
-        Language::JavaScript => &["package.json"],
-        Language::Go => &["go.mod"],
-        Language::Rust => &["Cargo.toml"],
-        _ => &["Makefile", "CMakeLists.txt"],
-    };
-    let has = |folder: &Path, marks: &[&str]| {
-        let mut files = fs::read_dir(folder).into_iter().flatten().flatten();
-        files.any(|file| {
-            marks
-                .iter()
-                .any(|mark| file.file_name().to_string_lossy().ends_with(mark))
-        })
-    };
-    let around = || {
-        folder
-            .ancestors()
-            .take_while(|folder| !is_everyones(folder))
-    };
-    let nearest = around().find(|folder| has(folder, marks))?;
-    match language {
-        Language::Java => {
-            let has_modules = |parent: &&Path| {
-                let pom = fs::read_to_string(parent.join("pom.xml"));
-                pom.is_ok_and(|pom| pom.contains("<module>"))
-            };
-            nearest.ancestors().skip(1).take_while(has_modules).last()
-        }
-        Language::CSharp => around()
-            .find(|folder| has(folder, &marks[1..]))
-            .or_else(|| above_tests(nearest)),
-        _ => None,
-    }
-    .or(Some(nearest))
+    TOOLCHAINS
+        .iter()
+        .find_map(|toolchain| toolchain.folder_around(folder, language))
 }
 
 /// The project around a folder that is named for tests, or that lies directly in one.
-fn above_tests(root: &Path) -> Option<&Path> {
+pub(crate) fn above_tests(root: &Path) -> Option<&Path> {
     let is_for_tests = |folder: &&Path| {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         let name = name.rsplit('.').next().unwrap_or_default().to_lowercase();

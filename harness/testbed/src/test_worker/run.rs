@@ -158,5 +158,6 @@ fn measures(reply: &mut Reply, verdict: Verdict) -> TestResult {
         verdict,
         reach,
         steps,
+        ending: None,
     }
 }

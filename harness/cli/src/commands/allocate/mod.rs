@@ -213,6 +213,9 @@ fn live(args: &Args, suite: &Suite, profile: &Profile, command: &str) -> anyhow:
         reprise_allocate::run_live(suite, profile, &args.options(), command, &live, &progress);
     bar.finish_and_clear();
     let (run, mut warnings) = (run?, Vec::new());
+    if !command.contains("{report}") {
+        warnings.push("the command has no {report}, so Reprise cannot tell whether a test ran; exit status 0 counts as a pass".to_owned());
+    }
     if let Some(first) = run.untested.first() {
         if run.untested.len() == run.order.len() {
             anyhow::bail!(

@@ -75,6 +75,7 @@ impl Draw {
             roles: Roles {
                 sacrificed,
                 retained: shuffled,
+                given_up: Vec::new(),
             },
             held_out,
             missing,

@@ -43,7 +43,7 @@ struct Trial<'a> {
 impl Technique for Adapt {
     type Params = Params;
     const NAME: &'static str = "adapt";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const METRICS: &'static [Metric] = metrics::METRICS;
     const OBSERVATIONS: &'static [Observations] = metrics::OBSERVATIONS;
     const NEEDS: &'static [Need] = &[

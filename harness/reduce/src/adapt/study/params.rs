@@ -60,6 +60,8 @@ impl Params {
             time_limit: time_limit
                 .map_err(|_| Problem::new(&["time_limit"], "write a duration like 90s or 20m"))?,
             plain: self.plain,
+            // The paper's measures know only the tests that pass.
+            ignore_set_aside: true,
             seed: seed.get(),
         })
     }

@@ -11,6 +11,7 @@ use serde_json::json;
 use walkdir::WalkDir;
 
 use super::NAME;
+use super::draw::{Drawn, Urn};
 use crate::{Algorithm, Request};
 
 #[derive(Deserialize)]
@@ -28,17 +29,19 @@ pub(super) struct Settings {
     defines: Vec<String>,
     /// A table of published counts, which stands in for code.
     pub published: Option<String>,
+    /// How to draw cases by the seed, besides those that are listed.
+    pub drawn: Option<Drawn>,
     #[serde(default)]
     pub cases: IndexMap<String, Case>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Case {
     file: PathBuf,
     /// The test's name, if that is not the case's.
     test: Option<String>,
-    fault: Option<Fault>,
+    pub fault: Option<Fault>,
     /// The smallest tests that fail alike and pass on the fixed code, by the numbers of their statements.
     #[serde(default)]
     pub references: Vec<Vec<usize>>,
@@ -54,13 +57,13 @@ pub(super) enum Labelled {
 }
 
 /// A seeded fault: on one line, one piece of text in place of another.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Fault {
-    file: PathBuf,
-    line: usize,
-    from: String,
-    to: String,
+pub(super) struct Fault {
+    pub file: PathBuf,
+    pub line: usize,
+    pub from: String,
+    pub to: String,
 }
 
 /// How to run a case's test on the faulty code, and on the fixed code if that is known.
@@ -70,7 +73,63 @@ pub(super) struct Versions {
     pub is_seeded: bool,
 }
 
+impl Case {
+    pub fn seeded(file: PathBuf, test: String, fault: Fault) -> Self {
+        Self {
+            file,
+            test: Some(test),
+            fault: Some(fault),
+            references: Vec::new(),
+            labelled: None,
+        }
+    }
+}
+
 impl Settings {
+    pub fn drawn_names(&self) -> impl Iterator<Item = String> + use<> {
+        (1..=self.drawn.as_ref().map_or(0, |drawn| drawn.faults))
+            .map(|number| format!("drawn-{number:02}"))
+    }
+
+    /// Lists the case of this name if it is one to draw, and says whether it is. A draw is kept in the
+    /// cache, and `urn` holds the last subject that was drawn from.
+    pub fn draw(
+        &mut self,
+        subject: &Subject,
+        name: &str,
+        seed: u64,
+        urn: &mut Option<(String, Urn)>,
+    ) -> Result<bool> {
+        let Some(drawn) = self
+            .drawn
+            .as_ref()
+            .filter(|_| !self.cases.contains_key(name))
+        else {
+            return Ok(false);
+        };
+        let checksum = subject.checksum(NAME)?;
+        let folder = cached(
+            "drawn",
+            &checksum_json(json!([checksum, seed]))[..16],
+            |folder| -> Result<()> {
+                let filled = match urn.take().filter(|(known, _)| *known == checksum) {
+                    Some((_, filled)) => filled,
+                    None => Urn::fill(&subject.path()?.join(&self.project), drawn)?,
+                };
+                let case = urn.insert((checksum.clone(), filled)).1.draw(seed)?;
+                Ok(fs::write(
+                    folder.join("case.json"),
+                    serde_json::to_vec(&case)?,
+                )?)
+            },
+        )?;
+        self.cases.insert(
+            name.to_owned(),
+            serde_json::from_slice(&fs::read(folder.join("case.json"))?)?,
+        );
+        Ok(true)
+    }
+
     pub fn case(&self, name: &str) -> Result<&Case> {
         Ok(self
             .cases

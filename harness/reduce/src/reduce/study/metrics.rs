@@ -30,6 +30,10 @@ pub(super) const METRICS: &[Metric] = &[
     )
     .higher(),
     Metric::new("passes_on_fixed", "Whether it passes on the fixed code").higher(),
+    Metric::new("drawn_test", "The test of a drawn case"),
+    Metric::new("drawn_fault", "Its fault"),
+    Metric::new("refused", "Whether the search refused it").lower(),
+    Metric::new("sealed", "Whether its subject was kept out of sight"),
     Metric::new(
         "labelled",
         "Whether the reference is `exhaustive` or by a `model`",

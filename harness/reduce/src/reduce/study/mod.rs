@@ -2,6 +2,7 @@
 //! Developer-Written Unit Tests in C#", on their rows and on subjects' failing tests.
 
 mod case;
+mod draw;
 mod metrics;
 mod published;
 mod reference;
@@ -21,6 +22,7 @@ use crate::reduce::Target;
 use crate::trial::{search_time, task_row};
 use crate::{Algorithm, reduce};
 use case::{Settings, Versions};
+use draw::Urn;
 use metrics::Counts;
 
 const NAME: &str = "reduce";
@@ -29,7 +31,8 @@ const NAME: &str = "reduce";
 #[derive(Default)]
 pub struct Reduce {
     /// How each reduced file ran, by its project and text. Only scoring reads it.
-    reruns: HashMap<(PathBuf, String), (bool, Option<bool>)>,
+    reruns: HashMap<(PathBuf, String), (Option<bool>, Option<bool>)>,
+    urn: Option<(String, Urn)>,
 }
 
 /// The parameters of `technique = "reduce"`.
@@ -40,12 +43,15 @@ pub struct Params {
     search: Algorithm,
     /// Reduce nothing, but search exhaustively for each case's references, with at most this many runs.
     reference_budget: Option<usize>,
+    /// Give the search the fixed code, as `--good` does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    good: bool,
 }
 
 impl Technique for Reduce {
     type Params = Params;
     const NAME: &'static str = NAME;
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const METRICS: &'static [Metric] = metrics::METRICS;
     const OBSERVATIONS: &'static [Observations] = metrics::OBSERVATIONS;
     const NEEDS: &'static [Need] = &[
@@ -74,7 +80,12 @@ impl Technique for Reduce {
         let settings: Settings = subject.settings(NAME)?;
         Ok(match &settings.published {
             Some(path) => published::outcomes(subject, path)?.into_keys().collect(),
-            None => settings.cases.into_keys().collect(),
+            None => settings
+                .cases
+                .keys()
+                .cloned()
+                .chain(settings.drawn_names())
+                .collect(),
         })
     }
 
@@ -85,18 +96,29 @@ impl Technique for Reduce {
             let outcome = published::outcomes(subject, path)?.swap_remove(name);
             return Ok(outcome.ok_or_else(|| format!("{path} has no test `{name}`"))?);
         }
-        let mut versions = context.setup(|| versions(params, context))?;
+        let (settings, mut versions, is_drawn) = context.setup(|| self.open(params, context))?;
         if let Some(budget) = params.reference_budget {
             return reference::find(settings.case(name)?, &versions, budget);
         }
         versions.faulty.jobs = context.jobs();
         versions.faulty.time_limit = search_time(context);
-        let answer = serde_json::to_value(reduce(&versions.faulty, &|_| {})?)?;
+        if params.good {
+            let fixed = versions.fixed.and_then(|fixed| fixed.project);
+            versions.faulty.good = Some(fixed.ok_or("`good` needs the fixed code")?.into());
+        }
+        let answer = match reduce(&versions.faulty, &|_| {}) {
+            // Nobody has vouched for a drawn case, so a refusal is a result, and a miss.
+            Err(refusal) if is_drawn && !reprise_process::interrupted() => {
+                let whole = String::from_utf8(Target::read(&versions.faulty)?.original)?;
+                json!({"reduced": whole, "removed": [], "failure": refusal.to_string(), "refused": true})
+            }
+            reduction => serde_json::to_value(reduction?)?,
+        };
         context.setup(|| self.score(params, context, &answer))
     }
 
     fn task(&mut self, params: &Params, context: &Context, _scratch: &Path) -> Result<Row> {
-        let request = versions(params, context)?.faulty;
+        let request = self.open(params, context)?.1.faulty;
         let target = Target::read(&request)?;
         let test = test_of(&target)?;
         let ([first, last], name) = (test.lines(), test.name());
@@ -113,8 +135,8 @@ impl Technique for Reduce {
     }
 
     fn score(&mut self, params: &Params, context: &Context, answer: &Value) -> Result<Outcome> {
-        let (subject, versions) = (context.subject()?, versions(params, context)?);
-        let settings: Settings = subject.settings(NAME)?;
+        let (subject, (settings, versions, is_drawn)) =
+            (context.subject()?, self.open(params, context)?);
         let (case, target) = (
             settings.case(context.case()?)?,
             Target::read(&versions.faulty)?,
@@ -146,11 +168,29 @@ impl Technique for Reduce {
         let key = (versions.faulty.file.clone(), text.to_owned());
         let (is_same, passes) = match self.reruns.get(&key) {
             Some(known) => *known,
-            None => *self
-                .reruns
-                .entry(key)
-                .or_insert(score::rerun(&versions, &reduced)?),
+            None => *self.reruns.entry(key).or_insert(match is_drawn {
+                true => (None, score::passes_on_fixed(&versions, text.as_bytes())?),
+                false => score::rerun(&versions, &reduced)
+                    .map(|(is_same, passes)| (Some(is_same), passes))?,
+            }),
         };
+        let is_refused = answer["refused"] == true;
+        let passes = passes.map(|passes| passes && !is_refused);
+        if let (Some(drawn), Some(fault), true) = (&settings.drawn, &case.fault, is_drawn) {
+            let place = format!(
+                "{}:{}: {} → {}",
+                fault.file.display(),
+                fault.line,
+                fault.from,
+                fault.to
+            );
+            outcome
+                .metric("refused", is_refused)
+                .metric("sealed", drawn.sealed);
+            outcome
+                .metric("drawn_test", name)
+                .metric("drawn_fault", place.as_str());
+        }
         outcome
             .metric("same_failure", is_same)
             .metric("passes_on_fixed", passes);
@@ -175,11 +215,15 @@ impl Technique for Reduce {
     }
 }
 
-fn versions(params: &Params, context: &Context) -> Result<Versions> {
-    let subject = context.subject()?;
-    subject
-        .settings::<Settings>(NAME)?
-        .versions(subject, context.case()?, params.search)
+impl Reduce {
+    /// The subject's settings, the two projects of the trial's case, and whether that was drawn.
+    fn open(&mut self, params: &Params, context: &Context) -> Result<(Settings, Versions, bool)> {
+        let (subject, name) = (context.subject()?, context.case()?);
+        let mut settings: Settings = subject.settings(NAME)?;
+        let is_drawn = settings.draw(subject, name, context.seed().get(), &mut self.urn)?;
+        let versions = settings.versions(subject, name, params.search)?;
+        Ok((settings, versions, is_drawn))
+    }
 }
 
 fn test_of(target: &Target) -> Result<&TestBody> {

@@ -7,7 +7,6 @@ use reprise_trial::{Outcome, Result};
 use serde_json::{Value, json};
 
 use super::case::Versions;
-use crate::Request;
 use crate::reduce::{Location, Runner, Signature, Target, Text};
 
 /// The statements of `test` that an answer lacks. One that does not list them is aligned with the
@@ -115,11 +114,18 @@ pub(super) fn rerun(versions: &Versions, reduced: &TestBody) -> Result<(bool, Op
         }
         _ => false,
     };
-    let passes = |fixed: &Request| -> Result<bool> {
-        let ending = Target::read(fixed)?
-            .replayer()?
-            .run(Way::Fresh, text, limit)?;
-        Ok(ending == Ending::Passed)
+    Ok((is_same, passes_on_fixed(versions, text)?))
+}
+
+/// Whether a file's test passes on the fixed code, if that is known, in a new build and a fresh process.
+pub(super) fn passes_on_fixed(versions: &Versions, text: &[u8]) -> Result<Option<bool>> {
+    let Some(fixed) = &versions.fixed else {
+        return Ok(None);
     };
-    Ok((is_same, versions.fixed.as_ref().map(passes).transpose()?))
+    let target = Target::read(fixed)?;
+    let mut runner = Runner::open(&target, fixed)?;
+    let limit = runner.timeout();
+    Ok(Some(
+        runner.replayer.run(Way::Fresh, text, limit)? == Ending::Passed,
+    ))
 }

@@ -2,37 +2,42 @@
 //! JVM that then runs the test.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::Duration;
 
 use indexmap::IndexSet;
+use reprise_syntax::TestBody;
 
+use super::{Chosen, WarmTest};
+use crate::Error;
 use crate::java::class_path::{Contents, libraries};
-use crate::java::javac::{Javac, encoding};
+use crate::java::compiler::{Compiler, encoding};
 use crate::java::jvm::Jvm;
 use crate::java::source::Source;
 use crate::test_worker::TestWorker;
+use crate::toolchain::{Build, Built, Plain, Project};
 use crate::workspace::Workspace;
-use crate::{Error, Setup};
 
 const CLASSES: &str = "classes";
 
-pub(super) struct PartialBuild {
+pub(in crate::java) struct PartialBuild {
+    test: Chosen,
     /// The test's file.
     file: PathBuf,
     options: Vec<String>,
     jvm: Jvm,
     /// A JVM that has run no test, for the next fresh run.
-    spare: Option<TestWorker>,
+    spare: Mutex<Option<TestWorker>>,
 }
 
 impl PartialBuild {
-    /// Builds the test in `copy`, and returns the worker that did so, whose javac is now warm.
+    /// Builds the test in `copy`. The worker that does so stays, since its javac is then warm.
     pub fn open(
-        setup: &Setup,
-        file: &str,
-        sources: &[Source],
+        Project { setup, spare, .. }: &Project,
+        test: &TestBody,
         copy: &Workspace,
-        spare: Option<&Workspace>,
-    ) -> Result<(Self, TestWorker), Error> {
+    ) -> Result<Built, Error> {
+        let (file, sources) = (&test.file().path, &Source::all(copy.root())?);
         let own = sources
             .iter()
             .filter(|source| source.path == Path::new(file));
@@ -41,7 +46,7 @@ impl PartialBuild {
             .flat_map(|source| source.folders(copy.root()));
         let folders: IndexSet<_> = folders.map(|folder| copy.root().join(folder)).collect();
         let folders = Vec::from_iter(folders);
-        let javac = Javac {
+        let javac = Compiler {
             libraries: libraries(setup, sources)?,
             encoding: encoding(sources.iter().map(|source| &source.text[..])),
         };
@@ -51,17 +56,19 @@ impl PartialBuild {
         // A new JVM is slow to concatenate through `invokedynamic`.
         options.push("-XDstringConcat=inline".to_owned());
         let mut build = Self {
+            test: Chosen::new(test, sources),
             file: file.into(),
             options,
             jvm: super::jvm(
+                None,
                 [built, javac.libraries].concat(),
                 setup,
                 javac.encoding,
                 copy,
             )?,
-            spare: None,
+            spare: Mutex::default(),
         };
-        build.spare = spare.map(|spare| build.rehearse(spare)).transpose()?;
+        build.spare = Mutex::new(spare.map(|spare| build.rehearse(spare)).transpose()?);
 
         let mut worker = TestWorker::new(build.jvm.warm_worker(copy)?);
         let mut compile = |wanted: fn(&Source) -> bool| {
@@ -74,15 +81,11 @@ impl PartialBuild {
         {
             compile(|_| true)?.map_err(|_| Error::Build(copy.without_place(&log)))?;
         }
-        Ok((build, worker))
-    }
-
-    /// A JVM that has compiled the test as it stands in `copy`, and has run nothing.
-    pub fn fresh_worker(&mut self, copy: &Workspace) -> Result<Result<TestWorker, String>, Error> {
-        let spare = self.spare.take();
-        let mut worker = spare.map_or_else(|| self.plain_worker(copy), Ok)?;
-        let built = worker.build(&self.arguments(copy, CLASSES, []))?;
-        Ok(built.map(|()| worker))
+        let (listing, warm) = (
+            build.test.listing(),
+            WarmTest::new(build.test.clone(), test, worker),
+        );
+        Ok(Built::new(build, listing).with_warm(warm))
     }
 
     /// javac is slow the first time, so the spare JVM compiles the test for nothing while the
@@ -119,5 +122,16 @@ impl PartialBuild {
         arguments.push("-d".to_owned());
         arguments.extend(paths.map(|path| path.display().to_string()));
         arguments
+    }
+}
+
+impl Build for PartialBuild {
+    fn run(&self, copy: &Workspace, _: &[&str], limit: Duration) -> Result<Plain, Error> {
+        let spare = self.spare.lock().expect("taking it does not panic").take();
+        let mut worker = spare.map_or_else(|| self.plain_worker(copy), Ok)?;
+        match worker.build(&self.arguments(copy, CLASSES, []))? {
+            Ok(()) => self.test.run(&mut worker, limit).map(Ok),
+            Err(log) => Ok(Err(log)),
+        }
     }
 }

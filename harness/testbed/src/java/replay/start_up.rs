@@ -28,13 +28,14 @@ pub(super) fn options(jvm: &Jvm, copy: &Workspace) -> Vec<String> {
 /// The JDK's own classes, javac's among them, parsed and verified once for class-data sharing. It
 /// holds nothing of any project, and a JVM ignores one that another JDK has made.
 fn archive(jvm: &Jvm, copy: &Workspace) -> Option<PathBuf> {
-    let java = on_path("java")?;
+    // An absolute path stays as it is when it is joined to a folder of the PATH.
+    let java = on_path(jvm.program.to_str()?)?;
     let installed = fs::metadata(&java).ok()?.modified().ok()?;
     let key = reprise_subject::checksum(format!("{java:?} {installed:?} {SAMPLE}"));
     let folder = reprise_subject::cached("class-data", &key[..16], |folder| {
         let list = copy.beside("classes.list");
         list_classes(jvm, copy, &list)?;
-        let mut dump = copy.jvm_command("java");
+        let mut dump = copy.jvm_command(&jvm.program);
         dump.current_dir(folder).env_remove("CLASSPATH");
         dump.args(["-Xshare:dump", "-Xmx1g"]);
         dump.arg(format!("-XX:SharedClassListFile={}", list.display()));

@@ -67,7 +67,7 @@ pub(super) fn parse(trace: &str, sources: &HashMap<String, String>) -> Failure {
         kind: kind.to_owned(),
         message: message.to_owned(),
         frames: kept,
-        is_unordered: false,
+        ..Failure::default()
     }
 }
 

@@ -34,6 +34,9 @@ final class FreshLoader extends URLClassLoader {
 
     private record ClassFile(byte[] bytes, CodeSource source, Manifest manifest) {}
 
+    /** Whether it has defined any class but the outermost ones of the variant. */
+    volatile boolean hasOthers;
+
     private final Map<String, byte[]> variant;
 
     /** The classes of {@code variant} take the place of those on the class path. */
@@ -54,6 +57,7 @@ final class FreshLoader extends URLClassLoader {
             if (bytes == null) {
                 return getParent().loadClass(name);
             }
+            hasOthers |= !variant.containsKey(name) || name.contains("$");
             String home = name.substring(0, Math.max(0, name.lastIndexOf('.')));
             synchronized (this) {
                 if (file != null && file.manifest() != null && getDefinedPackage(home) == null) {

@@ -94,7 +94,7 @@ public final class TestWorker {
     private void run(Recorder recorder) throws IOException, InterruptedException {
         Map<String, byte[]> variant = new HashMap<>();
         classesByFile.values().forEach(variant::putAll);
-        ClassLoader loader = new FreshLoader(variant);
+        FreshLoader loader = new FreshLoader(variant);
         jdk.restore(loader);
         // A thread of its own leaves no thread-local state behind.
         Thread thread = new Thread(() -> runClass(loader, recorder), "main");
@@ -102,6 +102,9 @@ public final class TestWorker {
         int threads = Thread.activeCount();
         thread.start();
         thread.join();
+        if (REPLAYS) {
+            Watch.end(loader.hasOthers);
+        }
         recorder.done(FreshLoader.sawAwt || Thread.activeCount() > threads);
     }
 

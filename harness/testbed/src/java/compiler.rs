@@ -19,12 +19,12 @@ pub(super) struct Stage {
 }
 
 /// What every build of a project shares.
-pub(super) struct Javac {
+pub(super) struct Compiler {
     pub libraries: Vec<PathBuf>,
     pub encoding: &'static str,
 }
 
-impl Javac {
+impl Compiler {
     /// All options but `-d`. The libraries follow `built` on the class path.
     pub fn options(
         &self,

@@ -1,0 +1,112 @@
+//! What one statement does to objects, by what a watched run showed, or else by its names.
+
+use regex::{Regex, regex};
+use reprise_syntax::{Category, StatementId, TestBody, Variable};
+use reprise_testbed::{Effect, Effects};
+
+/// The name of a call that is meant to change its object, whether or not it did.
+fn changing_pattern() -> &'static Regex {
+    regex!(
+        r"(?x) \b _* (?i: add | append | insert | put | push | offer | extend | update | upsert | merge | set
+        | remove | delete | del | pop | poll | take | discard | clear | reset | truncate | drain | retain
+        | next | read | skip | seek | write | flush | close | open | send | register | increment | move )
+        (?: [A-Z_]\w* | item | left | default | line | lines | all )? \s* \("
+    )
+}
+
+/// The name of a call that only asks, checks or prints.
+fn asking_pattern() -> &'static Regex {
+    regex!(
+        r"(?x) ^ _* (?i: get | is | has | to | as | len | size | count | contains | equal | str | repr
+        | check | verify | test | assert | expect | validate | compare | ensure | should
+        | f?print | log | debug ) (?: [A-Z_]\w* | s | f | ln | gth | instance )? $"
+    )
+}
+
+pub(super) struct Conduct<'a> {
+    pub test: &'a TestBody,
+    pub effects: Option<&'a Effects>,
+}
+
+impl Conduct<'_> {
+    pub fn effect(&self, id: StatementId, variable: Variable) -> Option<Effect> {
+        self.effects?.of(id, variable)
+    }
+
+    /// Whether a variable may hold something that can change, unlike a number or a class.
+    pub fn is_object(&self, id: StatementId, variable: Variable) -> bool {
+        let is_class = || {
+            !self.test.is_local(variable)
+                && self.test.name_of(variable).starts_with(char::is_uppercase)
+        };
+        self.effect(id, variable)
+            .map_or_else(|| !is_class(), |effect| effect != Effect::Value)
+    }
+
+    /// Whether a statement is there for its effect. A fault may have kept that from showing.
+    pub fn is_act(&self, id: StatementId) -> bool {
+        let (test, variables) = (self.test, self.test.variables(id));
+        match test.category(id) {
+            Category::Call => {
+                self.calls(id)
+                    .first()
+                    .is_none_or(|first| !asking_pattern().is_match(first))
+                    || self.names_a_change(id)
+            }
+            Category::Assignment if variables.writes.is_empty() => true,
+            _ => self.names_a_change(id),
+        }
+    }
+
+    /// Whether an act is on none of the test's own objects, and so on a file, a class or the like.
+    pub fn acts_elsewhere(&self, id: StatementId) -> bool {
+        let (test, head) = (self.test, self.test.head(id));
+        let receiver = regex!(r"^(?:await\s+|del\s+)?(\w*)")
+            .captures(&head)
+            .map(|found| found[1].to_owned());
+        let is_acted_on = |&variable: &Variable| {
+            test.is_local(variable)
+                && match self.effect(id, variable) {
+                    Some(Effect::Value) => false,
+                    Some(Effect::Same) => receiver.as_deref() == Some(test.name_of(variable)),
+                    _ => true,
+                }
+        };
+        matches!(test.category(id), Category::Call | Category::Assignment)
+            && !test.variables(id).reads.iter().any(is_acted_on)
+    }
+
+    /// Whether a statement calls something on an object, and neither the run nor the names say that
+    /// it leaves that as it is.
+    pub fn may_change(&self, id: StatementId, variable: Variable) -> bool {
+        let call = format!(
+            r"\b{}\.(\w+)\s*\(",
+            regex::escape(self.test.name_of(variable))
+        );
+        let (call, head) = (
+            Regex::new(&call).expect("the name is escaped"),
+            self.test.head(id),
+        );
+        self.effect(id, variable)
+            .is_none_or(|effect| effect == Effect::Opaque)
+            && call
+                .captures_iter(&head)
+                .any(|found| !asking_pattern().is_match(&found[1]))
+    }
+
+    /// The names of what a statement calls, in the order of the text.
+    pub fn calls(&self, id: StatementId) -> Vec<String> {
+        let head = self.test.head(id);
+        regex!(r"(\w+)\s*\(")
+            .captures_iter(&head)
+            .map(|found| found[1].to_owned())
+            .collect()
+    }
+
+    fn names_a_change(&self, id: StatementId) -> bool {
+        // `set(a)` builds a set, whereas `a.set(1)` and `next(a)` change `a`.
+        let head = self.test.head(id);
+        changing_pattern()
+            .is_match(&regex!(r#""[^"]*"|'[^']*'|(^|[^.\w])set\("#).replace_all(&head, " "))
+    }
+}
