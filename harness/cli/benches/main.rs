@@ -13,7 +13,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::inputs::{journal, logs, long_tests, suite};
+use crate::inputs::{journal, logs, long_files, long_tests, suite};
 
 const REPRISE: &str = env!("CARGO_BIN_EXE_reprise");
 const BENCHES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches");
@@ -22,7 +22,7 @@ const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 /// Fills a benchmark's folder, and may add to the `reprise run` that will start in it.
 type Prepare = fn(&Path, &mut Command) -> Result<()>;
 
-const BENCHMARKS: [(&str, Prepare); 11] = [
+const BENCHMARKS: [(&str, Prepare); 12] = [
     ("overhead", |_, _| Ok(())),
     ("snakemake", |folder, _| {
         Ok(symlink(
@@ -44,6 +44,12 @@ const BENCHMARKS: [(&str, Prepare); 11] = [
     ("adapt", |_, run| {
         run.args(["--jobs", "1"]);
         Ok(())
+    }),
+    ("adapt-long", |folder, run| {
+        run.args(["--jobs", "1"]);
+        Ok([2000, 20_000]
+            .into_iter()
+            .try_for_each(|lines| long_files::write(folder, lines))?)
     }),
     ("reduce", |_, run| {
         run.args(["--jobs", "1"]).env("PEERS", peers::reducers()?);

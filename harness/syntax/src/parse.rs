@@ -76,12 +76,21 @@ fn with_same_offsets(text: &[u8]) -> String {
         .collect()
 }
 
+/// The line of the first error that may hide a statement. Python's grammar lacks the defaults of
+/// type parameters, but follows the rest of their function.
 pub(crate) fn first_error(root: Node) -> Option<usize> {
-    let mut node = root.has_error().then_some(root)?;
-    while let Some(child) = children(node).find(|child| child.has_error()) {
-        node = child;
+    let mut pending = vec![root];
+    while let Some(node) = pending.pop() {
+        if node.has_error() && node.kind() != "type_parameter" {
+            let first = pending.len();
+            pending.extend(children(node).filter(|child| child.has_error()));
+            if pending.len() == first {
+                return Some(lines_of(node)[0]);
+            }
+            pending[first..].reverse();
+        }
     }
-    Some(lines_of(node)[0])
+    None
 }
 
 pub(crate) fn children(node: Node) -> impl Iterator<Item = Node> {

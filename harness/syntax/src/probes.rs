@@ -18,6 +18,11 @@ pub struct Probed {
 }
 
 impl Probed {
+    /// The number of each body, and its first line.
+    pub fn first_lines(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.bodies.iter().map(|([first, _], body)| (*body, *first))
+    }
+
     /// The number of the body that has this line of the text to itself.
     pub fn body_at(&self, line: usize) -> Option<usize> {
         let mut around = self
@@ -69,12 +74,7 @@ impl Program {
                 ));
                 continue;
             }
-            let is_inside_removed = |id: StatementId| {
-                self[id]
-                    .parent
-                    .is_some_and(|parent| removed.contains(parent))
-            };
-            for id in self.body(number).filter(|&id| !is_inside_removed(id)) {
+            for id in self.not_inside(number, removed) {
                 if is_python {
                     edits.push(self.python_edit(id, removed.contains(id)));
                 } else {
@@ -90,7 +90,32 @@ impl Program {
                     .map(|&at| (at, Edit::Close(JAVA_TICK))),
             );
         }
-        apply(&source.text, edits)
+        apply(&source.text, 0, edits)
+    }
+
+    /// As [`Self::probed`], for only the lines of one body of a Python file.
+    pub fn probed_body(&self, body: usize, removed: &Statements) -> Probed {
+        let (text, Range { start, end }) = (
+            &self.files[self.bodies[body].file].text,
+            self.bodies[body].bytes.clone(),
+        );
+        let line = text[..start]
+            .iter()
+            .rposition(|&byte| byte == b'\n')
+            .map_or(0, |at| at + 1);
+        let edits = self
+            .not_inside(body, removed)
+            .map(|id| self.python_edit(id, removed.contains(id)));
+        apply(&text[..end], line, edits.collect())
+    }
+
+    /// The statements of a body that are not nested in a removed one.
+    fn not_inside(&self, body: usize, removed: &Statements) -> impl Iterator<Item = StatementId> {
+        self.body(body).filter(|&id| {
+            !self[id]
+                .parent
+                .is_some_and(|parent| removed.contains(parent))
+        })
     }
 
     fn java_edits(&self, id: StatementId, is_removed: bool, edits: &mut Vec<(usize, Edit)>) {
@@ -144,7 +169,7 @@ impl Program {
     }
 }
 
-fn apply(source: &[u8], mut edits: Vec<(usize, Edit)>) -> Probed {
+fn apply(source: &[u8], start: usize, mut edits: Vec<(usize, Edit)>) -> Probed {
     edits.sort_by_key(|(at, edit)| match edit {
         Edit::Close(_) => (*at, 0),
         Edit::BodyEnd => (*at, 1),
@@ -155,7 +180,7 @@ fn apply(source: &[u8], mut edits: Vec<(usize, Edit)>) -> Probed {
         text: Vec::new(),
         bodies: Vec::new(),
     };
-    let (mut copied, mut line) = (0, 1);
+    let (mut copied, mut line) = (start, 1);
     for (at, edit) in edits {
         if at < copied {
             continue;

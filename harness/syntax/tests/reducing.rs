@@ -118,3 +118,34 @@ fn only_a_variable_is_needed() {
         .map(|id| test.variables(id).needs.len());
     assert_eq!(Vec::from_iter(needs), [0, 0, 0, 1, 1]);
 }
+
+#[test]
+fn a_statement_takes_its_own_comments_and_blank_lines() {
+    let python = "def test():\n    # about a\n    a = 1  # one\n\n    b = '''\n    # text'''\n\n    # a section\n\n    \
+        # about c\n    c = 3\n    if b:\n        # about d\n        d = 4  # four\n    e = 5  # five\n\n\nf = 6\n";
+    let java = "class A {\n  void test() {\n    a();\n\n    /* about\n\n       b */\n    b(); // two\n    c(); d(); // both\n  }\n}\n";
+    for (file, text, gone, expected) in [
+        (
+            "a.py",
+            python,
+            &[0, 2, 4, 5][..],
+            "def test():\n    b = '''\n    # text'''\n\n    # a section\n    if b:\n        pass\n\n\nf = 6\n",
+        ),
+        (
+            "A.java",
+            java,
+            &[1, 2],
+            "class A {\n  void test() {\n    a();\n    d(); // both\n  }\n}\n",
+        ),
+    ] {
+        for line_end in ["\n", "\r\n"] {
+            let test = TestBody::find(file, text.replace('\n', line_end).into(), "test").unwrap();
+            let removed = gone
+                .iter()
+                .map(|&number| StatementId::new(number))
+                .collect();
+            let rendered = String::from_utf8(test.render(&removed).text).unwrap();
+            assert_eq!(rendered, expected.replace('\n', line_end));
+        }
+    }
+}

@@ -44,8 +44,10 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
         return [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
 
     def inherits(item: pytest.Item) -> bool:
-        owners = [base.__name__ for base in getattr(getattr(item, "cls", None), "__mro__", []) if function in vars(base)]
-        return owners[:1] == _TEST["classes"][-1:]
+        owners = [
+            base.__name__ for base in getattr(getattr(item, "cls", None), "__mro__", []) if function in vars(base)
+        ]
+        return bool(owners[:1] == _TEST["classes"][-1:])
 
     named = [item for item in items if item.name.partition("[")[0] == function]
     named = [item for item in named if not case.startswith("[") or item.name == function + case]

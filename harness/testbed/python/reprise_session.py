@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import marshal
 import os
 from collections import defaultdict
 from dataclasses import dataclass
@@ -57,9 +56,8 @@ class Session:
         self._commands.send(load_reached)
         while True:
             command = self._commands.recv()
-            if isinstance(command, bytes):
-                variant.modules.update(marshal.loads(command))
-                self._commands.send(functions.swap())
+            if isinstance(command, list):
+                self._commands.send(functions.swap(command))
                 continue
             items = [i for i in groups[command.group] if (name(i.nodeid) in command.names) == command.names_are_wanted]
             self._fork(command, items)

@@ -15,7 +15,7 @@ from typing import Any
 import pytest
 from _pytest.assertion import rewrite
 
-from reprise_variant import nested
+from reprise_source import nested
 
 
 class Swapper:

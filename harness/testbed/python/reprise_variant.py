@@ -3,14 +3,25 @@
 from __future__ import annotations
 
 import gc
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from importlib.machinery import SourceFileLoader
 from os.path import realpath
 from types import CodeType, FunctionType
+from typing import NamedTuple
 
-# The code of each target, by its real path.
-modules: dict[str, CodeType] = {}
+from reprise_source import Source, nested
+
+# The targets, by their real paths.
+sources: dict[str, Source] = {}
+
+
+class Patch(NamedTuple):
+    """New text for the body of an outermost function, which starts on `line`."""
+
+    path: str
+    line: int
+    text: bytes
 
 
 def install() -> None:
@@ -18,45 +29,51 @@ def install() -> None:
     get_code = SourceFileLoader.get_code
 
     def get_variant(loader: SourceFileLoader, fullname: str) -> CodeType | None:
-        return modules.get(realpath(loader.path)) or get_code(loader, fullname)
+        source = sources.get(realpath(loader.path))
+        return source.module() if source else get_code(loader, fullname)
 
     SourceFileLoader.get_code = get_variant  # type: ignore[method-assign,assignment]
 
 
-def nested(code: CodeType) -> Iterator[CodeType]:
-    """The code of the functions and classes inside `code`, at any depth."""
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield constant
-            yield from nested(constant)
-
-
-def _by_place() -> dict[tuple[str, int, str, int], CodeType]:
-    """The code of every function. A function has the same place in every variant."""
-    codes = {}
-    seen: Counter[tuple[str, int, str]] = Counter()
-    for path, module in modules.items():
-        for code in nested(module):
-            line = path, code.co_firstlineno, code.co_name
-            seen[line] += 1
-            codes[(*line, seen[line])] = code
-    return codes
+def _places(code: CodeType) -> Iterator[tuple[tuple[int, str, int], CodeType]]:
+    """The functions in some code. A function has the same place in every variant."""
+    seen: Counter[tuple[int, str]] = Counter()
+    for inner in nested(code):
+        line = inner.co_firstlineno, inner.co_name
+        seen[line] += 1
+        yield (*line, seen[line]), inner
 
 
 class LiveFunctions:
     """The functions of the targets that exist in this process."""
 
     def __init__(self) -> None:
-        places = {id(code): place for place, code in _by_place().items()}
-        functions = (value for value in gc.get_objects() if type(value) is FunctionType)
-        self._functions = [(f, places[id(f.__code__)]) for f in functions if id(f.__code__) in places]
+        owners = {
+            id(code): ((path, source.function_at(code.co_firstlineno)), place)
+            for path, source in sources.items()
+            for place, code in _places(source.module())
+        }
+        # By the outermost function that they are, or are part of.
+        self._functions = defaultdict(list)
+        self._unswapped: dict[tuple[str, int | None], CodeType] = {}
+        for value in gc.get_objects():
+            if type(value) is FunctionType and id(value.__code__) in owners:
+                owner, place = owners[id(value.__code__)]
+                self._functions[owner].append((value, place))
 
-    def swap(self) -> bool:
-        """Gives each its code from `modules`, unless one would need another closure."""
-        codes = _by_place()
-        for function, place in self._functions:
-            if place not in codes or codes[place].co_freevars != function.__code__.co_freevars:
-                return False
-        for function, place in self._functions:
-            function.__code__ = codes[place]
+    def swap(self, patches: list[Patch]) -> bool:
+        """Gives each its new code, unless one is gone or would need another closure."""
+        for path, line, text in patches:
+            self._unswapped[path, sources[path].function_at(line)] = sources[path].compile_body(line, text)
+            sources[path].replace_body(line, text)
+        swaps = []
+        for owner, code in self._unswapped.items():
+            codes = dict(_places(code))
+            for function, place in self._functions[owner]:
+                if place not in codes or codes[place].co_freevars != function.__code__.co_freevars:
+                    return False
+                swaps.append((function, codes[place]))
+        for function, code in swaps:
+            function.__code__ = code
+        self._unswapped.clear()
         return True

@@ -114,7 +114,7 @@ def _parts(value: Any) -> tuple[list[object], bool]:
         if base is dict:
             parts += [*dict.keys(value), *dict.values(value)]
         elif base in _CONTAINERS:
-            parts += base.__iter__(value)
+            parts += vars(base)["__iter__"](value)
         elif base is bytearray:
             parts.append(bytes(memoryview(value)))
         elif base.__flags__ & _HEAP_TYPE and type(vars(base).get("__new__")) is not BuiltinFunctionType:

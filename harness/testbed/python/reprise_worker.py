@@ -9,7 +9,6 @@ The arguments are passed on to pytest.
 
 from __future__ import annotations
 
-import marshal
 import os
 import signal
 import sys
@@ -21,8 +20,9 @@ import reprise_probe as probe
 import reprise_variant as variant
 import reprise_wire as wire
 from reprise_session import DONE, Run, Session
+from reprise_source import Source
 
-LOAD, RUN = 1, 2
+RUN, CHECK_BODY, LOAD_BODY = 2, 4, 5
 # One for the variant that stands and one for the candidate, which is mostly rejected.
 KEPT_SESSIONS = 2
 
@@ -33,7 +33,11 @@ class SessionProcess:
     def __init__(self, channel: wire.Channel, removed: set[int], step_limit: int) -> None:
         self._commands, theirs = Pipe()
         self._removed = removed
-        self._current = removed
+        # The patches that it has not seen, the latest for each body.
+        self.behind: dict[tuple[str, int], variant.Patch] = {}
+        self._is_swapped = True
+        for source in variant.sources.values():
+            source.module()
         self._pid = os.fork()
         if not self._pid:
             try:
@@ -46,16 +50,14 @@ class SessionProcess:
 
     def adopt(self, removed: set[int]) -> bool:
         """Changes to the variant of the moment, if that is as good as importing it."""
-        if removed == self._current:
-            return True
         # A statement that this session lacks may be one that the imports would have run.
         if self._removed - removed or (removed - self._removed) & self._reached_by_imports:
             return False
-        self._commands.send(marshal.dumps(variant.modules))
-        if not self._commands.recv():
-            return False
-        self._current = removed
-        return True
+        if self.behind:
+            self._commands.send(list(self.behind.values()))
+            self.behind.clear()
+            self._is_swapped = self._commands.recv()
+        return self._is_swapped
 
     def run(self, run: Run) -> None:
         self._commands.send(run)
@@ -71,7 +73,7 @@ class Worker:
 
     def __init__(self) -> None:
         self._channel = wire.Channel()
-        self._removed_by_file: dict[str, set[int]] = {}
+        self._removed_by_body: dict[tuple[str, int], set[int]] = {}
         self._sessions: list[SessionProcess] = []
 
     def serve(self) -> None:
@@ -79,20 +81,26 @@ class Worker:
             command = request.integer()
             if command == RUN:
                 self._run(request)
-            else:
-                self._compile(request, keep=command == LOAD)
+                continue
+            try:
+                self._compile(command, request)
+                self._channel.send(wire.integer(True))
+            except SyntaxError as error:
+                self._channel.send(wire.integer(False), wire.wide(error.lineno or 0), wire.text(error.msg))
 
-    def _compile(self, request: wire.Request, keep: bool) -> None:
-        path = os.path.realpath(request.text())
-        try:
-            code = compile(request.text().encode("latin-1"), path, "exec", dont_inherit=True)
-        except SyntaxError as error:
-            self._channel.send(wire.integer(False), wire.wide(error.lineno or 0), wire.text(error.msg))
+    def _compile(self, command: int, request: wire.Request) -> None:
+        path, text = os.path.realpath(request.text()), request.text().encode("latin-1")
+        if command not in (CHECK_BODY, LOAD_BODY):
+            variant.sources[path] = Source(path, text)
             return
-        if keep:
-            variant.modules[path] = code
-            self._removed_by_file[path] = {request.integer() for _ in range(request.integer())}
-        self._channel.send(wire.integer(True))
+        removed = {request.integer() for _ in range(request.integer())}
+        line = request.integer()
+        variant.sources[path].compile_body(line, text)
+        if command == LOAD_BODY:
+            variant.sources[path].replace_body(line, text)
+            self._removed_by_body[path, line] = removed
+            for session in self._sessions:
+                session.behind[path, line] = variant.Patch(path, line, text)
 
     def _run(self, request: wire.Request) -> None:
         group = request.text()
@@ -109,7 +117,7 @@ class Worker:
         session.run(run)
 
     def _session(self, step_limit: int) -> SessionProcess:
-        removed = set().union(*self._removed_by_file.values())
+        removed = set().union(*self._removed_by_body.values())
         session = next((session for session in self._sessions if session.adopt(removed)), None)
         if session:
             self._sessions.remove(session)

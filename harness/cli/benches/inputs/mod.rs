@@ -2,5 +2,6 @@
 
 pub mod journal;
 pub mod logs;
+pub mod long_files;
 pub mod long_tests;
 pub mod suite;

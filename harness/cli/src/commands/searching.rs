@@ -1,8 +1,8 @@
 //! What `adapt` and `reduce` share: showing a search's progress, and applying its result.
 
-use std::cell::Cell;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use indicatif::ProgressBar;
 use reprise_reduce::{Progress, Stopped};
@@ -13,28 +13,31 @@ use crate::{Exit, output};
 const BETWEEN_LINES: Duration = Duration::from_secs(10);
 
 pub(super) fn with_progress<T>(search: impl FnOnce(&dyn Fn(Progress)) -> T) -> T {
-    let (spinner, last_line) = (ProgressBar::new_spinner(), Cell::new(Instant::now()));
+    let (spinner, (searching, ended)) = (ProgressBar::new_spinner(), mpsc::channel::<()>());
     spinner.enable_steady_tick(Duration::from_millis(120));
-    let show = |state: String| {
-        if spinner.is_hidden() && last_line.get().elapsed() >= BETWEEN_LINES {
-            output::message(&state);
-            last_line.set(Instant::now());
+    let shown = spinner.clone();
+    let lines = std::thread::spawn(move || {
+        while shown.is_hidden()
+            && ended.recv_timeout(BETWEEN_LINES) == Err(RecvTimeoutError::Timeout)
+        {
+            output::message(&shown.message());
         }
-        spinner.set_message(state);
-    };
+    });
     let result = search(&|progress| match progress {
-        Progress::Preparing => show("building and testing the unchanged project".to_owned()),
+        Progress::Preparing => spinner.set_message("building and testing the unchanged project"),
         Progress::Warning(warning) => spinner.suspend(|| output::warning(warning)),
         Progress::Searching {
             evaluations,
             removed,
             ..
-        } => show(format!(
+        } => spinner.set_message(format!(
             "{evaluations} candidates judged, {removed} statements removed"
         )),
-        Progress::Confirming => show("confirming the result in a fresh process".to_owned()),
+        Progress::Confirming => spinner.set_message("confirming the result in a fresh process"),
         _ => {}
     });
+    drop(searching);
+    _ = lines.join();
     spinner.finish_and_clear();
     result
 }

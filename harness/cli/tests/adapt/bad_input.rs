@@ -61,7 +61,8 @@ fn bad_targets_are_named() {
         "--test-command 'make check'",
     );
     project.write("a.py", "def f():\n    return (\n");
-    assert_has(project.refusal("a.py", &[]), "the file does not parse");
+    project.write("test_a.py", "import a\n");
+    assert_has(project.refusal("a.py", &[]), "SyntaxError");
     for line_end in ["\r", "\r\r\n"] {
         project.write("a.c", "void f() {\n  g();\n}\n".replace('\n', line_end));
         assert_has(project.refusal("a.c", &[]), "save it with LF or CRLF");
@@ -84,6 +85,8 @@ fn a_project_that_does_not_build_or_has_no_tests_is_refused() {
         project.refusal("a.py", &[]),
         "No module named 'missing_module'",
     );
+    project.write("conftest.py", "def pytest_configure(unknown):\n    pass\n");
+    assert_has(project.refusal("a.py", &[]), "PluginValidationError");
 }
 
 #[test]
@@ -100,5 +103,8 @@ fn bad_commands_are_explained() {
         refusal("true", &["--sacrifice", "peaks"]),
         "must write JUnit XML to {report}",
     );
-    assert_has(refusal("true", &["--heuristic", "cbls"]), "need coverage");
+    assert_has(
+        refusal("grep += counter.c", &["--heuristic", "cbls"]),
+        "need coverage",
+    );
 }

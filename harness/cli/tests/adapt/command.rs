@@ -88,9 +88,13 @@ fn assert_cut_short(result: &Value, stopped: &str) {
 }
 
 #[test]
-fn a_time_limit_gives_the_best_patch_so_far() {
+fn a_time_limit_gives_the_best_patch_so_far_and_a_pipe_gets_the_progress() {
     let (project, arguments) = slow_project();
-    let output = project.run("a.c", &[&arguments[..], &["--time-limit", "1s"]].concat());
+    let output = project.run("a.c", &[&arguments[..], &["--time-limit", "11s"]].concat());
+    assert_has(
+        String::from_utf8_lossy(&output.stderr),
+        " candidates judged, ",
+    );
     assert_cut_short(&serde_json::from_slice(&output.stdout).unwrap(), "time");
 }
 
@@ -127,15 +131,12 @@ fn ctrl_c_gives_the_best_patch_so_far_and_applies_nothing() {
 }
 
 #[test]
-fn a_command_that_ignores_the_targets_earns_a_warning() {
-    let result = Scratch::copy_of("counter-c").adapt("counter.c", &["--test-command", "true"]);
-    assert_has(&result["warnings"], "pass with every statement removed");
-}
-
-#[test]
 fn the_first_run_builds_the_targets_even_if_they_were_built() {
     let project = Scratch::copy_of("counter-c");
     project.write("built", "");
-    let result = project.adapt("counter.c", &["--test-command", "test counter.c -nt built"]);
-    assert_eq!(removed(&result).len(), 3);
+    let command = "sh -c 'test counter.c -nt built && grep += counter.c'";
+    assert_eq!(
+        removed(&project.adapt("counter.c", &["--test-command", command])),
+        PEAK
+    );
 }

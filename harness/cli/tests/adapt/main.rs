@@ -1,7 +1,9 @@
 //! `reprise adapt`, through the real binary, on small projects that each show some hazards.
 
+mod applying;
 mod bad_input;
 mod command;
+mod copies;
 mod java;
 mod project;
 mod properties;
@@ -9,3 +11,6 @@ mod python;
 #[path = "../common/scratch.rs"]
 mod scratch;
 mod study;
+mod suites;
+#[path = "../common/venv.rs"]
+mod venv;

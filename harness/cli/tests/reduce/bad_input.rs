@@ -127,7 +127,7 @@ fn ctrl_c_gives_the_best_result_so_far() {
     let project = Scratch::empty();
     let lines = "a\nb\nc\nd\ne\nf\ng\nh\n";
     project.write("input", lines);
-    let script = "sh -c 'if [ $(wc -l < input) -lt 4 ]; then touch \"$SIGN\"; sleep 600; fi; echo boom; exit 1'";
+    let script = "sh -c 'if [ $(wc -l < input) -lt 4 ]; then [ -s input ] || exit 0; touch \"$SIGN\"; sleep 600; fi; echo boom; exit 1'";
     let output = interrupt(
         &project,
         "input",
@@ -156,5 +156,8 @@ fn ctrl_c_does_not_wait_for_a_hung_test() {
     project.write(file, project.read(file).replace("Thread.sleep", sign));
     // Were it waited for, the test would end, and pass.
     let output = interrupt(&project, file, &["--test", "hangs", "--test-timeout", "1h"]);
-    assert_eq!(output.stderr, b"interrupted\n");
+    assert!(
+        output.stderr.ends_with(b"interrupted\n") && output.stdout.is_empty(),
+        "{output:?}"
+    );
 }

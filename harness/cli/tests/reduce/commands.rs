@@ -2,11 +2,15 @@
 
 use serde_json::json;
 
-use crate::runs::{PYTHON, Scratch, assert_has};
+use crate::runs::{BARE, PYTHON, Scratch, assert_has};
 
 fn check(file: &str, test: &str, command: &str, pattern: &str) {
     let project = Scratch::copy_of("commands");
-    let result = project.check(file, test, &["--test-command", command, "--match", pattern]);
+    let result = project.check(
+        file,
+        test,
+        &[&["--test-command", command, "--match", pattern], BARE].concat(),
+    );
     assert_eq!(result["warnings"], json!([]));
 }
 
@@ -63,8 +67,11 @@ fn cpp() {
 #[test]
 fn a_report_tells_the_failure_without_a_pattern() {
     let command = "python3 -m pytest -q {file} -k {tests} --junit-xml {report}";
-    let result =
-        Scratch::copy_of("cart-python").check(PYTHON, "test_frame", &["--test-command", command]);
+    let result = Scratch::copy_of("cart-python").check(
+        PYTHON,
+        "test_frame",
+        &[&["--test-command", command], BARE].concat(),
+    );
     assert_has(&result["failure"], "bad item");
 }
 
@@ -126,4 +133,71 @@ fn an_input_behind_a_link_out_of_the_project_is_only_read() {
     );
     assert_eq!(result["reduced"], "boom\n");
     assert_eq!(elsewhere.read("input"), "a\nboom\nb\n");
+}
+
+#[test]
+fn a_report_may_hold_an_escape_and_a_damaged_one_is_named() {
+    let project = Scratch::copy_of("escape-in-report");
+    let with = |command| ["--test", "bad", "--test-command", command];
+    let node = "node --test --test-reporter=junit --test-reporter-destination={report} {file}";
+    assert_eq!(
+        project.reduce("b.test.js", &with(node))["removed"][0]["text"],
+        "const x = 1;"
+    );
+    assert_has(
+        project.refusal("b.test.js", &with("sh -c 'echo \"<a\" > {report}; exit 1'")),
+        "the JUnit XML that the command wrote to {report} cannot be read",
+    );
+}
+
+#[test]
+fn a_command_that_reads_the_original_is_refused() {
+    let project = Scratch::copy_of("commands");
+    project.write("my input", "a\nboom\n");
+    let before = project.checksum();
+    let root = shlex::try_quote(project.root().to_str().unwrap()).unwrap();
+    let input = format!("sh -c 'cat \"$0/my input\"; exit 1' {root}");
+    assert_has(
+        project.refusal(
+            "my input",
+            &["--test-command", &input, "--match", "boom", "--apply"],
+        ),
+        "nothing shows that it reads it",
+    );
+    let test = format!("env -C {root} node --test {{file}}");
+    assert_has(
+        project.refusal(
+            "sum.test.js",
+            &[
+                "--test",
+                "adds up",
+                "--test-command",
+                &test,
+                "--match",
+                "3 !== 4",
+                "--apply",
+            ],
+        ),
+        "does not run the copy of sum.test.js",
+    );
+    assert_eq!(project.checksum(), before);
+}
+
+#[test]
+fn with_no_watched_run_all_that_acts_on_the_state_stays() {
+    let arguments = [
+        "--test",
+        "adds up",
+        "--test-command",
+        "node --test {file}",
+        "--match",
+        "3 !== 4",
+    ];
+    let result = Scratch::copy_of("commands").reduce("sum.test.js", &arguments);
+    let reduced = result["reduced"].as_str().unwrap();
+    assert_has(reduced, "if (other.length) {\n      list.push(3);");
+    assert!(
+        !reduced.contains("(other.length, 1)") && !reduced.contains("pop"),
+        "{reduced}"
+    );
 }

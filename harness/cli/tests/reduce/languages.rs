@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::runs::{PYTHON, Scratch, assert_has, left};
+use crate::runs::{BARE, PYTHON, Scratch, assert_has, left};
 
 const JAVA: &str = "src/test/java/shop/CartTest.java";
 const CSHARP: &str = "Shop.Tests/CartTests.cs";
@@ -26,25 +26,25 @@ fn python_tests_keep_their_failure_and_its_meaning() {
         "CartCase.test_twice",
     ] {
         assert_eq!(
-            project.check(PYTHON, test, &[])["warnings"],
+            project.check(PYTHON, test, BARE)["warnings"],
             json!([]),
             "{test}"
         );
     }
-    let one_case = project.check(PYTHON, "test_cases[6]", &[]);
+    let one_case = project.check(PYTHON, "test_cases[6]", BARE);
     assert_eq!(one_case["failure"], "AssertionError: assert 3 == 6");
     assert_eq!(project.checksum(), before);
 }
 
 #[test]
 fn what_changes_from_run_to_run_is_ignored() {
-    let result = Scratch::copy_of("cart-python").check(PYTHON, "test_changing_message", &[]);
+    let result = Scratch::copy_of("cart-python").check(PYTHON, "test_changing_message", BARE);
     assert_has(&result["warnings"], "change from run to run");
 }
 
 #[test]
 fn a_file_that_an_earlier_run_left_does_not_mislead() {
-    let result = Scratch::copy_of("cart-python").check(PYTHON, "test_left_file", &[]);
+    let result = Scratch::copy_of("cart-python").check(PYTHON, "test_left_file", BARE);
     assert_has(&result["warnings"], "a new copy of the project");
 }
 
@@ -57,11 +57,11 @@ fn the_match_can_be_loosened() {
     ] {
         let result = project.reduce(
             PYTHON,
-            &[&["--test", "test_total"], &loosening[..]].concat(),
+            &[&["--test", "test_total"], &loosening[..], BARE].concat(),
         );
         assert_eq!(left(&result), statements, "{loosening:?}");
     }
-    let result = project.reduce(PYTHON, &["--test", "test_frame", "--ignore", "frame"]);
+    let result = project.reduce(PYTHON, &["--test", "test_frame", "--ignore", "frame,state"]);
     assert_eq!(left(&result), 2);
 }
 
@@ -71,7 +71,14 @@ fn the_classic_searches_need_more_runs() {
     let runs = ["guided", "hdd", "ddmin"].map(|search| {
         let result = project.reduce(
             PYTHON,
-            &["--test", "test_unreached_variable", "--search", search],
+            &[
+                "--test",
+                "test_unreached_variable",
+                "--search",
+                search,
+                "--ignore",
+                "state",
+            ],
         );
         assert_eq!(left(&result), 4, "{search}");
         result["evaluations"].as_u64().unwrap()
@@ -83,11 +90,14 @@ fn the_classic_searches_need_more_runs() {
 fn a_file_from_windows_is_overwritten_only_when_asked() {
     let project = Scratch::copy_of("cart-python");
     let from_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let clean = project.check(PYTHON, "test_blocks", &[]);
+    let clean = project.check(PYTHON, "test_blocks", BARE);
     let file = "tests/test cart é.py";
     project.write(file, from_windows(&project.read(PYTHON)));
     let output = project
-        .command(file, &["--test", "test_blocks", "--apply"])
+        .command(
+            file,
+            &["--test", "test_blocks", "--apply", "--ignore", "state"],
+        )
         .output()
         .unwrap();
     assert_eq!(
@@ -109,12 +119,12 @@ fn junit_3_and_4_run_from_sources() {
         "reflection",
     ] {
         assert_eq!(
-            project.check(JAVA, test, &[])["warnings"],
+            project.check(JAVA, test, BARE)["warnings"],
             json!([]),
             "{test}"
         );
     }
-    project.check("src/test/java/shop/OldTest.java", "testLoop", &[]);
+    project.check("src/test/java/shop/OldTest.java", "testLoop", BARE);
 
     let result = project.reduce(JAVA, &["--test", "oneLine", "--search", "hdd"]);
     assert_has(
@@ -131,7 +141,7 @@ fn the_warm_and_the_fresh_jvm_take_javac_from_the_class_archive() {
         "--jvm-arg=-Xlog:class+load:file={}",
         logs.path("%p").display()
     );
-    project.check(JAVA, "total", &[&log]);
+    project.check(JAVA, "total", &[&log, "--ignore", "state"]);
     let logs = Vec::from_iter(std::fs::read_dir(logs.path("")).unwrap());
     assert_eq!(logs.len(), 2);
     for log in logs {
@@ -158,7 +168,11 @@ fn junit_5_runs_through_maven_and_without() {
     let cart = "src/main/java/shop/Cart.java";
     project.write(cart, Scratch::copy_of("cart-java").read(cart));
     for arguments in [&[][..], &["--classpath", ""]] {
-        let result = project.check("src/test/java/shop/NewTest.java", "cases", arguments);
+        let result = project.check(
+            "src/test/java/shop/NewTest.java",
+            "cases",
+            &[arguments, BARE].concat(),
+        );
         assert_has(&result["failure"], "expected: <5> but was: <3>");
         assert_eq!(result["warnings"], json!([]));
     }
@@ -183,13 +197,13 @@ fn csharp_runs_with_mono() {
         "CartTests+Inner.Cases",
     ] {
         assert_eq!(
-            project.check(CSHARP, test, &[])["warnings"],
+            project.check(CSHARP, test, BARE)["warnings"],
             json!([]),
             "{test}"
         );
     }
     for test in ["Xunit", "MsTest"] {
-        let result = project.check("Shop.Tests/OtherFrameworks.cs", test, &[]);
+        let result = project.check("Shop.Tests/OtherFrameworks.cs", test, BARE);
         assert_eq!(result["failure"], "System.Exception: the total is 7");
     }
 }

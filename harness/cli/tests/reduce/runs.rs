@@ -6,6 +6,8 @@ use serde_json::Value;
 
 pub use crate::scratch::{Scratch, assert_has};
 
+/// The marks in the cart and command projects are for what the failure itself needs.
+pub const BARE: &[&str] = &["--ignore", "state"];
 pub const PYTHON: &str = "tests/test_cart.py";
 
 impl Scratch {

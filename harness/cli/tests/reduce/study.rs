@@ -127,3 +127,35 @@ fn published_rows_may_have_decimal_commas_and_percent_signs() {
         );
     }
 }
+
+#[test]
+fn faults_are_drawn_for_long_tests_and_scored_on_the_correct_code() {
+    let project = Scratch::empty();
+    let checks: String = (1..=10)
+        .map(|n| format!("    assert add({n}, 1) == {n} + 1\n"))
+        .collect();
+    project.write("code/adder.py", "def add(a, b):\n    return a + b\n");
+    project.write(
+        "code/test_sum.py",
+        format!("from adder import add\ndef test_short():\n    assert add(1, 1) == 2\ndef test_long():\n{checks}"),
+    );
+    project.write(
+        "sum.toml",
+        "name = 'sum'\norigin = { kind = 'local', path = 'code' }\n\
+         technique.reduce.drawn = { faults = 1, sources = ['adder.py'] }",
+    );
+    run(
+        &project,
+        "reduce-faults",
+        &["--set", "subjects=['./sum.toml']", "--jobs", "1"],
+    );
+    let trials = project.read("out/trials.csv");
+    assert_has(
+        &trials,
+        "test_sum.py::test_long,adder.py:2: return a + b → return a - b",
+    );
+    assert_has(
+        project.read("out/tables/totals.csv"),
+        "true,false,1,1,1,0,10,1,",
+    );
+}

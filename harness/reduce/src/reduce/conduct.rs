@@ -18,8 +18,9 @@ fn changing_pattern() -> &'static Regex {
 fn asking_pattern() -> &'static Regex {
     regex!(
         r"(?x) ^ _* (?i: get | is | has | to | as | len | size | count | contains | equal | str | repr
+        | all | any | keys | values | items | find | search | match | starts | ends
         | check | verify | test | assert | expect | validate | compare | ensure | should
-        | f?print | log | debug ) (?: [A-Z_]\w* | s | f | ln | gth | instance )? $"
+        | f?print | log | debug ) (?: [A-Z_]\w* | s | es | f | ln | gth | instance | with )? $"
     )
 }
 
@@ -92,6 +93,18 @@ impl Conduct<'_> {
             && call
                 .captures_iter(&head)
                 .any(|found| !asking_pattern().is_match(&found[1]))
+    }
+
+    /// Whether a statement's value may be an object or a part of it, unlike a call that is only given it.
+    pub fn takes_part(&self, id: StatementId, variable: Variable) -> bool {
+        let head = self.test.head(id);
+        let before = head.split_once('(').map_or(&*head, |(before, _)| before);
+        let name = self.test.name_of(variable);
+        // A cast, a loop's header or `iter(a)` has its parenthesis first.
+        regex!(r"\w+")
+            .find_iter(before)
+            .any(|word| [name, "for", "iter", "next"].contains(&word.as_str()))
+            || before.trim_end().ends_with('=')
     }
 
     /// The names of what a statement calls, in the order of the text.

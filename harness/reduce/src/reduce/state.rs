@@ -121,10 +121,18 @@ impl<'a> Tracer<'a> {
         kept
     }
 
-    /// The objects that the kept statements read, and those taken from them, which may be their parts.
+    /// The objects that the kept statements read, and those through which these may change: their
+    /// parts, and whatever wraps one that the failing statement reads.
     fn related(&self, kept: &Statements) -> HashSet<Object> {
-        let read = kept.iter().flat_map(|id| &self.objects[id.index()][0]);
-        let mut related: HashSet<_> = read.copied().collect();
+        let read_by = |statements: &Statements| {
+            HashSet::<Object>::from_iter(
+                statements
+                    .iter()
+                    .flat_map(|id| &self.objects[id.index()][0])
+                    .copied(),
+            )
+        };
+        let (mut related, mut wrapped) = (read_by(kept), read_by(self.failing));
         for &id in &self.earlier {
             let [read, written] = &self.objects[id.index()];
             // A text leads to an object when it names a file.
@@ -134,13 +142,18 @@ impl<'a> Tracer<'a> {
                     .calls(id)
                     .iter()
                     .any(|call| call.contains("File") || call == "open");
-            let leads_on = |object: &Object| {
-                related.contains(object)
-                    && (self.conduct.is_object(id, object.0)
-                        || (opens && self.test.is_local(object.0)))
+            let leads_on = |(variable, _): &&Object| {
+                self.conduct.is_object(id, *variable) || (opens && self.test.is_local(*variable))
             };
-            if read.iter().any(leads_on) {
-                related.extend(written);
+            for object in read.iter().filter(leads_on) {
+                if wrapped.contains(object) {
+                    wrapped.extend(written);
+                    related.extend(written);
+                } else if related.contains(object)
+                    && (opens || self.conduct.takes_part(id, object.0))
+                {
+                    related.extend(written);
+                }
             }
         }
         related

@@ -29,6 +29,27 @@ impl Testbed {
 }
 
 impl Seeder<'_> {
+    /// Whether a test starts on the mutant, and fails in time.
+    pub fn fails(&self, mutant: &Mutant, test: TestId) -> Result<bool, Error> {
+        self.show(mutant)?;
+        let (name, started) = (&*self.testbed.suite[test].name, Instant::now());
+        let results = self
+            .testbed
+            .build
+            .run(&self.workspace, &[name], self.limit)?
+            .unwrap_or_default();
+        let verdict = results.0.get(name).map(|result| &result.verdict);
+        Ok(matches!(verdict, Some(Verdict::Failed(_))) && started.elapsed() < self.limit)
+    }
+
+    fn show(&self, mutant: &Mutant) -> Result<(), Error> {
+        let program = self.testbed.program();
+        self.workspace.show(program, &Statements::default())?;
+        let file = &program.files()[program[mutant.statement].file];
+        self.workspace
+            .write(Path::new(&file.path), &program.mutated(mutant))
+    }
+
     /// Those of `tests` that fail on the mutant. Nothing if it does not build, hangs, or keeps a
     /// test from running, since not every outcome is then known.
     pub fn revealers(
@@ -37,12 +58,7 @@ impl Seeder<'_> {
         tests: &[TestId],
     ) -> Result<Option<Vec<TestId>>, Error> {
         let (testbed, workspace, limit) = (self.testbed, &self.workspace, self.limit);
-        let program = testbed.program();
-        workspace.show(program, &Statements::default())?;
-        workspace.write(
-            Path::new(&program.files()[program[mutant.statement].file].path),
-            &program.mutated(mutant),
-        )?;
+        self.show(mutant)?;
         // In C, one test's crash would take the others' outcomes with it.
         let together = if testbed.has_worker()? {
             tests.len().max(1)

@@ -45,6 +45,12 @@ impl Events {
         Ok(Self(events.collect()))
     }
 
+    pub fn has_collected(&self) -> bool {
+        self.0
+            .iter()
+            .any(|event| matches!(event, Event::Collected(_)))
+    }
+
     pub fn has_started(&self) -> bool {
         self.0
             .iter()

@@ -82,8 +82,11 @@ impl PytestBuild {
 
     fn for_suite(mut self, copy: &Workspace, limit: Duration) -> Result<Built, Error> {
         let (first, output) = self.start(copy, None, limit)?;
-        // Statuses from 2 to 4 say that pytest itself gave up.
-        if !matches!(status(&output), Some(0 | 1 | NO_TESTS)) || first.is_only_broken() {
+        // Statuses from 2 to 4 say that pytest itself gave up, and it may crash with 1.
+        if !matches!(status(&output), Some(0 | 1 | NO_TESTS))
+            || !first.has_collected()
+            || first.is_only_broken()
+        {
             return Err(Error::Build(log(&output)));
         }
         if first.has_cases() {

@@ -3,12 +3,14 @@
 //! | Request | Fields | Answer |
 //! |---|---|---|
 //! | check, load | path, text, removed statements | whether it compiles; if not, a line and a message |
+//! | check or load a body (Python) | as above for the lines of one function's body, then the first of them | the same |
 //! | build | the arguments of javac | whether it succeeded, and what it said |
 //! | run | group, names, whether the names are wanted or skipped, whether to stop at a failure, statements, step limit | *started* and an outcome for each test, then *done*, with whether the run left traces in the process and what the group's set-up reached |
 
 mod compile;
 mod run;
 
+use std::collections::{BTreeMap, HashMap};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -23,6 +25,8 @@ const CHECK: i32 = 0;
 const LOAD: i32 = 1;
 const RUN: i32 = 2;
 const BUILD: i32 = 3;
+const CHECK_BODY: i32 = 4;
+const LOAD_BODY: i32 = 5;
 const COMPILE_LIMIT: Duration = Duration::from_secs(120);
 
 /// A worker that is started again whenever a variant kills it.
@@ -33,8 +37,12 @@ pub(crate) struct TestWorker {
     /// The group that left threads or AWT's state behind in a run with no step limit. Such runs
     /// decide which tests count and whether a patch holds, so the next group gets a new process.
     spoilt_by: Option<String>,
-    /// For each file, its part of the variant that the worker has, and the request that loaded it.
-    loaded: Vec<Option<(Statements, Request)>>,
+    /// The variant that the worker has, once it has the unchanged program.
+    loaded: Option<Statements>,
+    /// The latest request for each unit in which that variant differs from the program.
+    changes: BTreeMap<compile::Unit, Request>,
+    /// The first line of each body in the text with probes, which is the same in every Python variant.
+    body_lines: HashMap<usize, usize>,
     /// The requests that loaded the unchanged files, by which a new worker learns how to compile them.
     first_loads: Vec<Request>,
     statements: usize,
@@ -50,7 +58,9 @@ impl TestWorker {
             process: None,
             runs: 0,
             spoilt_by: None,
-            loaded: Vec::new(),
+            loaded: None,
+            changes: BTreeMap::new(),
+            body_lines: HashMap::new(),
             first_loads: Vec::new(),
             statements: 0,
             builds_under_way: 0,
@@ -68,16 +78,7 @@ impl TestWorker {
             Some(worker) => worker,
             None => {
                 let mut worker = Worker::start(&mut self.command)?;
-                let changed = self
-                    .loaded
-                    .iter()
-                    .flatten()
-                    .filter(|(part, _)| !part.is_empty() || self.first_loads.is_empty());
-                for request in self
-                    .first_loads
-                    .iter()
-                    .chain(changed.map(|(_, request)| request))
-                {
+                for request in self.first_loads.iter().chain(self.changes.values()) {
                     worker.ask(request.bytes(), Some(COMPILE_LIMIT))?;
                 }
                 (self.runs, self.spoilt_by) = (0, None);

@@ -113,10 +113,7 @@ impl Urn {
                 .into_iter()
                 .filter_map(|mutant| Some((mutant, one_line(self.testbed.program(), mutant)?)));
             for (mutant, fault) in faults.take(TRIES[0]) {
-                if seeder
-                    .revealers(mutant, &[*id])?
-                    .is_some_and(|failing| !failing.is_empty())
-                {
+                if seeder.fails(mutant, *id)? {
                     return Ok(Case::seeded(file.clone(), test.name.clone(), fault));
                 }
             }

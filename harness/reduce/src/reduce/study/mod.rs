@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 
 use crate::reduce::Target;
 use crate::trial::{search_time, task_row};
-use crate::{Algorithm, reduce};
+use crate::{Algorithm, Aspect, reduce};
 use case::{Settings, Versions};
 use draw::Urn;
 use metrics::Counts;
@@ -46,6 +46,9 @@ pub struct Params {
     /// Give the search the fixed code, as `--good` does.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     good: bool,
+    /// Seek the smallest test that fails alike, as `--ignore state` does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    ignore_state: bool,
 }
 
 impl Technique for Reduce {
@@ -102,6 +105,10 @@ impl Technique for Reduce {
         }
         versions.faulty.jobs = context.jobs();
         versions.faulty.time_limit = search_time(context);
+        versions
+            .faulty
+            .ignored
+            .extend(params.ignore_state.then_some(Aspect::State));
         if params.good {
             let fixed = versions.fixed.and_then(|fixed| fixed.project);
             versions.faulty.good = Some(fixed.ok_or("`good` needs the fixed code")?.into());

@@ -1,0 +1,9 @@
+from acme.shop.core import *
+
+
+def test_price():
+    assert price(1) == 10 and price(10) == 95
+
+
+def test_undo():
+    assert undo([1, 2]) == [1]

@@ -1,0 +1,3 @@
+package till;
+
+public class TillTest extends shop.Base {}
