@@ -212,8 +212,11 @@ fn state(runner: &mut Runner, Baseline { signature, .. }: &Baseline) -> Result<S
         callers,
         ..
     } = &signature.location;
-    let mut failing: Statements = statements.iter().chain(callers).copied().collect();
-    failing.add_all(&Rules::new(test, signature).core());
+    // Of several statements that some output mentions, the earliest is the first to have failed.
+    let mut failing: Statements = statements.iter().take(1).chain(callers).copied().collect();
+    if statements.len() <= 1 {
+        failing.add_all(&Rules::new(test, signature).core());
+    }
     Ok(State::read_by(
         test,
         &failing,
