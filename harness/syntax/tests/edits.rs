@@ -180,9 +180,12 @@ fn bad_files_get_an_error_with_their_line() {
             .unwrap_err()
             .to_string()
     };
+    let broken = parse("A.java", "class A {\n void f() {\n  a(;\n }\n}".to_owned());
     assert!(
-        error("A.java", b"class A {\n void f() {\n  a(;\n }\n}")
-            .starts_with("A.java:3: the file does not parse")
+        broken.files()[0]
+            .warning()
+            .unwrap()
+            .starts_with("A.java:3: Reprise's parser cannot follow this")
     );
     assert!(error("a.txt", b"").contains("extension"));
     assert!(error("a.cs", b"\xFF\xFEa\0").contains("UTF-16"));

@@ -44,6 +44,8 @@ pub struct Test {
     pub standing: Standing,
     /// The statements that it runs when it is alone, class and module initialisers included.
     pub reach: Statements,
+    /// Whether it passes only in a run of all tests, as when another group sets its stage.
+    pub(crate) needs_suite: bool,
     pub(crate) steps: u64,
     /// The time of its whole group.
     pub(crate) time: Duration,
@@ -164,6 +166,7 @@ mod tests {
             name: name.to_owned(),
             standing: Standing::Passes,
             reach: Statements::default(),
+            needs_suite: false,
             steps: 0,
             time: Duration::ZERO,
         };

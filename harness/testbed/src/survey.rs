@@ -70,6 +70,7 @@ impl Testbed {
                 name: name.clone(),
                 standing,
                 reach: result.reach,
+                needs_suite: false,
                 steps: 0,
                 time: Duration::ZERO,
             };
@@ -217,18 +218,19 @@ impl Testbed {
         if tests.is_empty() {
             return Ok(());
         }
-        let mut passes = vec![0; self.suite.0.len()];
-        for _ in 0..2 {
-            match self.run_plain(0, &Statements::default(), &tests)? {
-                Run::Ran(results) => results
-                    .iter()
-                    .for_each(|(id, result)| passes[id.0] += usize::from(result.passed())),
-                Run::Unbuildable { log, .. } => {
-                    return Err(Error::Setup(format!(
-                        "the unchanged project was tested once, but failed when tested again:\n{log}"
-                    )));
-                }
-            }
+        let mut passes = self.passes_in_two_runs(&tests)?;
+        let never_alone = |id: &TestId| {
+            has_own_way && passes[id.0] == 0 && self.suite[*id].standing == Standing::PassesPlainly
+        };
+        let dependent = Vec::from_iter(tests.iter().copied().filter(never_alone));
+        if !dependent.is_empty() {
+            dependent
+                .iter()
+                .for_each(|id| self.suite.0[id.0].needs_suite = true);
+            let with_suite = self.passes_in_two_runs(&dependent)?;
+            dependent
+                .iter()
+                .for_each(|id| passes[id.0] = with_suite[id.0]);
         }
         for (test, passes) in self
             .suite
@@ -244,6 +246,24 @@ impl Testbed {
             }
         }
         Ok(())
+    }
+
+    /// How often each test of the suite passes, of these.
+    fn passes_in_two_runs(&self, tests: &[TestId]) -> Result<Vec<usize>, Error> {
+        let mut passes = vec![0; self.suite.0.len()];
+        for _ in 0..2 {
+            match self.run_plain(0, &Statements::default(), tests)? {
+                Run::Ran(results) => results
+                    .iter()
+                    .for_each(|(id, result)| passes[id.0] += usize::from(result.passed())),
+                Run::Unbuildable { log, .. } => {
+                    return Err(Error::Setup(format!(
+                        "the unchanged project was tested once, but failed when tested again:\n{log}"
+                    )));
+                }
+            }
+        }
+        Ok(passes)
     }
 
     fn check_suite(&mut self) -> Result<(), Error> {

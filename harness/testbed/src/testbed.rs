@@ -109,7 +109,12 @@ impl Testbed {
     ) -> Result<Run, Error> {
         self.on_lane(lane, |Lane { workspace, worker }| {
             workspace.show(&self.program, removed)?;
-            let chosen: Vec<_> = tests.iter().map(|&id| &*self.suite[id].name).collect();
+            let all = tests
+                .iter()
+                .any(|&id| self.suite[id].needs_suite)
+                .then(|| Vec::from_iter(self.suite.ids().filter(|&id| self.suite[id].passes())));
+            let chosen = all.as_deref().unwrap_or(tests).iter();
+            let chosen = Vec::from_iter(chosen.map(|&id| &*self.suite[id].name));
             let plain = self
                 .build
                 .run(workspace, &chosen, time_limit(self.plain_time));

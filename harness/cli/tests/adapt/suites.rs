@@ -35,6 +35,24 @@ fn failures_of_subtests_are_seen_whatever_the_options() {
 }
 
 #[test]
+fn a_test_that_needs_another_file_to_run_first_is_retained() {
+    let project = Scratch::copy_of("subtests");
+    project.write(
+        "test_a.py",
+        "import os\ndef test_stage():\n    os.environ['STAGE'] = 'set'\n",
+    );
+    project.write(
+        "test_b.py",
+        "import os, shop\ndef test_after():\n    assert os.environ['STAGE'] and shop.undo([1]) is not None\n",
+    );
+    let result = project.adapt("shop.py", &WITHOUT_UNDO);
+    assert_eq!(
+        (removed(&result), &result["retained"]),
+        (vec![UNDO[0]], &json!(3))
+    );
+}
+
+#[test]
 fn what_a_failing_test_reaches_stays_unless_the_user_lets_it_go() {
     let project = Scratch::copy_of("subtests");
     project.write(
