@@ -7,9 +7,11 @@ use minijinja::context;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::java::{Literal, Op, OpKind, Program, Ty};
+use crate::java::bytecode::{self, Callee};
+use crate::java::{Literal, Op, OpKind, Ty};
 use crate::jvm::Use;
 use crate::lab::Lab;
+use crate::program::Program;
 
 /// The line of the template on which a body starts.
 const FIRST_LINE: usize = 5;
@@ -19,6 +21,7 @@ pub(crate) struct Body {
     op: Rc<Op>,
     pub uses: Vec<Use>,
     pub literals: Vec<Literal>,
+    pub calls: Vec<Callee>,
 }
 
 /// A method's header, for templates.
@@ -32,7 +35,7 @@ pub(crate) struct Header {
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Input {
     pub name: String,
-    ty: String,
+    pub ty: String,
 }
 
 impl Header {
@@ -137,8 +140,14 @@ impl Body {
                 name: format!("ReprisedBody{index}").into(),
                 ..(*op).clone()
             });
+            let class_file = folder.join(format!("{}.class", op.name));
+            let methods = bytecode::read(&fs::read(class_file).unwrap_or_default());
             Ok(Self {
                 op,
+                calls: methods
+                    .into_iter()
+                    .flat_map(|method| method.calls)
+                    .collect(),
                 uses: compiled.uses,
                 literals: compiled.literals,
             })

@@ -89,6 +89,8 @@ fn the_scoring_check_catches_what_a_search_without_counterexamples_reports() {
             .split(' ')
             .chain([
                 "--set",
+                "params.judge=true",
+                "--set",
                 "params.budget=3000",
                 "--set",
                 "cases=['indexOf*','remove(Object)']",

@@ -1,12 +1,15 @@
 //! Programs as Java that a person can read and that compiles as it stands.
 
-use super::{Behaviour, Op, OpKind, Operand, Operator, Program, Tables, Ty, Universe, names};
+use super::{Behaviour, Op, OpKind, Operator, Tables, Ty, Universe, names};
+use crate::program::{Operand, Program};
 
 pub(crate) struct Printer<'a> {
     pub universe: &'a Universe,
     pub tables: &'a Tables,
     /// Whether calls may be nested. With a variable for each, javac has less to infer.
     pub nests: bool,
+    /// Whether classes go without their packages, which reads better and does not compile.
+    pub is_brief: bool,
 }
 
 #[derive(Clone)]
@@ -119,6 +122,13 @@ impl Printer<'_> {
         for (index, step) in program.steps.iter().enumerate() {
             let op = self.tables.op(step.op);
             let mut operands = Vec::new();
+            if let OpKind::Lambda(..) = op.kind {
+                // Inside the lambda, what it captures would be made anew at each call.
+                step.operands
+                    .iter()
+                    .filter_map(|operand| operand.slot())
+                    .for_each(|slot| block.uses[slot] += 1);
+            }
             // From the right, so that moving a statement in keeps the order of evaluation.
             for (position, operand) in step.operands.iter().enumerate().rev() {
                 let has_context = op.is_call()
@@ -139,6 +149,9 @@ impl Printer<'_> {
             .into_iter()
             .map(|(slot, value)| {
                 let op = self.tables.op(program.steps[slot - program.inputs].op);
+                if op.may_throw {
+                    return format!("try {{ {}; }} catch (Exception expected) {{ }}", value.text);
+                }
                 if block.names[slot].is_none() && (op.is_call() || value.ty.is_void()) {
                     return value.text + ";";
                 }
@@ -174,6 +187,9 @@ impl Printer<'_> {
         };
         match class.package() {
             package @ ("java.lang" | "java.util") => {
+                class.canonical[package.len() + 1..].to_owned()
+            }
+            package if self.is_brief && !package.is_empty() => {
                 class.canonical[package.len() + 1..].to_owned()
             }
             _ => class.canonical.clone(),
@@ -375,6 +391,7 @@ fn lambda(behaviour: Behaviour, arity: usize, captured: &[Expression]) -> String
         Behaviour::First => parameters[0].clone(),
         Behaviour::Last => parameters[arity - 1].clone(),
         Behaviour::Even => "Objects.toString(x0).hashCode() % 2 == 0".to_owned(),
+        Behaviour::Iterate => captured[0].tight() + ".iterator()",
         Behaviour::Record => "{ }".to_owned(),
     };
     format!("({}) -> {body}", parameters.join(", "))

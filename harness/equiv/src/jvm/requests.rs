@@ -1,17 +1,21 @@
 //! The requests that the worker answers, one method each. `Worker.java` has the other side.
 
+use std::borrow::Borrow;
 use std::path::{Path, PathBuf};
 
 use reprise_workers::{Reply, Request};
 
-use super::connection::request;
-use super::{Hazard, Jvm};
+use super::connection::{named, request};
+use super::{Hazard, Jvm, Role};
 use crate::error::Result;
-use crate::java::{Class, Literal, Name, Program};
-use crate::scenario::{Scenario, ScenarioId};
+use crate::java::{Class, Literal, Name};
+use crate::language::{Bits, Comparison, Observation, ScenarioId};
+use crate::program::Program;
+use crate::scenario::Scenario;
 
 /// How a step of drawn set-up code fared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub(crate) enum StepStatus {
     Works,
     /// It works, and changes its first operand.
@@ -36,6 +40,7 @@ pub(crate) enum Standing {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Admission {
     pub standing: Standing,
+    pub is_extreme: bool,
     pub changes_state: bool,
     /// Whether the result is `null` or one of the roots.
     pub gives_nothing_new: bool,
@@ -45,64 +50,13 @@ pub(crate) struct Admission {
     pub work: u64,
 }
 
-/// What holds of a program in every scenario.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Bits(i32);
-
-impl Bits {
-    pub const RETURNS: Self = Self(1);
-    pub const GOAL_STATE: Self = Self(4);
-    pub const GOAL_VALUE: Self = Self(8);
-    pub const IS_ROOT_OR_NULL: Self = Self(16);
-    pub const UNSTABLE: Self = Self(32);
-
-    pub fn has(self, bit: Self) -> bool {
-        self.0 & bit.0 != 0
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Observation {
-    pub bits: Bits,
-    /// Digests over the scenarios.
-    pub values: i64,
-    pub states: i64,
-}
-
-impl Observation {
-    /// Over no scenario, everything holds.
-    pub const VACUOUS: Self = Self {
-        bits: Bits(31),
-        values: 0,
-        states: 0,
-    };
-
-    /// The observation over the scenarios of both.
-    pub fn and(self, other: Self) -> Self {
-        Self {
-            bits: Bits(self.bits.0 & other.bits.0),
-            values: self.values.wrapping_add(other.values),
-            states: self.states.wrapping_add(other.states),
-        }
-    }
-}
-
-/// How a program compares with the target.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Comparison {
-    /// The first scenario in which the target returns, and the program does something else.
-    pub differs: Option<ScenarioId>,
-    /// The first before that in which the target throws, and the program does something else.
-    pub throws_otherwise: Option<ScenarioId>,
-    /// In how many the target returned and the program agreed.
-    pub agreed: usize,
-}
-
 /// A counterexample in words.
 pub(crate) struct Account {
     pub roots: Vec<String>,
     pub target: String,
     pub other: String,
+    /// How the other program was unruly, if it was.
+    pub hazard: Option<Hazard>,
     /// A place, and what the target and the other program leave there; or empty.
     pub difference: Vec<String>,
 }
@@ -132,7 +86,7 @@ impl Jvm {
         })
     }
 
-    /// Asks a question about classes whose answer is a list of names: `subtypes`, `makers`,
+    /// Asks a question about classes whose answer is a list of names: `subtypes`, `makers`, `factories`,
     /// `utilities` or `names`.
     pub fn look_up(&self, question: &str, classes: &[&str]) -> Result<Vec<String>> {
         let mut asked = request(question);
@@ -167,20 +121,26 @@ impl Jvm {
     }
 
     pub fn draft(&self, drafts: &[&Program], survey: bool) -> Result<Vec<Vec<StepStatus>>> {
-        use StepStatus::*;
-        let status =
-            |reply: &mut Reply| [Works, Changes, Throws, Skipped, Null, Unstable][reply.index()];
+        let status = |reply: &mut Reply| named(reply.text());
         self.ask(programs(request("draft").flag(survey), drafts), |reply| {
             drafts.iter().map(|_| reply.list(status)).collect()
+        })
+    }
+
+    /// How the results of programs print, where that says something.
+    pub fn print(&self, makers: &[Program]) -> Result<Vec<String>> {
+        self.ask(programs(&mut request("print"), makers), |reply| {
+            reply.list(Reply::text)
         })
     }
 
     /// The observers that cannot be trusted, each with its hazard, or none if it changes the object.
     pub fn calibrate(&self, scenarios: &[Scenario]) -> Result<Vec<(String, Option<Hazard>)>> {
         self.ask(
-            request("calibrate")
-                .flag(self.launch.plain)
-                .list(scenarios, |asked, scenario| scenario.write(asked)),
+            self.scenarios(
+                request("calibrate").flag(self.launch.role == Role::Plain),
+                scenarios,
+            ),
             |reply| reply.list(|reply| (reply.text(), Hazard::read(reply))),
         )
     }
@@ -188,7 +148,7 @@ impl Jvm {
     /// The worker numbers scenarios in the order of their admission.
     pub fn admit(&self, scenarios: &[Scenario]) -> Result<Vec<Admission>> {
         let mut asked = request("admit");
-        asked.list(scenarios, |asked, scenario| scenario.write(asked));
+        self.scenarios(&mut asked, scenarios);
         let admissions = self.ask(&asked, |reply| {
             scenarios.iter().map(|_| read_admission(reply)).collect()
         })?;
@@ -198,7 +158,7 @@ impl Jvm {
 
     pub fn compare(
         &self,
-        candidates: &[&Program],
+        candidates: &[Program],
         scenarios: &[ScenarioId],
     ) -> Result<Vec<Comparison>> {
         let id = |reply: &mut Reply| usize::try_from(reply.integer()).ok().map(ScenarioId);
@@ -243,6 +203,7 @@ impl Jvm {
             roots: reply.list(Reply::text),
             target: reply.text(),
             other: reply.text(),
+            hazard: Hazard::read(reply),
             difference: reply.list(Reply::text),
         })
     }
@@ -250,7 +211,7 @@ impl Jvm {
     /// With `repeat`, programs whose value varies between runs are marked.
     pub fn observe(
         &self,
-        batch: &[&Program],
+        batch: &[Program],
         scenarios: &[ScenarioId],
         repeat: bool,
     ) -> Result<Vec<Observation>> {
@@ -268,7 +229,7 @@ impl Jvm {
     /// Whether each program reaches the goal. It stops at the first scenario that says no.
     pub fn probe(
         &self,
-        batch: &[&Program],
+        batch: &[Program],
         scenarios: &[ScenarioId],
         needs_value: bool,
     ) -> Result<Vec<bool>> {
@@ -282,7 +243,7 @@ impl Jvm {
     /// If `graded`, a wrong number that is near the right one counts for less.
     pub fn distance(
         &self,
-        batch: &[&Program],
+        batch: &[Program],
         scenarios: &[ScenarioId],
         graded: bool,
     ) -> Result<Vec<(u64, u64)>> {
@@ -310,8 +271,8 @@ fn on(verb: &str, scenarios: &[ScenarioId]) -> Request {
     asked
 }
 
-fn programs<'a>(asked: &'a mut Request, programs: &[&Program]) -> &'a mut Request {
-    asked.list(programs, |asked, program| program.write(asked))
+fn programs<'a>(asked: &'a mut Request, programs: &[impl Borrow<Program>]) -> &'a mut Request {
+    asked.list(programs, |asked, program| program.borrow().write(asked))
 }
 
 fn read_admission(reply: &mut Reply) -> Admission {
@@ -323,6 +284,7 @@ fn read_admission(reply: &mut Reply) -> Admission {
     };
     Admission {
         standing,
+        is_extreme: reply.flag(),
         changes_state: reply.flag(),
         gives_nothing_new: reply.flag(),
         value: reply.wide(),
@@ -345,7 +307,7 @@ fn read_compiled(reply: &mut Reply) -> Compiled {
         ("Long", text) => text.parse().ok().map(Literal::Long),
         ("Float" | "Double", text) => text.parse().ok().map(Literal::double),
         ("Character", text) => text.encode_utf16().next().map(Literal::Char),
-        ("String", text) => Some(Literal::Text(text.into())),
+        ("String", text) => Some(Literal::text(&text)),
         _ => None,
     });
     Compiled {

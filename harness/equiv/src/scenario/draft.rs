@@ -7,8 +7,10 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::knowledge::Knowledge;
-use super::values::{Palette, pick};
-use crate::java::{Literal, Op, OpKind, Operand, Operator, Program, Ty};
+use super::texts::pick;
+use super::values::Palette;
+use crate::java::{Behaviour, Literal, Op, OpKind, Operator, Ty};
+use crate::program::{Operand, Program};
 
 const MOST_DEPTH: usize = 4;
 const MOST_STEPS: usize = 300;
@@ -164,6 +166,19 @@ impl<'a> Draft<'a> {
         receiver: Option<Operand>,
         depth: usize,
     ) -> Option<Operand> {
+        let given = receiver
+            .filter(|_| op.has_receiver)
+            .map(|receiver| (0, receiver));
+        self.call_with(op, given.as_slice(), depth)
+    }
+
+    /// Calls an op with some operands given by their positions, and the others drawn.
+    pub fn call_with(
+        &mut self,
+        op: &Rc<Op>,
+        given: &[(usize, Operand)],
+        depth: usize,
+    ) -> Option<Operand> {
         let mark = self.program.steps.len();
         let mut operands = vec![Operand::NULL; op.operands.len()];
         // Objects first, so that a number can be taken from them.
@@ -178,12 +193,14 @@ impl<'a> Draft<'a> {
         for index in order {
             let is_receiver = op.has_receiver && index == 0;
             let ty = &op.operands[index];
-            let value = match receiver {
-                Some(receiver) if is_receiver => Some(receiver),
+            let value = match given.iter().find(|(position, _)| *position == index) {
+                Some((_, operand)) => Some(*operand),
                 None if is_receiver && !self.is_standard(ty) && self.existing(ty).is_some() => {
                     self.existing(ty)
                 }
-                _ if matches!(op.kind, OpKind::Lambda(..)) => Some(self.scalar(ty)),
+                _ if matches!(op.kind, OpKind::Lambda(Behaviour::Constant, _)) => {
+                    Some(self.scalar(ty))
+                }
                 _ => self.listed_name(op, ty).or_else(|| self.value(ty, depth)),
             };
             let Some(value) = value.filter(|value| !is_receiver || *value != Operand::NULL) else {
@@ -220,6 +237,17 @@ impl<'a> Draft<'a> {
         } else if let Some(op) = self.knowledge.mutator(&ty, depth, self.rng) {
             self.call(&op, Some(object), depth + 1);
         }
+    }
+
+    /// Something that an object gives and that can be passed as `wanted`: a view, a part or a successor.
+    pub fn given_by(&mut self, object: Operand, wanted: &Ty) -> Option<Operand> {
+        let lab = self.knowledge.lab;
+        let members = self.knowledge.members(&self.types[object.slot()?]);
+        let fits =
+            |op: &&Rc<Op>| lab.universe.is_subtype(&op.result, wanted) && !lab.is_left_out(op);
+        let givers: Vec<_> = members.iter().map(|(_, op)| op).filter(fits).collect();
+        let op = givers.choose(self.rng)?;
+        self.call(op, Some(object), 1)
     }
 
     fn repeat(&mut self, object: Operand, times: usize) {
@@ -314,9 +342,6 @@ impl<'a> Draft<'a> {
 
     /// An object at hand. Containers are never used twice: adding one to itself need not end.
     fn existing(&mut self, ty: &Ty) -> Option<Operand> {
-        if self.knowledge.lab.caution.borrow().no_sharing {
-            return None;
-        }
         let fits = |slot: &usize| {
             self.types[*slot].arguments().is_empty()
                 && self
@@ -333,7 +358,8 @@ impl<'a> Draft<'a> {
             .map(Operand::at)
     }
 
-    fn splice(&mut self, fragment: &Program) -> Operand {
+    /// Appends code that takes no inputs, and returns its result.
+    pub fn splice(&mut self, fragment: &Program) -> Operand {
         self.is_descendant = true;
         let offset = self.types.len();
         let shift = |operand: Operand| {
@@ -415,12 +441,7 @@ impl<'a> Draft<'a> {
         }
         let names = self.knowledge.lab.session.look_up("names", &[&op.owner]);
         let name = names.choose(self.rng)?;
-        Some(
-            self.knowledge
-                .lab
-                .tables
-                .constant(Literal::Text(name.as_str().into())),
-        )
+        Some(self.knowledge.lab.tables.constant(Literal::text(name)))
     }
 
     fn push(&mut self, op: &Rc<Op>, operands: Vec<Operand>) -> Operand {

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use indexmap::IndexSet;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -10,11 +11,15 @@ use rustc_hash::FxHashMap;
 
 use super::corpus::{Corpus, connected};
 use super::draft::Drawn;
-use super::producers::{Producer, Producers};
+use super::producers::{Origin, Producer, Producers};
 use crate::java::names::{self, Verb};
-use crate::java::{Literal, Op, OpId, OpKind, Operand, Program, Ty, follow};
+use crate::java::{Literal, Op, OpKind, Ty};
 use crate::jvm::{Hazard, StepStatus};
 use crate::lab::Lab;
+use crate::program::{OpId, Operand, Program, follow};
+
+/// Subclasses and wrappers together are drawn this often, for each draw of the usual ways.
+const UNUSUAL_SHARE: f64 = 0.25;
 
 #[derive(Clone, Copy, Default)]
 struct Record {
@@ -33,7 +38,7 @@ type Weights<T> = RefCell<FxHashMap<(Ty, usize), Rc<[(T, f64)]>>>;
 pub(super) struct Knowledge<'a> {
     pub lab: &'a Lab<'a>,
     pub hints: Vec<Literal>,
-    producers: Producers<'a>,
+    pub producers: Producers<'a>,
     records: FxHashMap<OpId, Record>,
     /// How many steps have been tried, and how many of them failed.
     steps: (u32, u32),
@@ -190,11 +195,19 @@ impl<'a> Knowledge<'a> {
                 .iter()
                 .filter(|producer| producer.op.operands.first() == Some(ty))
                 .count();
+            let unusual = producers
+                .iter()
+                .filter(|producer| producer.origin == Origin::Unusual)
+                .count();
+            let usual = (producers.len() - unusual).saturating_sub(derived).max(1);
             let weight = |producer: &Producer| {
                 let record = self.record(self.lab.id(&producer.op));
                 let success = (f64::from(record.works) + 0.3) / (f64::from(record.tries) + 0.6);
                 let share = match &producer.op {
-                    _ if producer.given => producers.len() as f64,
+                    _ if producer.origin == Origin::Given => producers.len() as f64,
+                    _ if producer.origin == Origin::Unusual => {
+                        (UNUSUAL_SHARE * usual as f64 / unusual as f64).min(1.0)
+                    }
                     // Hundreds of ways to change a value must not crowd out the few that make one.
                     op if op.operands.first() == Some(ty) => (3.0 / derived as f64).min(1.0),
                     op if op.kind == OpKind::GetField && !op.has_receiver => 0.3,
@@ -276,6 +289,39 @@ impl<'a> Knowledge<'a> {
             .or_insert_with(weigh)
             .clone();
         choose(&weights, rng)
+    }
+
+    /// Any member that may change an object, with the same chance for each name. One that has not
+    /// ended on some arguments is among them, since the fuzzer bounds its calls.
+    pub fn any_mutator(&self, ty: &Ty, rng: &mut ChaCha8Rng) -> Option<Rc<Op>> {
+        let members = self.members(ty);
+        let caution = self.lab.caution.borrow();
+        let may_change = |(id, op): &&(OpId, Rc<Op>)| {
+            let record = self.record(*id);
+            let takes_objects = op
+                .parameters()
+                .iter()
+                .any(|ty| !ty.is_scalar() && !ty.is_object());
+            record.changes > 0
+                || op.result.is_void()
+                || names::verb(&op.name).is_some()
+                || record.watched < 2
+                || takes_objects && op.result == *ty
+        };
+        let candidates: Vec<_> = members
+            .iter()
+            .filter(may_change)
+            .map(|(_, op)| op)
+            .collect();
+        let names: IndexSet<_> = candidates.iter().map(|op| &op.name).collect();
+        let name = *names.get_index(rng.random_range(0..names.len().max(1)))?;
+        let overloads: Vec<_> = candidates.iter().filter(|op| op.name == *name).collect();
+        let op = (**overloads.choose(rng)?).clone();
+        caution
+            .members
+            .get(&op.key())
+            .is_none_or(|hazard| hazard.is_excess())
+            .then_some(op)
     }
 
     /// A method of `owner` that gives a `wanted` and seems to change nothing.

@@ -1,9 +1,11 @@
 //! Makes a counterexample as small and plain as it can be.
 
-use super::{Pool, Scenario, ScenarioId};
+use super::{Pool, Scenario};
 use crate::error::Result;
-use crate::java::{Fate, OpKind, Operand, Program};
+use crate::java::OpKind;
 use crate::lab::Lab;
+use crate::language::ScenarioId;
+use crate::program::{Fate, Operand, Program};
 
 /// Each round tries every single simplification, and takes the first that keeps the difference.
 const MOST_ROUNDS: usize = 60;
@@ -39,7 +41,7 @@ fn simplifications(lab: &Lab, scenario: &Scenario) -> Vec<Scenario> {
     };
     let later = scenario.afterwards.steps.len();
     if later > 0 {
-        found.push(with_afterwards(Program::new(scenario.afterwards.inputs)));
+        found.push(scenario.bare());
         found.extend(
             (0..later).map(|gone| with_afterwards(scenario.afterwards.without(|i| i == gone).0)),
         );

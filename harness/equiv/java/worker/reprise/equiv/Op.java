@@ -27,6 +27,7 @@ interface Op {
         String owner = request.text();
         String name = request.text();
         List<String> parameters = request.list(request::text);
+        boolean mayThrow = request.flag();
         return new Op() {
             private Op linked = kind.equals("compiled") ? compiled(owner, name) : null;
 
@@ -38,6 +39,9 @@ interface Op {
                 try {
                     return linked.apply(operands);
                 } catch (InvocationTargetException e) {
+                    if (mayThrow && e.getCause() instanceof Exception) {
+                        return null;
+                    }
                     throw e.getCause();
                 }
             }
@@ -95,7 +99,12 @@ interface Op {
         if (Modifier.isStatic(method.getModifiers())) {
             return operands -> method.invoke(null, operands);
         }
-        return operands -> method.invoke(operands[0], Arrays.copyOfRange(operands, 1, operands.length));
+        return operands -> {
+            // Arrays.copyOfRange has probes, and would seem a part of the method.
+            Object[] arguments = new Object[operands.length - 1];
+            System.arraycopy(operands, 1, arguments, 0, arguments.length);
+            return method.invoke(operands[0], arguments);
+        };
     }
 
     private static Op operator(String name) {
@@ -136,6 +145,7 @@ interface Op {
             }
             return switch (behaviour) {
                 case "Constant" -> captured[0];
+                case "Iterate" -> ((Iterable<?>) captured[0]).iterator();
                 case "First" -> arguments[0];
                 case "Last" -> arguments[arguments.length - 1];
                 case "Even" -> Objects.toString(arguments[0]).hashCode() % 2 == 0;
