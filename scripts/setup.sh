@@ -30,9 +30,12 @@ if [ -n "${1-}" ]; then
 fi
 if [ "${1-}" = test ]; then
     has slurmctld || [ -x /usr/sbin/slurmctld ] || missing="$missing slurmctld slurmd slurm-client munge"
+    has slurmdbd || [ -x /usr/sbin/slurmdbd ] || missing="$missing slurmdbd"
+    has mariadb-install-db || missing="$missing mariadb-server-core"
     kpsewhich booktabs.sty >/dev/null 2>&1 || missing="$missing texlive-latex-base texlive-latex-recommended"
     has pdftotext || missing="$missing poppler-utils"
     has chromium || missing="$missing chromium"
+    has firefox-esr || missing="$missing firefox-esr"
     has c++ || missing="$missing g++"
     has node || missing="$missing nodejs"
     has npx || missing="$missing npm"

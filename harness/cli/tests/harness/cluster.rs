@@ -13,11 +13,16 @@ struct Cluster {
 
 impl Cluster {
     fn start(lab: &mut Lab) -> Self {
+        Self::with(&[], lab)
+    }
+
+    fn with(options: &[&str], lab: &mut Lab) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut script = Command::new(concat!(
             env!("CARGO_MANIFEST_DIR"),
             "/../../scripts/slurm.sh"
         ))
+        .args(options)
         .arg(folder.path().join("slurm"))
         .args(["sh", "-c", "echo \"$SLURM_CONF\"; cat"])
         .stdin(Stdio::piped())
@@ -159,4 +164,36 @@ fn a_requeued_task_goes_on_where_it_was() {
         "6 done, 0 failed, 0 pending",
     );
     assert_eq!(lab.logged(), 6 + 1);
+}
+
+#[test]
+fn tasks_on_another_cluster_are_followed_there_and_not_submitted_twice() {
+    let mut lab = Lab::new(&format!("{SWEEP}max_running = 1"), TOOL);
+    let _clusters = Cluster::with(&["--remote"], &mut lab);
+    lab.write("hold", "");
+    let mut by_variable = lab.command("run a.toml --executor slurm --detach");
+    crate::scratch::exits_with(0, by_variable.env("SBATCH_CLUSTERS", "remote"));
+    held_task(&lab);
+    // These commands have no such variable, as after logging in again.
+    assert_has(
+        &lab.expect(0, "status out/a").stdout,
+        "on remote: 6 tasks, 1 ended, 4 pending, 1 running",
+    );
+    assert_has(&lab.expect(2, "run a.toml").stderr, "Slurm still has tasks");
+    lab.expect(0, "cancel out/a");
+    assert_has(
+        &lab.expect(0, "report out/a").stderr,
+        "4 done, 0 failed, 14 pending",
+    );
+    assert_eq!(lab.logged(), 5);
+
+    std::fs::remove_file(lab.path("hold")).unwrap();
+    lab.configure(&format!("{SWEEP}options = ['--clusters=remote']"));
+    assert_has(
+        &lab.expect(0, "run a.toml --executor slurm").stderr,
+        "18 done, 0 failed, 0 pending",
+    );
+    assert_eq!(lab.logged(), 18 + 1);
+    let at_home = crate::lab::finish(lab.tool("squeue").args(["--noheader", "--states=all"]));
+    assert_eq!((at_home.status, at_home.stdout.as_str()), (0, ""));
 }

@@ -38,21 +38,24 @@ impl Job {
 }
 
 /// Not through `reprise_process`: a job inherits sbatch's environment, and with our mark in it, a
-/// job on this machine would end when we do.
+/// job on this machine would end when we do. With no `cluster`, it is this machine's own.
 fn run(
     tool: &'static str,
+    cluster: Option<&str>,
     arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
 ) -> Result<String, Error> {
     let mut command = Command::new(tool);
-    // These variables filter the jobs that are listed or cancelled.
+    // These variables filter the jobs that are listed or cancelled, or ask another cluster.
     let is_filter = |name: &OsStr| {
         ["SQUEUE_", "SCANCEL_"]
             .iter()
             .any(|start| name.to_string_lossy().starts_with(start))
+            || (name == "SLURM_CLUSTERS" && tool != "sbatch")
     };
     for (name, _) in std::env::vars_os().filter(|(name, _)| is_filter(name)) {
         command.env_remove(name);
     }
+    command.args(cluster.map(|name| format!("--clusters={name}")));
     let output = command
         .args(arguments)
         .output()
@@ -70,9 +73,19 @@ fn run(
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// The most tasks in one array.
-pub(super) fn array_limit() -> Result<usize, Error> {
-    let limit = limit_in(&run("scontrol", ["show", "config"])?);
+/// The most tasks in one array, on whichever of `clusters` sbatch may choose.
+pub(super) fn array_limit(clusters: Option<&str>) -> Result<usize, Error> {
+    // scontrol asks one cluster at a time.
+    let clusters = match clusters.filter(|names| *names != "all") {
+        Some(names) => names.split(',').map(Some).collect(),
+        None => vec![None],
+    };
+    let limit = |cluster| Ok(limit_in(&run("scontrol", cluster, ["show", "config"])?));
+    let limits = clusters
+        .into_iter()
+        .map(limit)
+        .collect::<Result<Vec<_>, Error>>()?;
+    let limit = limits.into_iter().min().flatten();
     limit
         .filter(|&limit| limit > 0)
         .ok_or_else(|| Error::Slurm {
@@ -96,24 +109,30 @@ fn limit_in(config: &str) -> Option<usize> {
         .min()
 }
 
-/// Submits an array, and returns its id.
+/// Submits an array, and returns its id as [`split_id`] reads it.
 pub(super) fn sbatch(arguments: &[impl AsRef<OsStr>]) -> Result<String, Error> {
     let printed = run(
         "sbatch",
+        None,
         [OsStr::new("--parsable")]
             .into_iter()
             .chain(arguments.iter().map(AsRef::as_ref)),
     )?;
-    // The last line is the id, or the id, a semicolon and the cluster.
-    let line = printed.lines().last().unwrap_or_default();
-    Ok(line.split(';').next().unwrap_or_default().trim().to_owned())
+    Ok(printed.lines().last().unwrap_or_default().trim().to_owned())
+}
+
+/// An array's number, and its cluster if sbatch named one. Each cluster has numbers of its own.
+pub(super) fn split_id(id: &str) -> (&str, Option<&str>) {
+    id.split_once(';')
+        .map_or((id, None), |(number, cluster)| (number, Some(cluster)))
 }
 
 /// The tasks with these names. Slurm forgets one a few minutes after its end (`MinJobAge`).
-pub(super) fn jobs(names: &[String]) -> Result<Vec<Job>, Error> {
+pub(super) fn jobs(cluster: Option<&str>, names: &[String]) -> Result<Vec<Job>, Error> {
     let names = format!("--name={}", names.join(","));
     let listing = run(
         "squeue",
+        cluster,
         [
             "--noheader",
             "--all",
@@ -138,9 +157,10 @@ fn job(line: &str) -> Option<Job> {
 }
 
 /// The state of a task that the queue has forgotten, if the cluster keeps accounts.
-pub(super) fn accounted_state(id: &str) -> Option<String> {
+pub(super) fn accounted_state(cluster: Option<&str>, id: &str) -> Option<String> {
     let printed = run(
         "sacct",
+        cluster,
         [
             "--noheader",
             "--parsable2",
@@ -155,8 +175,11 @@ pub(super) fn accounted_state(id: &str) -> Option<String> {
     printed.split_whitespace().next().map(str::to_owned)
 }
 
-pub(super) fn scancel(arrays: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<(), Error> {
-    run("scancel", arrays).map(drop)
+pub(super) fn scancel(
+    cluster: Option<&str>,
+    arrays: impl IntoIterator<Item = impl AsRef<OsStr>>,
+) -> Result<(), Error> {
+    run("scancel", cluster, arrays).map(drop)
 }
 
 #[cfg(test)]

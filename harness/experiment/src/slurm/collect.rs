@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
@@ -25,6 +25,9 @@ const CANCELLED: &str = "cancelled";
 pub struct Queue {
     /// The ids of its arrays.
     pub jobs: Vec<String>,
+    /// Their cluster, if it was chosen by name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<String>,
     /// All its tasks.
     pub tasks: usize,
     /// How many are in each of Slurm's states, apart from those that have ended.
@@ -34,9 +37,10 @@ pub struct Queue {
 }
 
 impl Queue {
-    fn of(shape: &Shape, jobs: &[Job]) -> Option<Self> {
+    fn of(shape: &Shape, cluster: Option<String>, jobs: &[Job]) -> Option<Self> {
         let mut queue = Self {
             jobs: Vec::new(),
+            cluster,
             tasks: shape.tasks,
             states: BTreeMap::new(),
             reasons: Vec::new(),
@@ -59,12 +63,11 @@ impl Queue {
 impl fmt::Display for Queue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ended = self.tasks.saturating_sub(self.states.values().sum());
-        write!(
-            f,
-            "Slurm job {}: {} tasks, {ended} ended",
-            self.jobs.join(", "),
-            self.tasks
-        )?;
+        write!(f, "Slurm job {}", self.jobs.join(", "))?;
+        if let Some(cluster) = &self.cluster {
+            write!(f, " on {cluster}")?;
+        }
+        write!(f, ": {} tasks, {ended} ended", self.tasks)?;
         for (state, count) in &self.states {
             write!(f, ", {count} {}", state.to_lowercase())?;
         }
@@ -86,17 +89,20 @@ pub fn collect(folder: &Path) -> Result<Option<Queue>, Error> {
         return Ok(None);
     }
     let shape = submission.shape()?;
-    let jobs = match client::jobs(&shape.names()) {
+    let cluster = submission.cluster(&shape);
+    let jobs = match client::jobs(cluster.as_deref(), &shape.names()) {
         // The folder has been copied from the cluster.
         Err(Error::NoSlurm(_)) => return Ok(None),
         jobs => jobs?,
     };
-    if let Some(queue) = Queue::of(&shape, &jobs) {
+    if let Some(queue) = Queue::of(&shape, cluster, &jobs) {
         return Ok(Some(queue));
     }
     // The submitter may be about to call sbatch.
-    let last_id = submission.file(&format!("{}.id", shape.names().len().saturating_sub(1)));
-    if !last_id.exists() {
+    if submission
+        .id(shape.names().len().saturating_sub(1))
+        .is_none()
+    {
         return Ok(None);
     }
     let path = submission.file("collect.lock");
@@ -136,14 +142,15 @@ fn cut_off(
     let listed = jobs
         .iter()
         .find(|job| job.name == *name && job.index == Some(index));
-    let id = fs::read_to_string(submission.file(&format!("{array}.id"))).unwrap_or_default();
+    let id = submission.id(array).unwrap_or_default();
+    let (id, cluster) = client::split_id(&id);
     let log = format!("journal/slurm/{:06}/{array}-{index}.log", submission.number);
     let has_started = starts > 0 || submission.folder.join(&log).exists();
     let state = listed.map(|job| job.state.clone());
     if !has_started && state.as_deref().is_none_or(|state| state == "CANCELLED") {
         return Ok(None);
     }
-    let state = state.or_else(|| client::accounted_state(&format!("{id}_{index}")));
+    let state = state.or_else(|| client::accounted_state(cluster, &format!("{id}_{index}")));
     let state = state
         .map(|state| format!(" as {state}"))
         .unwrap_or_default();
@@ -164,6 +171,6 @@ pub fn cancel(folder: &Path) -> Result<Option<Queue>, Error> {
     };
     write_atomically(&submission.file(CANCELLED), |_| Ok(()))?;
     // The last first, or it would start when the one before it ends.
-    client::scancel(queue.jobs.iter().rev())?;
+    client::scancel(queue.cluster.as_deref(), queue.jobs.iter().rev())?;
     Ok(Some(queue))
 }

@@ -43,6 +43,23 @@ impl Settings {
         self.cpus.map_or(1, Into::into)
     }
 
+    /// The clusters among which sbatch will choose, if it is told of any.
+    pub(super) fn clusters(&self) -> Option<String> {
+        let value = |(i, option): (usize, &String)| match option.as_str() {
+            "-M" | "--clusters" | "--cluster" => self.options.get(i + 1).cloned(),
+            _ => ["--clusters=", "--cluster=", "-M"]
+                .iter()
+                .find_map(|start| option.strip_prefix(start))
+                .map(str::to_owned),
+        };
+        let variables = ["SLURM_CLUSTERS", "SBATCH_CLUSTERS"].map(std::env::var);
+        let given = self.options.iter().enumerate().rev().find_map(value);
+        given.or(variables
+            .into_iter()
+            .flatten()
+            .find(|names| !names.is_empty()))
+    }
+
     /// How many of `trials` go into one task, if each may take `timeout`.
     pub(super) fn pack_size(&self, trials: usize, timeout: Option<Duration>) -> usize {
         let tasks = self

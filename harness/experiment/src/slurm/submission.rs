@@ -23,6 +23,9 @@ pub(super) struct Shape {
     name: String,
     pub tasks: usize,
     array_size: usize,
+    /// Those that sbatch was told to choose from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    clusters: Option<String>,
 }
 
 pub(super) struct Submission<'a> {
@@ -48,6 +51,19 @@ impl<'a> Submission<'a> {
         let path = self.file("shape.json");
         let bytes = fs::read(&path).map_err(Error::at(&path))?;
         serde_json::from_slice(&bytes).map_err(|error| Error::at(&path)(error.into()))
+    }
+
+    /// An array's id, once sbatch has given it.
+    pub(super) fn id(&self, array: usize) -> Option<String> {
+        fs::read_to_string(self.file(&format!("{array}.id"))).ok()
+    }
+
+    /// Where its tasks are, or may be if its submitter died before sbatch had answered.
+    pub(super) fn cluster(&self, shape: &Shape) -> Option<String> {
+        let named = self
+            .id(0)
+            .and_then(|id| Some(client::split_id(&id).1?.to_owned()));
+        named.or_else(|| shape.clusters.clone())
     }
 
     pub(super) fn pack_path(&self, task: usize) -> PathBuf {
@@ -126,10 +142,12 @@ pub(crate) fn submit(
     };
     let pack_size = settings.pack_size(requests.len(), manifest.plan.timeout());
     let unique = reprise_subject::checksum(format!("{folder:?} {:?}", SystemTime::now()));
+    let clusters = settings.clusters();
     let shape = Shape {
         name: format!("reprise-{}", &unique[..10]),
         tasks: requests.len().div_ceil(pack_size),
-        array_size: client::array_limit()?,
+        array_size: client::array_limit(clusters.as_deref())?,
+        clusters,
     };
     for task in 0..shape.tasks {
         let pack: Vec<_> = requests.by_ref().take(pack_size).collect();
@@ -153,7 +171,7 @@ pub(crate) fn submit(
     } else {
         settings.max_running
     };
-    let mut previous = None;
+    let mut previous: Option<String> = None;
     for (array, name) in shape.names().into_iter().enumerate() {
         let first = array * shape.array_size;
         let last = shape.array_size.min(shape.tasks - first) - 1;
@@ -167,12 +185,12 @@ pub(crate) fn submit(
             format!("--output={}", log_pattern(&submission.file(""), array)),
             "--open-mode=append".to_owned(),
         ]);
-        // Slurm throttles each array by itself, so they must take turns.
-        options.extend(
-            max_running
-                .and(previous)
-                .map(|id| format!("--dependency=afterany:{id}")),
-        );
+        if let Some((number, cluster)) = previous.as_deref().map(client::split_id) {
+            // All arrays go where the first one went.
+            options.extend(cluster.map(|name| format!("--clusters={name}")));
+            // Slurm throttles each array by itself, so they must take turns.
+            options.extend(max_running.map(|_| format!("--dependency=afterany:{number}")));
+        }
         let mut arguments: Vec<OsString> = options.into_iter().map(Into::into).collect();
         arguments.extend([
             "--chdir".into(),
