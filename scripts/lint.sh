@@ -51,8 +51,8 @@ if [ ! -x "$tools/bin/mypy" ]; then
 fi
 "$tools/bin/ruff" format --check
 "$tools/bin/ruff" check
-"$tools/bin/mypy" --strict --cache-dir "$tools/cache" harness/*/python
-"$tools/bin/mypy" --strict --cache-dir "$tools/cache" harness/cli/benches/*/*.py
+"$tools/bin/mypy" --strict --cache-dir "$tools/cache" harness/*/python python/reprise python/examples
+MYPYPATH=python "$tools/bin/mypy" --strict --cache-dir "$tools/cache" harness/cli/benches/*/*.py
 
 # Each page's script stands alone, so their names may not meet in one check.
 for script in harness/*/src/page/*.js; do

@@ -22,8 +22,20 @@ const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 /// Fills a benchmark's folder, and may add to the `reprise run` that will start in it.
 type Prepare = fn(&Path, &mut Command) -> Result<()>;
 
-const BENCHMARKS: [(&str, Prepare); 12] = [
+const BENCHMARKS: [(&str, Prepare); 13] = [
     ("overhead", |_, _| Ok(())),
+    ("conversation", |folder, _| {
+        let tests: String = (1..=20_000).map(|i| format!("t{i},all\n")).collect();
+        fs::create_dir(folder.join("suite"))?;
+        fs::write(
+            folder.join("suite/tests.csv"),
+            format!("test,partition\n{tests}"),
+        )?;
+        Ok(fs::write(
+            folder.join("suite/faults.csv"),
+            "fault,test\nf,t20000\n",
+        )?)
+    }),
     ("snakemake", |folder, _| {
         Ok(symlink(
             peers::python("snakemake==9.3.0")?,

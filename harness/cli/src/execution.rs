@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::process::Command;
 
-use reprise_experiment::Run;
+use reprise_experiment::{Plan, Run};
 
 use crate::progress::Progress;
 use crate::{arguments, output};
@@ -14,12 +14,35 @@ pub fn announce(run: &Run) {
         output::warning(format!("since the earlier trials, {change}"));
     }
     let plan = run.results().plan();
+    tell_of_watched(plan);
     output::message(&format!(
         "{}: running {} of {} trials",
         plan.name(),
         run.pending(),
         plan.trial_count()
     ));
+}
+
+/// Says which edits will be noticed.
+pub fn tell_of_watched(plan: &Plan) {
+    const SHOWN: usize = 10;
+    let watched = plan.watched();
+    let names = watched
+        .iter()
+        .take(SHOWN)
+        .map(|path| path.display().to_string());
+    let more = (watched.len() > SHOWN).then(|| format!("and {} more", watched.len() - SHOWN));
+    if !watched.is_empty() {
+        let names = Vec::from_iter(names.chain(more)).join(", ");
+        output::message(&format!(
+            "watching {names}: an edit makes their trials run again"
+        ));
+    }
+    for program in plan.unwatched().iter().take(SHOWN) {
+        output::message(&format!(
+            "watching no file of `{program}`: list those that it reads in params.depends_on"
+        ));
+    }
 }
 
 /// Makes the command that starts a runner.

@@ -23,12 +23,13 @@ pub struct Ended {
     pub reason: Option<Box<str>>,
     /// What it found, for a person.
     pub details: Box<[Block]>,
+    /// Doubts about it.
+    pub warnings: Box<[Arc<str>]>,
     pub(crate) seconds: f64,
     pub(crate) setup_seconds: f64,
     pub(crate) cpu_seconds: Option<f64>,
     pub(crate) peak_bytes: Option<u64>,
     pub(crate) stopped: Option<Stopped>,
-    pub(crate) warnings: Box<[Arc<str>]>,
     pub(crate) metrics: Cells,
     pub(crate) observations: Box<[(Arc<str>, Vec<Cells>)]>,
 }

@@ -43,6 +43,11 @@ pub enum Error {
     Slurm { tool: &'static str, message: String },
     #[error("cannot bundle this experiment: {0}")]
     Bundle(String),
+    #[error(
+        "{} changed during the run, which stops so that two versions do not mix; run again for the new one, or restore it to resume. Outputs must go outside what is watched",
+        .0.display()
+    )]
+    Edited(PathBuf),
     #[error("cannot start a runner process: {0}")]
     Runner(io::Error),
 }

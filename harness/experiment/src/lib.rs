@@ -45,6 +45,7 @@ mod space;
 mod supervisor;
 mod sweep;
 mod values;
+mod watch;
 
 pub use command::CommandTechnique;
 pub use config::Config;

@@ -6,10 +6,11 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::protocol::Request;
 use crate::supervisor::Supervisor;
+use crate::watch::Watch;
 use crate::{Error, Record, Status};
 
-/// Runs `count` trials in order, `runners` at a time, until they end, Ctrl-C is pressed or `keep` fails.
-/// `keep` gets each record with the position of its trial.
+/// Runs `count` trials in order, `runners` at a time, until they end, Ctrl-C is pressed, a file of
+/// theirs is edited or `keep` fails. `keep` gets each record with the position of its trial.
 pub(crate) fn execute(
     count: usize,
     request: impl Fn(usize) -> Request + Sync,
@@ -22,13 +23,20 @@ pub(crate) fn execute(
     let keep = Mutex::new(keep);
     let cancelled = || reprise_process::interrupted() || failed.load(Relaxed);
     let work = || {
-        let mut supervisor = Supervisor::new(runner());
+        let (mut supervisor, mut watch) = (Supervisor::new(runner()), Watch::default());
         while !cancelled() {
             let position = next.fetch_add(1, Relaxed);
             if position >= count {
                 break;
             }
-            let ended = supervisor.run(&request(position), &cancelled);
+            let request = request(position);
+            watch.check(&request)?;
+            let mut ended = supervisor.run(&request, &cancelled);
+            // Only once more, since it may be the tool that writes the same file anew each time.
+            if watch.check(&request)? {
+                ended = supervisor.run(&request, &cancelled);
+                watch.check(&request)?;
+            }
             // The signal that stops the run may have reached the trial too: it stays pending.
             if cancelled() && !matches!(&ended, Ok(Some(record)) if record.status == Status::Ok) {
                 break;

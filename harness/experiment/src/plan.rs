@@ -68,9 +68,20 @@ pub(crate) struct Configuration {
     pub swept: Row,
     /// The checksums of the files that the parameters name.
     pub inputs: Vec<String>,
+    /// Their paths, from the config's folder if they are in it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub watched: Vec<PathBuf>,
 }
 
 impl Configuration {
+    fn value(&self, name: &str) -> Cell {
+        match name {
+            "variant" => self.variant.as_deref().into(),
+            "technique" => self.technique.as_str().into(),
+            _ => self.swept.get(name).into(),
+        }
+    }
+
     /// The technique whose cases it runs and whose metrics it has.
     pub(crate) fn scorer(&self) -> &str {
         let named = self.params[crate::command::SCORE_AS].as_str();
@@ -96,7 +107,12 @@ pub struct Trial<'a> {
     pub(crate) configuration: &'a Configuration,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    /// Its parameters, with the defaults filled in.
+    pub fn params(&self) -> &'a Value {
+        &self.configuration.params
+    }
+
     /// What sets it apart from the other trials, for a person.
     pub fn label(&self) -> String {
         let configuration = self.configuration;
@@ -120,6 +136,26 @@ impl Plan {
     /// The names of the swept parameters.
     pub fn swept(&self) -> &[String] {
         &self.swept
+    }
+
+    /// The values of `variant`, `technique` or a swept parameter. Any other name has none.
+    pub fn values(&self, name: &str) -> Vec<Cell> {
+        let values = self.configurations.iter().map(|c| c.value(name));
+        Vec::from_iter(IndexSet::<_>::from_iter(values.filter(|v| !v.is_null())))
+    }
+
+    /// The variants in which `technique` or a swept parameter does not vary: they pin it or lack it.
+    pub fn variants_fixing(&self, name: &str) -> Vec<Cell> {
+        let mut values = IndexMap::<&str, Option<Cell>>::new();
+        for configuration in &self.configurations {
+            if let Some(variant) = &configuration.variant {
+                let value = configuration.value(name);
+                let only = values.entry(variant).or_insert(Some(value.clone()));
+                only.take_if(|only| *only != value);
+            }
+        }
+        values.retain(|_, only| only.is_some());
+        values.into_keys().map(Cell::from).collect()
     }
 
     /// The name of the scale that was chosen, if the config has scales.

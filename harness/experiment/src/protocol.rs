@@ -8,6 +8,7 @@ use reprise_trial::{Outcome, Seed};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::plan::Configuration;
 use crate::{Plan, Record, Status, Trial};
 
 /// One trial, with all that is needed to run it.
@@ -24,6 +25,9 @@ pub(crate) struct Request {
     pub timeout: Option<Duration>,
     pub memory: Option<Memory>,
     pub jobs: usize,
+    /// The files of its identity, each with its checksum.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub watched: Vec<(PathBuf, String)>,
 }
 
 /// A limit on resident memory.
@@ -48,6 +52,9 @@ pub(crate) enum Reply<'a> {
 
 impl Request {
     pub(crate) fn new(plan: &Plan, trial: &Trial, jobs: usize) -> Self {
+        let Configuration {
+            watched, inputs, ..
+        } = trial.configuration;
         Self {
             trial: trial.id.clone(),
             technique: trial.configuration.technique.clone(),
@@ -62,6 +69,7 @@ impl Request {
                 counts_runner: !plan.techniques[&trial.configuration.technique].external,
             }),
             jobs,
+            watched: watched.iter().cloned().zip(inputs.clone()).collect(),
         }
     }
 

@@ -11,6 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use reprise_subject::Subject;
 use reprise_trial::AnyTechnique;
 
+use crate::command::LOST_TO_NAN;
 use crate::environment::Environment;
 use crate::folder::{self, FORMAT};
 use crate::protocol::Request;
@@ -62,7 +63,17 @@ impl<'a> Run<'a> {
         if plan.fair_timing {
             pending.shuffle(&mut ChaCha8Rng::seed_from_u64(plan.seed.get()));
         }
-        let (environment, changes) = match earlier {
+        let mut reruns = Vec::new();
+        if let Some(earlier) = earlier.as_ref().filter(|_| !pending.is_empty()) {
+            reruns = plan.edits_since(&earlier.plan);
+        }
+        if results.ended().any(|(_, record)| is_spoilt(record)) {
+            reruns.push(
+                "NaN has become readable, so the trials whose last line was not JSON run again"
+                    .to_owned(),
+            );
+        }
+        let (environment, mut changes) = match earlier {
             // The manifest describes the environment that made results, not one that read them.
             Some(earlier) if pending.is_empty() => (earlier.environment, Vec::new()),
             Some(earlier) if pending.len() < results.trials.len() => {
@@ -71,6 +82,7 @@ impl<'a> Run<'a> {
             }
             _ => (environment, Vec::new()),
         };
+        changes.extend(reruns);
         let manifest = Manifest {
             format: FORMAT,
             environment,
@@ -97,7 +109,7 @@ impl<'a> Run<'a> {
         self.pending.len()
     }
 
-    /// How the build, the tools and the machine differ from those of the trials already done.
+    /// How the build, the tools, the machine and the watched files differ from those of the trials already done.
     pub fn changes(&self) -> &[String] {
         &self.changes
     }
@@ -176,10 +188,18 @@ impl<'a> Run<'a> {
     }
 }
 
+fn is_spoilt(record: &Ended) -> bool {
+    record
+        .warnings
+        .iter()
+        .any(|warning| **warning == *LOST_TO_NAN)
+}
+
 impl Results<'_> {
     /// The positions of the trials that a run would start.
     pub fn pending(&self, retry_failed: bool) -> Vec<usize> {
-        let is_due = |record: &Ended| retry_failed && record.status != Status::Ok;
+        let is_due =
+            |record: &Ended| (retry_failed && record.status != Status::Ok) || is_spoilt(record);
         (0..self.records.len())
             .filter(|&i| self.records[i].as_ref().is_none_or(is_due))
             .collect()

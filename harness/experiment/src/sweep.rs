@@ -112,6 +112,14 @@ impl Expansion<'_> {
             };
             let resolved = technique.resolve(&Value::Object(params), &self.config.folder);
             let (params, inputs) = resolved.map_err(locate)?;
+            let named = |path: &PathBuf| {
+                let inside = path.strip_prefix(&self.config.folder).unwrap_or(path);
+                Some(inside)
+                    .filter(|path| *path != "")
+                    .unwrap_or(".".as_ref())
+                    .to_owned()
+            };
+            let watched = inputs.iter().map(named).collect();
             let inputs = inputs.into_iter().map(|path| self.checksum(path));
             let inputs = inputs.collect::<Result<_, _>>().map_err(locate)?;
             self.configurations.push(Configuration {
@@ -120,6 +128,7 @@ impl Expansion<'_> {
                 params,
                 swept,
                 inputs,
+                watched,
             });
         }
         Ok(())

@@ -13,6 +13,7 @@
 
 mod channel;
 mod child;
+mod dialogue;
 mod interrupt;
 mod locale;
 mod procfs;
@@ -24,6 +25,7 @@ mod watchdog;
 
 pub use channel::take_standard_streams;
 pub use child::{Child, Killer};
+pub use dialogue::Turn;
 pub use interrupt::{catch_interrupts, interrupted};
 pub use locale::command_with_locale;
 pub use run::{End, Output, Run, run};

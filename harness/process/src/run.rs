@@ -9,11 +9,14 @@ use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::{Child, Usage, interrupted};
+use crate::dialogue::Dialogue;
+use crate::{Child, Turn, Usage, interrupted};
 
 /// How much of the end of each output stream is kept.
 const KEPT_BYTES: usize = 64 << 20;
 const INTERRUPT_POLL: Duration = Duration::from_millis(50);
+/// How soon a full pipe is tried again.
+const WRITE_POLL: Duration = Duration::from_millis(1);
 
 /// Runs `command` with no input and captures its output. Ctrl-C ends it.
 pub fn run(command: &mut Command, timeout: Option<Duration>) -> io::Result<Output> {
@@ -118,6 +121,21 @@ impl<'a> Run<'a> {
     /// Runs the command. An error means that it could not be started.
     pub fn finish(self) -> io::Result<Output> {
         let stdin = self.input.map_or(Ok(Stdio::null()), input_file)?;
+        self.watch(stdin, None)
+    }
+
+    /// Runs the command with `opening` as its first input, and asks `reply` about each line that
+    /// it prints, with the count of the bytes that wait for it to read them. Those lines are not in
+    /// the result.
+    pub fn converse(
+        self,
+        opening: Vec<u8>,
+        reply: &mut dyn FnMut(&[u8], usize) -> Turn,
+    ) -> io::Result<Output> {
+        self.watch(Stdio::piped(), Some(Dialogue::new(opening, reply)))
+    }
+
+    fn watch(self, stdin: Stdio, mut dialogue: Option<Dialogue>) -> io::Result<Output> {
         let command = self.command.stdin(stdin);
         let started = Instant::now();
         let mut child = Child::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))?;
@@ -125,9 +143,19 @@ impl<'a> Run<'a> {
             Capture::of(child.stdout.take()),
             Capture::of(child.stderr.take()),
         ];
+        if let Some((dialogue, input)) = dialogue.as_mut().zip(child.stdin.take()) {
+            dialogue.connect(input)?;
+        }
         let limit = self.timeout.unwrap_or(Duration::MAX);
         let cut_short = loop {
-            if child.has_exited() {
+            let has_unsent = dialogue
+                .as_mut()
+                .is_some_and(|dialogue| dialogue.exchange(&mut streams[0].bytes, KEPT_BYTES));
+            if child.has_exited()
+                || dialogue
+                    .as_ref()
+                    .is_some_and(|dialogue| dialogue.is_aborted)
+            {
                 break None;
             }
             if self.interruptible && interrupted() {
@@ -136,7 +164,12 @@ impl<'a> Run<'a> {
             let Some(left) = limit.checked_sub(started.elapsed()) else {
                 break Some(End::TimedOut);
             };
-            read_ready(&child, &mut streams, left.min(INTERRUPT_POLL));
+            let poll = if has_unsent {
+                WRITE_POLL
+            } else {
+                INTERRUPT_POLL
+            };
+            read_ready(&child, &mut streams, left.min(poll));
         };
         let elapsed = started.elapsed();
         let status = child.kill();
@@ -145,6 +178,10 @@ impl<'a> Run<'a> {
             if !read_ready(&child, &mut streams, Duration::ZERO) {
                 break;
             }
+        }
+        // A command need not wait for its last answers.
+        if let Some(dialogue) = dialogue.as_mut().filter(|_| cut_short.is_none()) {
+            dialogue.exchange(&mut streams[0].bytes, KEPT_BYTES);
         }
         let [stdout, stderr] = streams.map(|stream| stream.bytes.into());
         Ok(Output {

@@ -41,6 +41,7 @@ mod adapt;
 mod apply;
 mod cells;
 mod change;
+mod conversation;
 mod error;
 mod names;
 mod progress;

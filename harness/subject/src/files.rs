@@ -81,7 +81,7 @@ pub fn is_kept_by_tools(name: &OsStr) -> bool {
 }
 
 /// The files below `folder`, sorted and relative to it, without those that tools keep there.
-pub(crate) fn files_below(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
     let mut files = Vec::new();
     for entry in walk.filter_entry(|entry| !is_kept_by_tools(entry.file_name())) {

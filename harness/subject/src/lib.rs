@@ -30,7 +30,7 @@ mod unpack;
 pub use cache::{cache_dir, cached};
 pub use checksum::{checksum, checksum_json, checksum_path};
 pub use error::Error;
-pub use files::{expand_wildcard, is_kept_by_tools};
+pub use files::{expand_wildcard, files_below, is_kept_by_tools};
 pub use maven::maven_class_path;
 pub use origin::Origin;
 pub use subject::Subject;

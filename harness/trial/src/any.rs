@@ -6,7 +6,7 @@ use reprise_document::deserialize;
 use reprise_subject::Subject;
 use serde_json::Value;
 
-use crate::{Context, Metric, Need, Observations, Outcome, Problem, Result, Row, Technique};
+use crate::{Context, Metric, Need, Observations, Outcome, Problem, Result, Rival, Row, Technique};
 
 /// Hides a technique's type, so that it can stand in a list with others.
 pub fn erase(technique: impl Technique) -> Box<dyn AnyTechnique> {
@@ -28,6 +28,7 @@ pub trait AnyTechnique {
     fn external(&self) -> bool;
     /// [`Technique::TASK`].
     fn task_names(&self) -> &'static [&'static str];
+    fn converses(&self) -> bool;
     /// The JSON Schema of the parameters.
     fn schema(&self) -> Value;
     /// Checks parameters, and returns them with their defaults filled in, and their inputs.
@@ -37,6 +38,12 @@ pub trait AnyTechnique {
     fn run(&mut self, params: &Value, context: &Context) -> Result<Outcome>;
     fn task(&mut self, params: &Value, context: &Context, scratch: &Path) -> Result<Row>;
     fn score(&mut self, params: &Value, context: &Context, answer: &Value) -> Result<Outcome>;
+    fn converse(
+        &mut self,
+        params: &Value,
+        context: &Context,
+        rival: &mut dyn Rival,
+    ) -> Result<Outcome>;
 }
 
 struct Erased<T>(T);
@@ -74,6 +81,10 @@ impl<T: Technique> AnyTechnique for Erased<T> {
         T::TASK
     }
 
+    fn converses(&self) -> bool {
+        T::CONVERSES
+    }
+
     fn schema(&self) -> Value {
         schemars::schema_for!(T::Params).to_value()
     }
@@ -107,5 +118,15 @@ impl<T: Technique> AnyTechnique for Erased<T> {
     fn score(&mut self, params: &Value, context: &Context, answer: &Value) -> Result<Outcome> {
         let params = deserialize(params).map_err(|problem| problem.message)?;
         self.0.score(&params, context, answer)
+    }
+
+    fn converse(
+        &mut self,
+        params: &Value,
+        context: &Context,
+        rival: &mut dyn Rival,
+    ) -> Result<Outcome> {
+        let params = deserialize(params).map_err(|problem| problem.message)?;
+        self.0.converse(&params, context, rival)
     }
 }

@@ -36,6 +36,7 @@ mod context;
 mod metric;
 mod need;
 mod outcome;
+mod rival;
 mod seed;
 mod technique;
 
@@ -45,5 +46,6 @@ pub use metric::{Better, Metric, Observations};
 pub use need::Need;
 pub use outcome::{Block, Outcome, Row, Stopped};
 pub use reprise_document::Problem;
+pub use rival::{Reply, Rival};
 pub use seed::Seed;
 pub use technique::{Error, Result, Technique};

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Context, Metric, Need, Observations, Outcome, Problem, Row};
+use crate::{Context, Metric, Need, Observations, Outcome, Problem, Rival, Row};
 
 /// Why a trial failed. Its text becomes the `reason` of the trial's row.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
@@ -53,6 +53,9 @@ pub trait Technique: 'static {
     /// The names of the values that [`Self::task`] gives. Empty if it cannot score outside tools.
     const TASK: &'static [&'static str] = &[];
 
+    /// Whether it has [`Self::converse`].
+    const CONVERSES: bool = false;
+
     /// Refuses parameters that their type allows but that cannot work, before any trial starts.
     /// The problem's path starts with the parameter's name. Relative paths start at `folder`.
     fn check(&self, _params: &Self::Params, _folder: &Path) -> Result<(), Problem> {
@@ -91,5 +94,15 @@ pub trait Technique: 'static {
         _answer: &Value,
     ) -> Result<Outcome> {
         Err(format!("`{}` does not score outside tools", Self::NAME).into())
+    }
+
+    /// Runs one trial with `rival` in place of its own search: the same oracle, counts and scorer.
+    fn converse(
+        &mut self,
+        _params: &Self::Params,
+        _context: &Context,
+        _rival: &mut dyn Rival,
+    ) -> Result<Outcome> {
+        Err(format!("`{}` holds no conversation", Self::NAME).into())
     }
 }

@@ -1,5 +1,6 @@
 //! `allocate` as a technique of the harness: a case is a suite, and a repetition is a profile.
 
+mod conversation;
 mod estimation;
 mod outside;
 mod params;
@@ -8,10 +9,12 @@ mod shelf;
 use std::path::{Path, PathBuf};
 
 use reprise_subject::Subject;
-use reprise_trial::{Context, Metric, Observations, Outcome, Problem, Result, Row, Technique};
+use reprise_trial::{
+    Context, Metric, Observations, Outcome, Problem, Result, Rival, Row, Technique,
+};
 use serde_json::{Value, json};
 
-use self::params::{Matrix, Params};
+use self::params::Params;
 use self::shelf::{Shelf, Tables};
 use crate::live::check_share;
 use crate::simulation::Replay;
@@ -94,6 +97,7 @@ impl Technique for AllocateTechnique {
     const OBSERVATIONS: &'static [Observations] =
         &[Observations::new("curve", &["percent", "reliability"])];
     const TASK: &'static [&'static str] = &["suite", "profile"];
+    const CONVERSES: bool = true;
 
     fn check(&self, params: &Params, folder: &Path) -> Result<(), Problem> {
         if let Some((key, path)) = params.paths().find(|(_, path)| !folder.join(path).exists()) {
@@ -150,6 +154,17 @@ impl Technique for AllocateTechnique {
             Some(outside::order(answer, &tables.suite)?),
         )
     }
+
+    fn converse(
+        &mut self,
+        params: &Params,
+        context: &Context,
+        rival: &mut dyn Rival,
+    ) -> Result<Outcome> {
+        let tables = self.shelf.tables(params, context)??;
+        let order = conversation::order(tables, &profile(tables, params, context)?, params, rival)?;
+        context.setup(|| trial(tables, params, context, Some(order)))
+    }
 }
 
 fn profile(Tables { suite, .. }: &Tables, params: &Params, context: &Context) -> Result<Profile> {
@@ -161,18 +176,12 @@ fn profile(Tables { suite, .. }: &Tables, params: &Params, context: &Context) ->
 
 /// Scores the strategy of `params`, or else the `order` that an outside tool gave.
 fn trial(
-    tables @ Tables {
-        suite, all, hard, ..
-    }: &Tables,
+    tables: &Tables,
     params: &Params,
     context: &Context,
     order: Option<Vec<TestId>>,
 ) -> Result<Outcome> {
-    let faults = if params.faults == Matrix::Hard {
-        hard
-    } else {
-        all
-    };
+    let (suite, faults) = (&tables.suite, tables.faults(params));
     let mut options = params.options(context.seed().get());
     options.budget = options
         .budget

@@ -5,15 +5,25 @@ use std::path::{Path, PathBuf};
 
 use reprise_trial::{Context, Result};
 
-use super::params::Params;
+use super::params::{Matrix, Params};
 use crate::suite::Folder;
 use crate::{Criterion, Faults, Suite};
 
 pub(super) struct Tables {
     pub folder: PathBuf,
     pub suite: Suite,
-    pub all: Faults,
-    pub hard: Faults,
+    all: Faults,
+    hard: Faults,
+}
+
+impl Tables {
+    /// Those that count in a trial.
+    pub fn faults(&self, params: &Params) -> &Faults {
+        match params.faults {
+            Matrix::All => &self.all,
+            Matrix::Hard => &self.hard,
+        }
+    }
 }
 
 #[derive(Default)]

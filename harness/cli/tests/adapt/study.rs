@@ -75,3 +75,26 @@ fn labels_come_from_a_table_of_draws_as_a_spreadsheet_saves_it() {
     );
     assert_has(printed, "missing or fail: test_gone");
 }
+
+#[test]
+fn a_greedy_pass_in_python_has_the_result_and_the_count_of_runs_of_ours() {
+    let example = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../python/examples/greedy.py"
+    );
+    let config = format!(
+        "[[variant]]\nname = 'inside'\nparams = {{ search = 'greedy', remove = 'all', heuristic = 'none' }}\n\
+         [[variant]]\nname = 'outside'\ntechnique = 'command'\n\
+         params = {{ run = ['python3', '{example}'], score_as = 'adapt', conversation = true, remove = 'all' }}"
+    );
+    let (rows, printed) = run(&config, "sacrifice = ['test_undo']", "");
+    let scores = |row: usize| {
+        ["status", "evaluations", "removed", "labelled_disabled"]
+            .map(|name| rows[row][name].as_str())
+    };
+    assert_eq!(scores(0), scores(1), "{printed}");
+    assert!(
+        scores(1)[0] == "ok" && !scores(1).contains(&"0"),
+        "{rows:?}"
+    );
+}

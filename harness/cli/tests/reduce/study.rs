@@ -159,3 +159,41 @@ fn faults_are_drawn_for_long_tests_and_scored_on_the_correct_code() {
         "true,false,1,1,1,0,10,1,",
     );
 }
+
+#[test]
+fn ddmin_in_python_has_the_result_and_the_count_of_runs_of_ours() {
+    let project = Scratch::empty();
+    project.write("code/adder.py", "def add(a, b):\n    return a + b\n");
+    let body = "a = 0\nc = [a]\nfor i in range(2):\n    c.append(i)\n    d = i\nb = 2\ne = b + 1\nif a == 0:\n    f = 1\n    g = f\n\
+        assert len(c) == 3\nassert add(g, b) == 3\nassert e == 3";
+    let body = body.replace('\n', "\n    ");
+    project.write(
+        "code/test_sum.py",
+        format!("from adder import add\ndef test_sum():\n    {body}\n"),
+    );
+    project.write(
+        "sum.toml",
+        SUBJECT.replace("references = [[1, 2], [3, 4]]\n", ""),
+    );
+    let example = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../python/examples/ddmin.py"
+    );
+    let variants = format!(
+        "[[variant]]\nname = 'inside'\nparams.search = 'ddmin'\n[[variant]]\nname = 'outside'\ntechnique = 'command'\n\
+         params = {{ run = ['python3', '{example}'], score_as = 'reduce', conversation = true }}"
+    );
+    project.write(
+        "config.toml",
+        CONFIG.split("[[variant]]").next().unwrap().to_owned() + &variants,
+    );
+    run(&project, "config.toml", &[]);
+    let mut trials = csv::Reader::from_path(project.path("out/trials.csv")).unwrap();
+    let rows: Vec<HashMap<String, String>> = trials.deserialize().map(Result::unwrap).collect();
+    let scores = |row: usize| {
+        ["evaluations", "left", "same_failure", "stopped"].map(|name| &rows[row][name])
+    };
+    assert_eq!(scores(0), scores(1));
+    let [evaluations, left, ..] = scores(1).map(|score| score.parse().unwrap_or(0));
+    assert!(evaluations > 5 && (1..13).contains(&left), "{rows:?}");
+}

@@ -1,7 +1,9 @@
 //! The `command` technique, which runs any outside tool.
 
+mod conversation;
 mod metrics;
 mod program;
+mod sources;
 mod template;
 mod tool;
 
@@ -12,6 +14,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use self::conversation::{Conversation, PythonModule};
+pub(crate) use self::metrics::LOST_TO_NAN;
+
 /// The placeholders that the harness fills.
 const BUILT_IN: [&str; 3] = ["seed", "subject", "case"];
 /// The parameter that names a scorer.
@@ -21,6 +26,7 @@ pub(crate) const SCORE_AS: &str = "score_as";
 #[derive(Default)]
 pub struct CommandTechnique {
     scorers: Vec<Box<dyn AnyTechnique>>,
+    module: PythonModule,
 }
 
 /// The parameters of `command`.
@@ -34,6 +40,9 @@ pub struct Params {
     /// The tool prints the JSON of this technique's command, and is scored as the technique is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     score_as: Option<String>,
+    /// The tool asks that technique's oracle, in JSON lines, and prints no answer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    conversation: bool,
     /// The tool's own parameters.
     #[serde(flatten)]
     values: Row,
@@ -82,7 +91,10 @@ impl CommandTechnique {
     /// With the techniques that `score_as` may name.
     pub fn new(mut scorers: Vec<Box<dyn AnyTechnique>>) -> Self {
         scorers.retain(|scorer| !scorer.task_names().is_empty());
-        Self { scorers }
+        Self {
+            scorers,
+            module: PythonModule::default(),
+        }
     }
 
     fn scorer(&self, params: &Params) -> Option<&dyn AnyTechnique> {
@@ -123,6 +135,12 @@ impl Technique for CommandTechnique {
             }
             (None, None) => {}
         }
+        if params.conversation && !self.scorer(params).is_some_and(AnyTechnique::converses) {
+            let able = self.scorers.iter().filter(|scorer| scorer.converses());
+            let names = Vec::from_iter(able.map(|scorer| scorer.name())).join(", ");
+            let message = format!("a conversation needs `score_as` to be one of: {names}");
+            return Err(Problem::new(&["conversation"], message));
+        }
         let expand = |key, words| {
             params
                 .expand_early(words, self.task_names(params))
@@ -152,7 +170,7 @@ impl Technique for CommandTechnique {
         let scored = self
             .scorer(params)
             .and_then(|scorer| scorer.resolve(&params.shared_with(scorer), folder).ok());
-        program::own_file(&words, folder)
+        sources::own_files(&words, folder)
             .into_iter()
             .chain(listed.iter().map(|path| folder.join(path)))
             .chain(scored.into_iter().flat_map(|(_, inputs)| inputs))
@@ -181,6 +199,15 @@ impl Technique for CommandTechnique {
         };
         let (shared, scratch) = (params.shared_with(scorer.as_ref()), tempfile::tempdir()?);
         let task = context.setup(|| scorer.task(&shared, context, scratch.path()))?;
+        if params.conversation {
+            let mut rival = Conversation {
+                python_path: context.setup(|| self.module.search_path())?,
+                params,
+                context,
+                task: &task,
+            };
+            return scorer.converse(&shared, context, &mut rival);
+        }
         let answer = metrics::answer(&tool::run(params, context, &task)?)?;
         let scored = context.setup(|| scorer.score(&shared, context, &answer));
         scored.map_err(|error| format!("the tool's answer cannot be scored: {error}").into())

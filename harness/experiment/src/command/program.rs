@@ -3,11 +3,6 @@
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-/// Programs whose first file argument is the real tool.
-const INTERPRETERS: [&str; 9] = [
-    "sh", "bash", "python", "node", "ruby", "perl", "Rscript", "julia", "java",
-];
-
 /// Says why the words cannot start a program in `folder`, if that can be known yet.
 pub(super) fn check(words: &[String], folder: &Path) -> Result<(), String> {
     let name = words
@@ -30,20 +25,7 @@ pub(super) fn check(words: &[String], folder: &Path) -> Result<(), String> {
     })
 }
 
-/// The user's own file among the words: the program, or what an interpreter is given.
-pub(super) fn own_file(words: &[String], folder: &Path) -> Option<PathBuf> {
-    let (program, arguments) = words.split_first()?;
-    let name = program.rsplit('/').next().unwrap_or(program);
-    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let file = if INTERPRETERS.contains(&unversioned) {
-        arguments.iter().find(|word| !word.starts_with('-'))
-    } else {
-        program.contains('/').then_some(program)
-    };
-    Some(folder.join(file?)).filter(|path| path.is_file())
-}
-
-fn find(name: &str, folder: &Path) -> Option<PathBuf> {
+pub(super) fn find(name: &str, folder: &Path) -> Option<PathBuf> {
     if name.contains('/') {
         return Some(folder.join(name)).filter(|path| path.is_file());
     }
@@ -53,7 +35,7 @@ fn find(name: &str, folder: &Path) -> Option<PathBuf> {
     candidates.find(|path| is_executable(path))
 }
 
-fn is_executable(path: &Path) -> bool {
+pub(super) fn is_executable(path: &Path) -> bool {
     path.metadata()
         .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }

@@ -1,15 +1,36 @@
 //! One run of the tool.
 
+use std::io;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use reprise_process::Output;
-use reprise_trial::{Block, Context, Result, Row};
+use reprise_trial::{Block, Context, Error, Outcome, Result, Row};
 
 use super::{Params, metrics};
 
 /// The tool's output, if it succeeds.
 pub(super) fn run(params: &Params, context: &Context, task: &Row) -> Result<String> {
+    let output = start(params, context, task, |command, timeout| {
+        reprise_process::run(command, timeout)
+    })?;
+    if output.success() {
+        return Ok(output.stdout_text().into_owned());
+    }
+    Err(failed(
+        &output,
+        metrics::read(&output.stdout_text()),
+        context,
+    ))
+}
+
+/// Gives `run` the tool's command and the time that is left.
+pub(super) fn start(
+    params: &Params,
+    context: &Context,
+    task: &Row,
+    run: impl FnOnce(&mut Command, Option<Duration>) -> io::Result<Output>,
+) -> Result<Output> {
     let names: Vec<_> = task.keys().map(String::as_str).collect();
     let words = params.expand(&params.run, &names, |name| match name {
         "subject" => {
@@ -30,12 +51,12 @@ pub(super) fn run(params: &Params, context: &Context, task: &Row) -> Result<Stri
     let timeout = context
         .deadline()
         .map(|deadline| deadline.saturating_duration_since(Instant::now()));
-    let output = reprise_process::run(command.args(arguments).current_dir(folder), timeout)
-        .map_err(|error| format!("cannot start `{program}`: {error}"))?;
-    if output.success() {
-        return Ok(output.stdout_text().into_owned());
-    }
-    let mut outcome = metrics::read(&output.stdout_text());
+    run(command.args(arguments).current_dir(folder), timeout)
+        .map_err(|error| format!("cannot start `{program}`: {error}").into())
+}
+
+/// Why the tool failed. The trial keeps `outcome`, with the end of what the tool printed.
+pub(super) fn failed(output: &Output, mut outcome: Outcome, context: &Context) -> Error {
     for (name, text) in [
         ("output", output.stdout_text()),
         ("error output", output.stderr_text()),
@@ -46,7 +67,7 @@ pub(super) fn run(params: &Params, context: &Context, task: &Row) -> Result<Stri
         }
     }
     context.best_so_far(&outcome);
-    Err(failure(&output).into())
+    failure(output).into()
 }
 
 fn tail(text: &str, bytes: usize) -> &str {

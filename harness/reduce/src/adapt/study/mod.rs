@@ -1,5 +1,6 @@
 //! `adapt` as a technique of the harness: subjects' cases, synthetic labels, and scores.
 
+mod conversation;
 mod draw;
 mod metrics;
 mod outcome;
@@ -11,12 +12,14 @@ mod score;
 use std::path::{Path, PathBuf};
 
 use reprise_subject::Subject;
+use reprise_testbed::Testbed;
 use reprise_trial::{
-    Context, Metric, Need, Observations, Outcome, Problem, Result, Row, Seed, Technique,
+    Context, Metric, Need, Observations, Outcome, Problem, Result, Rival, Row, Seed, Technique,
 };
 use serde_json::Value;
 
-use super::{Options, minimise};
+use super::minimise::{Minimised, minimise};
+use super::{Options, Roles};
 use crate::trial::search_time;
 use draw::Draw;
 use outcome::{assess, describe};
@@ -52,6 +55,7 @@ impl Technique for Adapt {
         Need::PYTEST.only_for("Python projects"),
     ];
     const TASK: &'static [&'static str] = rival::TASK;
+    const CONVERSES: bool = true;
 
     fn check(&self, params: &Params, folder: &Path) -> Result<(), Problem> {
         params.options(Seed::new(0))?;
@@ -95,17 +99,25 @@ impl Technique for Adapt {
     }
 
     fn run(&mut self, params: &Params, context: &Context) -> Result<Outcome> {
-        let mut outcome = Outcome::default();
-        let Some(mut trial) = context.setup(|| self.trial(params, context))? else {
-            outcome.warnings.push(NO_DRAW.to_owned());
-            return Ok(outcome);
-        };
-        let limits = [trial.options.time_limit, search_time(context)];
-        trial.options.time_limit = limits.into_iter().flatten().min();
-        let (testbed, roles) = (&trial.project.testbed, &trial.draw.roles);
-        let result = minimise(testbed, roles, &trial.options, &|_| {})?;
-        describe(&mut outcome, &trial, &result);
-        context.setup(|| assess(&mut outcome, &mut trial, context.subject()?, &result))?;
+        self.search(params, context, |testbed, roles, options| {
+            Ok(minimise(testbed, roles, options, &|_| {})?)
+        })
+    }
+
+    fn converse(
+        &mut self,
+        params: &Params,
+        context: &Context,
+        rival: &mut dyn Rival,
+    ) -> Result<Outcome> {
+        let mut outcome = self.search(params, context, |testbed, roles, options| {
+            conversation::minimise(testbed, roles, options, rival)
+        })?;
+        // What a rival leaves untried, and why it ends, only it knows.
+        let unknown = ["tried", "space_reduction", "minimal"];
+        outcome
+            .metrics
+            .retain(|name, _| !unknown.contains(&name.as_str()));
         Ok(outcome)
     }
 
@@ -126,6 +138,26 @@ impl Technique for Adapt {
 }
 
 impl Adapt {
+    fn search(
+        &mut self,
+        params: &Params,
+        context: &Context,
+        search: impl FnOnce(&Testbed, &Roles, &Options) -> Result<Minimised>,
+    ) -> Result<Outcome> {
+        let mut outcome = Outcome::default();
+        let Some(mut trial) = context.setup(|| self.trial(params, context))? else {
+            outcome.warnings.push(NO_DRAW.to_owned());
+            return Ok(outcome);
+        };
+        let limits = [trial.options.time_limit, search_time(context)];
+        trial.options.time_limit = limits.into_iter().flatten().min();
+        let (testbed, roles) = (&trial.project.testbed, &trial.draw.roles);
+        let result = search(testbed, roles, &trial.options)?;
+        describe(&mut outcome, &trial, &result);
+        context.setup(|| assess(&mut outcome, &mut trial, context.subject()?, &result))?;
+        Ok(outcome)
+    }
+
     /// There is none if the table of draws has no passing test for it.
     fn trial<'a>(&'a mut self, params: &'a Params, context: &Context) -> Result<Option<Trial<'a>>> {
         let (name, seed) = (context.case()?, context.seed());

@@ -2,6 +2,7 @@
 //! Developer-Written Unit Tests in C#", on their rows and on subjects' failing tests.
 
 mod case;
+mod conversation;
 mod draw;
 mod metrics;
 mod published;
@@ -13,14 +14,16 @@ use std::path::{Path, PathBuf};
 
 use reprise_subject::Subject;
 use reprise_syntax::{Language, TestBody};
-use reprise_trial::{Block, Context, Metric, Need, Observations, Outcome, Result, Row, Technique};
+use reprise_trial::{
+    Block, Context, Metric, Need, Observations, Outcome, Result, Rival, Row, Technique,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::reduce::Target;
 use crate::trial::{search_time, task_row};
-use crate::{Algorithm, Aspect, reduce};
+use crate::{Algorithm, Aspect, Request, reduce};
 use case::{Settings, Versions};
 use draw::Urn;
 use metrics::Counts;
@@ -78,6 +81,7 @@ impl Technique for Reduce {
         "first_line",
         "last_line",
     ];
+    const CONVERSES: bool = true;
 
     fn cases(&self, subject: &Subject) -> Result<Vec<String>> {
         let settings: Settings = subject.settings(NAME)?;
@@ -99,28 +103,33 @@ impl Technique for Reduce {
             let outcome = published::outcomes(subject, path)?.swap_remove(name);
             return Ok(outcome.ok_or_else(|| format!("{path} has no test `{name}`"))?);
         }
-        let (settings, mut versions, is_drawn) = context.setup(|| self.open(params, context))?;
+        let (settings, versions, is_drawn) = context.setup(|| self.open(params, context))?;
         if let Some(budget) = params.reference_budget {
             return reference::find(settings.case(name)?, &versions, budget);
         }
-        versions.faulty.jobs = context.jobs();
-        versions.faulty.time_limit = search_time(context);
-        versions
-            .faulty
-            .ignored
-            .extend(params.ignore_state.then_some(Aspect::State));
-        if params.good {
-            let fixed = versions.fixed.and_then(|fixed| fixed.project);
-            versions.faulty.good = Some(fixed.ok_or("`good` needs the fixed code")?.into());
-        }
-        let answer = match reduce(&versions.faulty, &|_| {}) {
+        let request = request(versions, params, context)?;
+        let answer = match reduce(&request, &|_| {}) {
             // Nobody has vouched for a drawn case, so a refusal is a result, and a miss.
             Err(refusal) if is_drawn && !reprise_process::interrupted() => {
-                let whole = String::from_utf8(Target::read(&versions.faulty)?.original)?;
+                let whole = String::from_utf8(Target::read(&request)?.original)?;
                 json!({"reduced": whole, "removed": [], "failure": refusal.to_string(), "refused": true})
             }
             reduction => serde_json::to_value(reduction?)?,
         };
+        context.setup(|| self.score(params, context, &answer))
+    }
+
+    fn converse(
+        &mut self,
+        params: &Params,
+        context: &Context,
+        rival: &mut dyn Rival,
+    ) -> Result<Outcome> {
+        let versions = context.setup(|| self.open(params, context))?.1;
+        let mut request = request(versions, params, context)?;
+        // The judge spares `guided` some runs; a rival pays for each candidate, as the papers' searches do.
+        request.search = Algorithm::Ddmin;
+        let answer = conversation::reduce(&request, rival)?;
         context.setup(|| self.score(params, context, &answer))
     }
 
@@ -231,6 +240,21 @@ impl Reduce {
         let versions = settings.versions(subject, name, params.search)?;
         Ok((settings, versions, is_drawn))
     }
+}
+
+/// What a trial asks of its search.
+fn request(versions: Versions, params: &Params, context: &Context) -> Result<Request> {
+    let mut request = versions.faulty;
+    request.jobs = context.jobs();
+    request.time_limit = search_time(context);
+    request
+        .ignored
+        .extend(params.ignore_state.then_some(Aspect::State));
+    if params.good {
+        let fixed = versions.fixed.and_then(|fixed| fixed.project);
+        request.good = Some(fixed.ok_or("`good` needs the fixed code")?.into());
+    }
+    Ok(request)
 }
 
 fn test_of(target: &Target) -> Result<&TestBody> {
