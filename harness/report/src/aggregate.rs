@@ -82,7 +82,7 @@ pub(crate) fn ratio_units<'a>(
     source: Source<'a>,
     fields @ [top, bottom]: [Field<'a>; 2],
     selection: &Selection,
-) -> Vec<[f64; 2]> {
+) -> Vec<(usize, [f64; 2])> {
     let mut complete = selection.clone();
     for (field, other) in [(top, bottom), (bottom, top)] {
         if field.of_trials || !other.of_trials {
@@ -94,13 +94,14 @@ pub(crate) fn ratio_units<'a>(
         let rows = observed
             .next_if(|rows| source.trial_of(rows[0]) == trial)
             .unwrap_or_default();
-        fields.map(|field| match field.of_trials {
+        let sums = fields.map(|field| match field.of_trials {
             true => number(field.of_trial(trial)).unwrap_or(0.0),
             false => rows
                 .iter()
                 .filter_map(|&row| source.number(field, row))
                 .sum(),
-        })
+        });
+        (trial, sums)
     };
     complete.trials.iter().map(unit).collect()
 }

@@ -3,11 +3,12 @@
 use reprise_frame::{Cell, Column, Kind};
 
 use crate::figure::{FigureKind, FigureSpec};
-use crate::measure::ColumnSpec;
+use crate::measure::{Between, ColumnSpec, Rivalry};
 use crate::names::Names;
 use crate::source::Data;
 use crate::table::TableSpec;
 
+const MAX_COMPARISONS: usize = 4;
 const MAX_FIGURES: usize = 6;
 const MAX_SERIES: usize = 6;
 
@@ -75,13 +76,54 @@ pub(crate) fn columns(data: &Data, from: Option<&str>) -> Vec<ColumnSpec> {
         .collect()
 }
 
-pub(crate) fn tables(data: &Data) -> Vec<TableSpec> {
-    vec![TableSpec {
+/// A test of the variants on each of the first metrics.
+pub(crate) fn comparisons(data: &Data) -> Vec<TableSpec> {
+    let Some(source) = data
+        .source(None)
+        .ok()
+        .filter(|_| distinct(data, "variant") > 1)
+    else {
+        return Vec::new();
+    };
+    let mut rows = source.everything();
+    source.retain_ok(&mut rows);
+    let is_declared = |name: &str| data.plan.metrics().any(|metric| metric.name == name);
+    // A declared metric with no direction describes the subject, and is nothing to win.
+    let is_contested = |name: &&str| source.better(name).is_some() || !is_declared(name);
+    let table = |name: &str| {
+        let rivalry = Rivalry::new(source, &rows, (name, ""), &Between::all("variant"), &[]);
+        let units = match rivalry.is_ok_and(|rivalry| rivalry.only_repeats_itself(&rows)) {
+            true => &["subject", "case"][..],
+            false => &[],
+        };
+        let names = |names: &[&str]| Names(names.iter().map(|name| (*name).to_owned()).collect());
+        TableSpec {
+            name: format!("comparison-{name}"),
+            title: Some(format!("The variants compared: {name}")),
+            significance: names(&[name]),
+            pair_by: names(units),
+            show: names(&[
+                "A", "B", "Median A", "Median B", "Change", "Â12", "n", "p (Holm)", "Finding",
+            ]),
+            is_default: true,
+            ..TableSpec::default()
+        }
+    };
+    measures(data)
+        .filter(is_contested)
+        .take(MAX_COMPARISONS)
+        .map(table)
+        .collect()
+}
+
+pub(crate) fn summary(data: &Data) -> TableSpec {
+    TableSpec {
         name: "summary".to_owned(),
         title: Some("Summary".to_owned()),
         by: Names(dimensions(data)),
+        is_default: true,
         ..TableSpec::default()
-    }]
+    }
 }
 
 /// A figure for each of the first metrics and for the time: boxes, or bars for single trials.

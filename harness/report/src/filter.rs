@@ -6,6 +6,7 @@ use reprise_frame::Cell;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::measure::Between;
 use crate::source::{Selection, Source, number};
 
 /// For each column a value, a list of values, or a table with `not`, `at_least` or `at_most`.
@@ -90,6 +91,13 @@ impl Filter {
         both
     }
 
+    /// With the condition that a trial is of the rivals that `between` names, if it names any.
+    pub(crate) fn among(&self, between: Option<&Between>) -> Self {
+        let named = between.filter(|between| !between.rivals.is_empty());
+        let condition = |b: &Between| (b.column.clone(), Condition::OneOf(b.rivals.clone()));
+        self.and(&Self(named.map(condition).into_iter().collect()))
+    }
+
     /// Only the conditions on columns that `source` has.
     pub(crate) fn known_to(&self, source: Source) -> Self {
         let mut known = self.clone();
@@ -102,8 +110,26 @@ impl Filter {
             let field = source
                 .field(name, name)
                 .map_err(|problem| problem.under(&["where"]))?;
-            source.retain(selection, field, |cell| condition.holds(cell));
+            // A baseline that lacks a parameter stands at every value of it.
+            let holds = |cell: &Cell| condition.holds(cell) || (field.is_swept && cell.is_null());
+            source.retain(selection, field, holds);
         }
         Ok(())
+    }
+
+    /// The failed trials that might have met the conditions, had they not failed.
+    pub(crate) fn failures(&self, source: Source) -> Vec<usize> {
+        const OUTCOME: [&str; 5] = ["status", "reason", "seconds", "cpu_seconds", "peak_bytes"];
+        let mut failed = source.data.failed.clone();
+        for (name, condition) in &self.0 {
+            let field = source.field(name, "").ok().filter(|field| field.of_trials);
+            if let Some(field) =
+                field.filter(|_| !OUTCOME.contains(&name.trim_start_matches("trial.")))
+            {
+                let may_hold = |cell: &Cell| cell.is_null() || condition.holds(cell);
+                failed.retain(|&trial| may_hold(field.of_trial(trial)));
+            }
+        }
+        failed
     }
 }

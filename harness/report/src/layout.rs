@@ -130,7 +130,7 @@ impl Layout {
             number.compute(&data)
         });
         self.each("claim", &self.entries.claim, &mut errors, |claim| {
-            claim.judge(&data, 0)
+            claim.judge(&data)
         });
         errors.into_iter().next().map_or(Ok(()), Err)
     }

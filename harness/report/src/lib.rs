@@ -27,6 +27,7 @@ mod headline;
 mod layout;
 mod measure;
 mod names;
+mod notes;
 mod number;
 mod outputs;
 mod page;
@@ -35,6 +36,7 @@ mod source;
 mod statistics;
 mod summary;
 mod table;
+mod verdict;
 
 pub use claim::Scorecard;
 pub use compare::Changes;

@@ -21,6 +21,11 @@ impl Format {
         percent: false,
     };
 
+    pub(crate) const CHANGE: Self = Self {
+        decimals: Some(1),
+        percent: true,
+    };
+
     pub(crate) fn decimals(count: usize) -> Self {
         Self {
             decimals: Some(count),

@@ -11,7 +11,7 @@ use crate::outputs::Outputs;
 use crate::page::{self, PageFigure};
 use crate::source::Data;
 use crate::table::Table;
-use crate::{Layout, Scorecard, defaults, details};
+use crate::{Layout, Scorecard, defaults, details, notes};
 
 /// A report that has been written.
 #[derive(Default)]
@@ -23,16 +23,6 @@ pub struct Report {
     pub(crate) figures: Vec<PageFigure>,
     pub(crate) errors: Vec<reprise_document::Error>,
     pub(crate) warnings: Vec<String>,
-}
-
-pub(crate) fn left_out_note(count: usize) -> Option<String> {
-    match count {
-        0 => None,
-        1 => Some("1 trial failed or timed out, and is left out.".to_owned()),
-        _ => Some(format!(
-            "{count} trials failed or timed out, and are left out."
-        )),
-    }
 }
 
 impl Report {
@@ -57,12 +47,12 @@ impl Report {
             .errors
             .extend(layout.derive(&mut frames, plan, provisional).err());
         let data = Data::new(&frames, plan, provisional);
-        report.write_findings(&mut outputs, &data, layout, counts.pending)?;
+        report.write_findings(&mut outputs, &data, layout)?;
         report.write_tables(&mut outputs, &data, layout)?;
         report.write_figures(&mut outputs, &data, layout)?;
         outputs.write_bytes(
             "report.html",
-            page::render(manifest, results, &frames.trials, &report),
+            page::render(manifest, results, &data, &report),
         )?;
         outputs.remove_stale()?;
         Ok(report)
@@ -73,26 +63,24 @@ impl Report {
         outputs: &mut Outputs,
         data: &Data,
         layout: &Layout,
-        pending: usize,
     ) -> Result<(), Error> {
         let (entries, name) = (&layout.entries, data.plan.name());
         self.headlines = layout.each("number", &entries.number, &mut self.errors, |number| {
             number.compute(data)
         });
         let claims = layout.each("claim", &entries.claim, &mut self.errors, |claim| {
-            claim.judge(data, pending)
+            claim.judge(data)
         });
         self.scorecard = Scorecard::of(
             entries.paper.as_deref().unwrap_or(name),
             name,
-            &data.effort,
+            &notes::effort(data),
             claims.concat(),
         );
         outputs.write("claims.csv", |file| self.scorecard.write_csv(file))?;
-        outputs.write_bytes(
-            "macros.tex",
-            headline::macros(name, &self.headlines, self.scorecard.claims()),
-        )
+        let macros = headline::macros(name, &self.headlines, self.scorecard.claims());
+        let pending = notes::pending(data).map(|note| format!("% {note}\n"));
+        outputs.write_bytes("macros.tex", pending.unwrap_or_default() + &macros)
     }
 
     fn write_tables(
@@ -101,14 +89,21 @@ impl Report {
         data: &Data,
         layout: &Layout,
     ) -> Result<(), Error> {
-        let specs = if layout.entries.table.is_empty() {
-            &defaults::tables(data)
-        } else {
-            &layout.entries.table
-        };
+        let specs = &layout.entries.table;
         self.tables = layout.each("table", specs, &mut self.errors, |spec| spec.build(data));
-        for table in &self.tables {
-            let stem = outputs.free_stem("tables", &table.name, "md");
+        if specs.is_empty() {
+            let comparisons = defaults::comparisons(data);
+            match comparisons.iter().map(|spec| spec.build(data)).collect() {
+                Ok(tables) => self.tables = tables,
+                Err(_) => self.warnings.push("there are too many configurations to compare them all; choose some in a [[table]] of `significance`".to_owned()),
+            }
+            let summary = [defaults::summary(data)];
+            self.tables
+                .extend(layout.each("table", &summary, &mut self.errors, |spec| spec.build(data)));
+        }
+        for table in &mut self.tables {
+            table.stem = outputs.free_stem("tables", &table.name, "md");
+            let stem = &table.stem;
             outputs.write_bytes(&format!("{stem}.md"), table.markdown())?;
             outputs.write_bytes(&format!("{stem}.tex"), table.latex())?;
             outputs.write(&format!("{stem}.csv"), |file| table.write_csv(file))?;
@@ -163,11 +158,17 @@ impl Report {
             outputs.write_bytes(&format!("{stem}.pdf"), &images.pdf)?;
             outputs.write(&format!("{stem}.csv"), |file| plot.write_data(file))?;
             let title = spec.title.clone().unwrap_or_else(|| plot.description());
-            let notes = spec
-                .note
-                .iter()
-                .cloned()
-                .chain(left_out_note(plot.left_out));
+            let empty = plot
+                .why_empty
+                .map(|reason| format!("This figure is empty: {reason}."));
+            let notes = spec.note.iter().chain(&plot.notes).cloned().chain(empty);
+            if let Some(reason) = plot
+                .why_empty
+                .filter(|_| !is_default && data.frames.trials.height() > 0)
+            {
+                self.warnings
+                    .push(format!("in the figure `{}`, {reason}", spec.name));
+            }
             self.figures
                 .push(PageFigure::new(title, stem, notes.collect(), &images));
         }

@@ -1,8 +1,10 @@
 //! The rows that tables and figures draw on: trials, or observations joined to their trials.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use indexmap::IndexMap;
+use foldhash::fast::RandomState;
+use indexmap::{IndexMap, IndexSet};
 use reprise_document::{Problem, unknown};
 use reprise_experiment::{Frames, ObservationFrame, Plan};
 use reprise_frame::{Cell, Column};
@@ -11,27 +13,35 @@ use reprise_trial::Better;
 /// The values of the grouping columns in one group.
 pub(crate) type Key = Vec<Cell>;
 
+/// The columns that decide a trial's seed.
+pub(crate) const SEED: [&str; 3] = ["subject", "case", "repetition"];
+
 pub(crate) struct Data<'a> {
     pub frames: &'a Frames,
     pub plan: &'a Plan,
     /// Whether a name that is unknown now may still come from a trial, and so reads as empty.
     provisional: bool,
-    /// The scale, the repetitions and the budgets, for the notes of tables.
-    pub effort: String,
-    has_failures: bool,
+    /// The trials of the plan that have not ended.
+    pub pending: usize,
+    /// The trials that failed or timed out.
+    pub failed: Vec<usize>,
+    /// For each trial, a number for its subject, case and repetition. Seeds themselves can collide.
+    seeds: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Data<'a> {
     pub(crate) fn new(frames: &'a Frames, plan: &'a Plan, provisional: bool) -> Self {
+        let status = frames
+            .trials
+            .column("status")
+            .map_or(&[][..], Column::cells);
         Self {
             frames,
             plan,
             provisional,
-            effort: plan.effort(),
-            has_failures: frames
-                .trials
-                .column("status")
-                .is_some_and(|status| !status.cells().iter().all(is_ok)),
+            pending: plan.trial_count().saturating_sub(frames.trials.height()),
+            failed: (0..status.len()).filter(|&i| !is_ok(&status[i])).collect(),
+            seeds: OnceCell::new(),
         }
     }
 
@@ -49,7 +59,11 @@ impl<'a> Data<'a> {
                 return Err(Problem::new(&["from"], unknown("table", name, names)));
             }
         };
-        Ok(Source { data: self, rows })
+        Ok(Source {
+            data: self,
+            rows,
+            spreads: false,
+        })
     }
 
     /// An axis title: the column's name, with its unit if it has one.
@@ -73,8 +87,10 @@ enum Rows<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
-    data: &'a Data<'a>,
+    pub data: &'a Data<'a>,
     rows: Rows<'a>,
+    /// Whether a split puts the trials that lack a swept parameter at every value of it.
+    spreads: bool,
 }
 
 /// A column of a source.
@@ -83,6 +99,8 @@ pub(crate) struct Field<'a> {
     cells: &'a [Cell],
     /// Whether the cells are one for each trial, rather than for each observation.
     pub of_trials: bool,
+    /// If so, a trial with no value does not have the parameter.
+    pub is_swept: bool,
 }
 
 /// Some rows of a source, and the trials that could have given such a row. The second tells a
@@ -116,6 +134,11 @@ impl<'a> Source<'a> {
         self.data.plan
     }
 
+    /// Only for groups whose variants are told apart, or a baseline would join another's mean.
+    pub(crate) fn spreading(self, spreads: bool) -> Self {
+        Self { spreads, ..self }
+    }
+
     /// Which way a column is better, if that is known.
     pub(crate) fn better(self, column: &str) -> Option<Better> {
         better(self.data.plan, column)
@@ -130,19 +153,23 @@ impl<'a> Source<'a> {
     pub(crate) fn field(self, name: &str, key: &str) -> Result<Field<'a>, Problem> {
         let trials = &self.data.frames.trials;
         let own = self.observations().map(|observations| &observations.frame);
+        let in_trials = match name.strip_prefix("trial.") {
+            Some(rest) if trials.column(name).is_none() => rest,
+            _ => name,
+        };
         let field = |column: &'a Column, of_trials| Field {
             cells: column.cells(),
             of_trials,
+            is_swept: of_trials && self.plan().swept().iter().any(|swept| swept == in_trials),
         };
-        let of_trial = trials
-            .column(name)
-            .or_else(|| trials.column(name.strip_prefix("trial.")?));
+        let of_trial = trials.column(in_trials);
         own.and_then(|own| own.column(name).filter(|_| name != "trial"))
             .map(|column| field(column, false))
             .or(of_trial.map(|column| field(column, true)))
             .or(self.data.provisional.then_some(Field {
                 cells: &[],
                 of_trials: true,
+                is_swept: false,
             }))
             .ok_or_else(|| {
                 let columns = own
@@ -198,6 +225,44 @@ impl<'a> Source<'a> {
             .chunk_by(move |&a, &b| self.trial_of(a) == self.trial_of(b))
     }
 
+    /// Folds each item into the total of its trial's seed. Trials that share a seed are not
+    /// independent, so these totals are the units of every interval.
+    pub(crate) fn by_seed<T, Total: Default>(
+        self,
+        items: impl Iterator<Item = (usize, T)>,
+        add: impl Fn(&mut Total, T),
+    ) -> Vec<Total> {
+        let seeds = self.data.seeds.get_or_init(|| {
+            let trials = &self.data.frames.trials;
+            let columns = SEED.map(|name| trials.column(name));
+            let mut seeds = IndexSet::<_, RandomState>::default();
+            let key = |trial: usize| columns.map(|column| Some(&column?.cells()[trial]));
+            Vec::from_iter((0..trials.height()).map(|trial| seeds.insert_full(key(trial)).0))
+        });
+        let mut totals = IndexMap::<_, Total, RandomState>::default();
+        for (trial, item) in items {
+            add(totals.entry(seeds[trial]).or_default(), item);
+        }
+        totals.into_values().collect()
+    }
+
+    /// The known values of a numeric field, each with its trial.
+    pub(crate) fn numbers_of_trials(
+        self,
+        field: Field<'a>,
+        selection: &Selection,
+    ) -> impl Iterator<Item = (usize, f64)> {
+        let known = move |&row: &usize| Some((self.trial_of(row), self.number(field, row)?));
+        selection.rows.iter().filter_map(known)
+    }
+
+    /// For each seed, the sum of a field's known values and their count.
+    pub(crate) fn sums_by_seed(self, field: Field<'a>, selection: &Selection) -> Vec<[f64; 2]> {
+        let add =
+            |[sum, count]: &mut [f64; 2], value| (*sum, *count) = (*sum + value, *count + 1.0);
+        self.by_seed(self.numbers_of_trials(field, selection), add)
+    }
+
     /// The known values of a numeric field.
     pub(crate) fn numbers(
         self,
@@ -235,7 +300,7 @@ impl<'a> Source<'a> {
 
     /// Drops the trials that failed or timed out, and returns them.
     pub(crate) fn retain_ok(self, selection: &mut Selection) -> Vec<usize> {
-        if !self.data.has_failures {
+        if self.data.failed.is_empty() {
             return Vec::new();
         }
         let status = self
@@ -261,7 +326,7 @@ impl<'a> Source<'a> {
         let Some((&field, rest)) = fields.split_first() else {
             return vec![(Key::new(), selection.clone())];
         };
-        let mut groups = IndexMap::<&Cell, Selection, foldhash::fast::RandomState>::default();
+        let mut groups = IndexMap::<&Cell, Selection, RandomState>::default();
         if field.of_trials {
             for &trial in selection.trials.iter() {
                 Rc::make_mut(&mut groups.entry(field.of_trial(trial)).or_default().trials)
@@ -283,6 +348,13 @@ impl<'a> Source<'a> {
             let rank = |cell: &Cell| cell.number().unwrap_or(f64::INFINITY);
             groups.sort_by(|a, _, b, _| rank(a).total_cmp(&rank(b)));
         }
+        if self.spreads && field.is_swept && groups.len() > 1 {
+            let lacking = groups.shift_remove(&Cell::Null).unwrap_or_default();
+            for group in groups.values_mut() {
+                merge(Rc::make_mut(&mut group.trials), &lacking.trials);
+                merge(&mut group.rows, &lacking.rows);
+            }
+        }
         let subgroups = groups.into_iter().flat_map(|(value, group)| {
             self.split(&group, rest)
                 .into_iter()
@@ -293,6 +365,18 @@ impl<'a> Source<'a> {
         });
         subgroups.collect()
     }
+}
+
+/// Both ascend, and so does the result.
+pub(crate) fn merge(rows: &mut Vec<usize>, more: &[usize]) {
+    rows.extend(more);
+    rows.sort();
+    rows.dedup();
+}
+
+/// Whether grouping by a column keeps the variants that lack a parameter from those that have it.
+pub(crate) fn parts_variants(column: &str) -> bool {
+    ["variant", "technique"].contains(&column.trim_start_matches("trial."))
 }
 
 pub(crate) fn is_ok(status: &Cell) -> bool {

@@ -1,23 +1,30 @@
 //! A written report in short: for a terminal, and as a Markdown page.
 
+use reprise_document::one_line;
+
 use crate::Report;
 use crate::headline::Headline;
 use crate::page::PageFigure;
 use crate::table::{Table, escape_markdown};
 
 impl Report {
-    /// The tables and the headline numbers, for a terminal.
+    /// The tables, the headline numbers and the verdicts, for a terminal.
     pub fn tables_as_text(&self) -> String {
-        let line = |headline: &Headline| {
-            format!(
-                "{}: {}\n",
-                reprise_document::one_line(&headline.text),
-                headline.value()
-            )
-        };
+        let line =
+            |headline: &Headline| format!("{}: {}\n", one_line(&headline.text), headline.value());
         let headlines =
             (!self.headlines.is_empty()).then(|| self.headlines.iter().map(line).collect());
-        Vec::from_iter(self.tables.iter().map(Table::text).chain(headlines)).join("\n")
+        let verdicts = self
+            .tables
+            .iter()
+            .filter_map(|table| table.verdict.as_ref());
+        let verdicts = verdicts.map(|verdict| {
+            let [headline, evidence] =
+                [&verdict.headline, &verdict.evidence].map(|text| one_line(text));
+            format!("{headline}\n  {evidence}\n")
+        });
+        let tables = self.tables.iter().map(Table::text);
+        Vec::from_iter(tables.chain(headlines).chain(verdicts)).join("\n")
     }
 
     /// A Markdown page, and the files of the results folder that it shows.
@@ -53,7 +60,7 @@ impl Report {
         let tables = self
             .tables
             .iter()
-            .map(|table| format!("tables/{}.csv", crate::file_stem(&table.name)));
+            .map(|table| format!("{}.csv", table.stem));
         let figures = self
             .figures
             .iter()

@@ -1,6 +1,7 @@
 //! `reprise explain` and `reprise events`, through the real binary.
 
 mod bad_input;
+#[path = "../common/browser/mod.rs"]
 mod browser;
 mod desk;
 mod models;

@@ -1,15 +1,15 @@
 //! The editor, in a real browser.
 
-use crate::browser::{Browser, until};
+use crate::browser::{Browser, Chromium, until};
 use crate::desk::{Desk, STEPS, fixture, log};
 
 const TYPES: &str = "#rows td:nth-child(3)";
 const TAGS: &str = "#rows td:nth-child(6)";
 
-fn open(desk: &Desk, failing: &[&str]) -> Browser {
+fn open(desk: &Desk, failing: &[&str]) -> Chromium {
     desk.write("bad.log", log(failing));
     desk.text("explain bad.log --passing good --html page.html");
-    let mut browser = Browser::start(&desk.path(""));
+    let mut browser = Chromium::start(&desk.path(""));
     browser.open(&desk.path("page.html"));
     browser
 }

@@ -1,4 +1,4 @@
-//! What goes into a paper or a browser, tried with a real LaTeX and a real Chromium.
+//! What goes into a paper, tried with a real LaTeX.
 
 use crate::findings::{RIVALS, TOOL};
 use crate::lab::{Lab, assert_has, finish};
@@ -72,33 +72,4 @@ fn a_style_alone_restyles_the_figures_and_a_series_keeps_its_colour() {
         "Tool:; twin; Ours; theirs",
     );
     assert_has(lab.read("out/a/figures/last.svg"), "#123456");
-}
-
-#[test]
-fn the_page_goes_from_a_cell_to_its_trials_and_what_they_left() {
-    let tool =
-        r#"[ "$2" = 2 ] && { echo '</script><b id=raw>' >&2; exit 1; }; echo "{\"cost\": $1$2}""#;
-    let keys = "params.run = ['sh', 'tool.sh', '{n}', '{m}']\nsweep = { n = [7, 8], m = [1, 2] }\n\
-        table = [{ by = 'n', columns = [{ mean = 'cost' }] }]";
-    let lab = Lab::new(keys, tool);
-    lab.expect(1, "run a.toml");
-    let page = crate::browser::dom(&lab.path("out/a/report.html"), "#value-1");
-    let dialog = page
-        .split_once("<dialog")
-        .unwrap()
-        .1
-        .split_once("</dialog>")
-        .unwrap()
-        .0;
-    for part in [
-        "open=",
-        "Trials behind this value: 1. Failed and left out: 1.",
-        "n=8, m=1",
-        ">81<",
-        "The end of the error output",
-        "&lt;b id=raw&gt;",
-    ] {
-        assert_has(dialog, part);
-    }
-    assert!(!dialog.contains("n=7") && !page.contains("<b id="));
 }

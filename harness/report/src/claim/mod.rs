@@ -115,8 +115,7 @@ fn leaves<'a>(value: &'a Value, path: Vec<&'a str>) -> Vec<(Vec<&'a str>, &'a Va
 }
 
 impl ClaimSpec {
-    /// `pending` counts the trials that have yet to run.
-    pub(crate) fn judge(&self, data: &Data, pending: usize) -> Result<Vec<Claim>, Problem> {
+    pub(crate) fn judge(&self, data: &Data) -> Result<Vec<Claim>, Problem> {
         let published = leaves(&self.published, Vec::new());
         let is_judged = self.not_reproducible.is_none();
         let needs_number = self.rule.as_ref().is_some_and(Rule::needs_published);
@@ -197,7 +196,7 @@ impl ClaimSpec {
                 &keys,
                 published.into(),
                 [find(&measured), find(&ours)],
-                pending,
+                data.pending,
             )
         };
         Ok(published.into_iter().map(row).collect())
@@ -210,7 +209,7 @@ impl ClaimSpec {
         [measured, ours]: [Estimate; 2],
         pending: usize,
     ) -> Claim {
-        let unmeasured = match (&self.needs, measured.behind.failed) {
+        let unmeasured = match (&self.needs, measured.behind.failed.len()) {
             _ if pending > 0 => format!("{pending} trials have not run yet."),
             (_, 1..) => "Its trials failed.".to_owned(),
             (Some(data), 0) => format!("It needs {data}, which this run was not given."),
@@ -282,7 +281,7 @@ impl Claim {
         let rule = (!self.rule.is_empty()).then(|| format!("Rule: {}.", self.rule));
         let recomputed = (self.basis == Some(Basis::Recomputed))
             .then(|| "Recomputed from the paper's own rows.".to_owned());
-        let failed = crate::report::left_out_note(self.measured.behind.failed);
+        let failed = crate::notes::left_out(self.measured.behind.failed.len());
         let parts = [
             Some(self.reason.clone()),
             rule,

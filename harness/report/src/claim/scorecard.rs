@@ -44,8 +44,12 @@ const COLUMNS: [(&str, Extract); 21] = [
         c.ours.interval.map(|[_, high]| high).into()
     }),
     ("gain", |_, c| c.gain().into()),
-    ("trials", |_, c| Cell::Int(c.measured.behind.trials as i64)),
-    ("failed", |_, c| Cell::Int(c.measured.behind.failed as i64)),
+    ("trials", |_, c| {
+        Cell::Int(c.measured.behind.used.len() as i64)
+    }),
+    ("failed", |_, c| {
+        Cell::Int(c.measured.behind.failed.len() as i64)
+    }),
     ("experiment", |s, _| s.experiment.as_str().into()),
     ("effort", |s, _| s.effort.as_str().into()),
 ];

@@ -5,7 +5,7 @@ mod text;
 
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use reprise_experiment::{Frames, Manifest, Results};
 use reprise_frame::{Cell, Column, Kind};
 use reprise_trial::Better;
@@ -61,6 +61,8 @@ enum Verdict {
     Lower,
 }
 
+const UNIT: [&str; 3] = ["subject", "case", "seed"];
+
 /// For each case and seed of one configuration, its row before and after.
 type Rows = IndexMap<Key, [Option<usize>; 2]>;
 
@@ -77,6 +79,38 @@ fn case(frames: &Frames, row: usize) -> [&Cell; 2] {
 
 fn is_ok(frames: &Frames, row: usize) -> bool {
     crate::source::is_ok(cell(frames, "status", row))
+}
+
+/// Each setting before against each setting after, by seed. A run that lacks a parameter stands at
+/// every value of it. A key of `rows` is a setting, and then the columns of a seed.
+fn contests(rows: &Rows) -> Vec<(Key, Rows)> {
+    let [before, after] = [0, 1].map(|side| {
+        let mut settings = IndexMap::<&[Cell], Vec<_>>::new();
+        for (key, rows) in rows {
+            let (setting, seed) = key.split_at(key.len() - UNIT.len());
+            if let Some(row) = rows[side] {
+                settings.entry(setting).or_default().push((seed, row));
+            }
+        }
+        settings
+    });
+    let pairs = before
+        .iter()
+        .flat_map(|first| after.iter().map(move |second| [first, second]));
+    let contest = |sides: [(&&[Cell], &Vec<(&[Cell], usize)>); 2]| {
+        let mut rows = Rows::new();
+        for (side, (_, seeds)) in sides.iter().enumerate() {
+            for (seed, row) in *seeds {
+                rows.entry(seed.to_vec()).or_default()[side] = Some(*row);
+            }
+        }
+        let known = |(a, b): (&Cell, &Cell)| if a.is_null() { b } else { a }.clone();
+        (
+            sides[0].0.iter().zip(*sides[1].0).map(known).collect(),
+            rows,
+        )
+    };
+    pairs.map(contest).collect()
 }
 
 impl Changes {
@@ -106,9 +140,10 @@ impl Changes {
                 .chain(after.swept())
                 .map(String::as_str),
         );
-        let others: Vec<_> = others
+        let others: Vec<_> = IndexSet::<_>::from_iter(others)
+            .into_iter()
             .filter(|name| !dimensions.contains(name))
-            .chain(["subject", "case", "seed"])
+            .chain(UNIT)
             .collect();
         let cases = frames.each_ref().map(|frames| {
             HashSet::<_>::from_iter((0..frames.trials.height()).map(|row| case(frames, row)))
@@ -154,14 +189,15 @@ impl Changes {
         let metrics: Vec<_> = metrics.filter(is_numeric).collect();
         let mut changes = Vec::new();
         for (key, rows) in &configurations {
-            let parts = dimensions
-                .iter()
-                .zip(key)
-                .map(|(name, value)| format!("{name}={value}"));
-            let label = Vec::from_iter(parts).join(", ");
-            changes.extend(metrics.iter().filter_map(|metric| {
-                Change::new(&label, metric, &frames, rows, better(after, metric))
-            }));
+            for (own, rows) in contests(rows) {
+                let parts = dimensions.iter().zip(key).chain(others.iter().zip(&own));
+                let parts = parts.filter(|(_, value)| !value.is_null());
+                let label =
+                    Vec::from_iter(parts.map(|(name, value)| format!("{name}={value}"))).join(", ");
+                changes.extend(metrics.iter().filter_map(|metric| {
+                    Change::new(&label, metric, &frames, &rows, better(after, metric))
+                }));
+            }
         }
         let mut tested: Vec<_> = changes
             .iter_mut()
@@ -217,7 +253,7 @@ impl Change {
             p_holm: contrast.p,
             verdict: match contrast.is_same {
                 true => Verdict::Identical,
-                false if n < if contrast.is_paired { 6 } else { 4 } => Verdict::TooFewTrials,
+                false if contrast.has_too_few() => Verdict::TooFewTrials,
                 false => Verdict::Noise,
             },
             if_significant: match (better, contrast.first_is_larger) {

@@ -14,6 +14,9 @@ const EDGE: f64 = 6.0;
 pub(super) fn figure(plot: &Plot, palette: &Palette) -> Canvas {
     let (spec, looks) = (&plot.spec, palette.looks(plot));
     let width = spec.style.width();
+    if let Some(reason) = plot.why_empty {
+        return message(&format!("This figure is empty: {reason}."), width);
+    }
     let has_series = plot.series.iter().any(|key| !key.is_empty());
     let side = match spec.style.legend.unwrap_or_default() {
         Side::Right if 0.7 * width < NARROW + 100.0 => Side::Bottom,
@@ -56,6 +59,14 @@ pub(super) fn figure(plot: &Plot, palette: &Palette) -> Canvas {
         canvas.paste(legend, at);
     }
     canvas.paste(body, (EDGE, top));
+    canvas
+}
+
+/// Words in place of a plot.
+pub(super) fn message(text: &str, width: f64) -> Canvas {
+    let label = Label::new(text, width - 2.0 * MARGIN);
+    let mut canvas = Canvas::new(width, label.height() + 2.0 * MARGIN);
+    canvas.text(&label, (width / 2.0, canvas.height / 2.0), Anchor::Middle);
     canvas
 }
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use reprise_document::Problem;
 
 use super::{FigureKind, FigureSpec};
-use crate::source::{Data, Field, Key, Selection, Source};
+use crate::source::{Data, Field, Key, Selection, Source, parts_variants};
 
 const MAX_SERIES: usize = 24;
 const MAX_FACETS: usize = 36;
@@ -16,7 +16,6 @@ pub(super) struct Groups<'a> {
     pub facets: Vec<Facet<'a>>,
     /// In the order of the plan, which decides their looks.
     pub series: Vec<Key>,
-    pub left_out: usize,
 }
 
 pub(super) struct Facet<'a> {
@@ -56,11 +55,9 @@ impl<'a> Groups<'a> {
         let mut grouping = spec.x.iter().chain(&*spec.series).chain(&*spec.facet);
         let keeps_failed = grouping.any(|name| name == "status" || name == "reason")
             || spec.filter.mentions("status");
-        let left_out = if keeps_failed {
-            0
-        } else {
-            source.retain_ok(&mut everything).len()
-        };
+        if !keeps_failed {
+            source.retain_ok(&mut everything);
+        }
         let columns_are_series =
             spec.y.len() > 1 && !spec.columns_are_categories() && spec.kind != FigureKind::Heatmap;
         let columns = match columns_are_series {
@@ -76,7 +73,15 @@ impl<'a> Groups<'a> {
             .flat_map(|key| columns.iter().map(move |&y| (key.clone(), y)))
             .collect();
         within(series.len(), MAX_SERIES, "series", "series")?;
-        let mut facets = source.split(&everything, &source.fields(&spec.facet, "facet")?);
+        let spreads = spec.kind == FigureKind::CriticalDifference
+            || spec
+                .x
+                .iter()
+                .chain(&*spec.series)
+                .any(|name| parts_variants(name));
+        let mut facets = source
+            .spreading(spreads)
+            .split(&everything, &source.fields(&spec.facet, "facet")?);
         within(facets.len(), MAX_FACETS, "facet", "facets")?;
         facets.sort_by_key(|(key, _)| spec.style.rank(key));
         let facet = |(key, rows): (Key, Selection)| {
@@ -102,7 +107,6 @@ impl<'a> Groups<'a> {
             everything,
             facets,
             series: series.into_iter().map(named).collect(),
-            left_out,
         })
     }
 

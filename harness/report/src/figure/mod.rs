@@ -35,6 +35,7 @@ use self::palette::Look;
 pub(crate) use self::palette::Palette;
 pub(crate) use self::spec::{FigureKind, FigureSpec};
 pub(crate) use self::style::Style;
+use crate::notes;
 use crate::source::{Data, Key, key_label};
 
 /// The numbers of a figure.
@@ -46,8 +47,9 @@ pub(crate) struct Plot {
     series: Vec<Key>,
     x_title: String,
     y_title: String,
-    /// How many failed trials are not shown.
-    pub left_out: usize,
+    /// Of the trials that failed or are pending.
+    pub notes: Vec<String>,
+    pub why_empty: Option<&'static str>,
 }
 
 /// Takes the facet, the series and the values of one mark.
@@ -84,11 +86,17 @@ struct Panels {
 
 impl FigureSpec {
     pub(crate) fn plot(&self, data: &Data, shared: &Style) -> Result<Plot, Problem> {
-        let spec = Self {
+        let mut spec = Self {
             style: self.style.over(shared),
             ..self.clone()
         };
         spec.check().and(spec.style.check())?;
+        if spec.kind == FigureKind::Line
+            && spec.series.is_empty()
+            && line::has_baseline(&spec, data)?
+        {
+            spec.series.0.push("variant".to_owned());
+        }
         let groups = Groups::new(&spec, data)?;
         let marks: Box<dyn Marks> = match spec.kind {
             FigureKind::Bar => Box::new(bar::bars(&groups)?),
@@ -102,6 +110,14 @@ impl FigureSpec {
             FigureKind::CriticalDifference => Box::new(ranks::Ranks::new(&groups)?),
         };
         let (x_title, y_title) = spec.titles(data);
+        let (source, mut is_empty) = (groups.source, true);
+        marks.data(&mut |_, _, _| is_empty = false);
+        let otherwise = match spec.kind {
+            FigureKind::CriticalDifference => ranks::NO_BLOCK,
+            _ => "no trial has the values that it needs",
+        };
+        let is_shown = |trial: &usize| groups.everything.trials.binary_search(trial).is_ok();
+        let failures = notes::failures(&spec.filter.failures(source), is_shown);
         Ok(Plot {
             marks,
             facets: groups
@@ -112,7 +128,8 @@ impl FigureSpec {
             series: groups.series.clone(),
             x_title: spec.x_label.clone().unwrap_or(x_title),
             y_title: spec.y_label.clone().unwrap_or(y_title),
-            left_out: groups.left_out,
+            notes: notes::pending(data).into_iter().chain(failures).collect(),
+            why_empty: is_empty.then(|| notes::why_empty(source, &spec.filter, otherwise)),
             spec,
         })
     }

@@ -8,52 +8,65 @@ use reprise_frame::Cell;
 use reprise_trial::Better;
 
 use super::canvas::{Anchor, Canvas, INK, LINE_HEIGHT, MARGIN};
+use super::compose::message;
 use super::groups::{Groups, numbered};
 use super::text::{Label, most, text_width};
 use super::{DataRow, Marks, Panels, Room};
-use crate::measure::{Between, Rivalry, complete};
+use crate::measure::{Between, Contender, Rivalry, blocks};
 use crate::number::Format;
 use crate::statistics::{ALPHA, Ranking};
 
 const BAR_GAP: f64 = 14.0;
 
-pub(super) struct Ranks {
-    rivals: Vec<Cell>,
-    /// By facet, for its one series. A facet may have no complete block.
-    rankings: Vec<Vec<Option<Ranking>>>,
+const MAX_RIVALS: usize = 100;
+pub(super) const NO_BLOCK: &str = "no seed has a value of every rival, or there are fewer than two";
+
+/// The configurations of one facet, and their ranks.
+struct Ranked {
+    rivals: Vec<Contender>,
+    ranking: Ranking,
 }
+
+/// By facet, for its one series. A facet may have no complete block.
+pub(super) struct Ranks(Vec<Vec<Option<Ranked>>>);
 
 impl Ranks {
     pub(super) fn new(groups: &Groups) -> Result<Self, Problem> {
         let (spec, source) = (groups.spec, groups.source);
-        let between = Between {
-            column: spec.x[0].clone(),
-            rivals: Vec::new(),
-        };
-        source.field(&between.column, "x")?;
+        source.field(&spec.x[0], "x")?;
         let rivalry = Rivalry::new(
             source,
             &groups.everything,
             (&spec.y[0], "y"),
-            &between,
+            &Between::all(&spec.x[0]),
             &spec.pair_by,
         )?;
         let better = spec.better.or(source.better(&spec.y[0]));
         let better = better
             .ok_or_else(|| Problem::new(&["y"], "ranks need better = \"lower\" or \"higher\""))?;
         let sign = if better == Better::Lower { 1.0 } else { -1.0 };
-        let rankings = groups.each(|part| {
-            let mut blocks = complete(&rivalry.groups(&part.rows));
+        let knows =
+            |name: &str| spec.facet.iter().any(|facet| facet == name) || spec.filter.mentions(name);
+        let ranked = groups.each(|part| {
+            let rivals = rivalry.lineup(&part.rows, &part.rows, knows)?;
+            if rivals.len() > MAX_RIVALS {
+                let message = format!(
+                    "{} configurations are over the limit of {MAX_RIVALS}; narrow them with `where` or `facet`",
+                    rivals.len()
+                );
+                return Err(Problem::new(&["x"], message));
+            }
+            let mut blocks = blocks(&Vec::from_iter(&rivals));
             blocks.iter_mut().flatten().for_each(|value| *value *= sign);
-            Ok(Ranking::new(&blocks))
-        })?;
-        Ok(Self {
-            rivals: rivalry.rivals,
-            rankings,
-        })
+            Ok(Ranking::new(&blocks).map(|ranking| Ranked { rivals, ranking }))
+        });
+        ranked.map(Self)
     }
+}
 
-    fn panel(&self, ranking: &Ranking, room: &Room) -> Canvas {
+impl Ranked {
+    fn panel(&self, room: &Room) -> Canvas {
+        let ranking = &self.ranking;
         let (count, critical) = (self.rivals.len(), ranking.critical_difference());
         let mut order: Vec<_> = (0..count).collect();
         order.sort_by(|&a, &b| ranking.means[a].total_cmp(&ranking.means[b]));
@@ -61,7 +74,7 @@ impl Ranks {
         let name = |&i: &usize| {
             format!(
                 "{} ({:.2})",
-                room.spec.style.label(&self.rivals[i..=i]),
+                self.rivals[i].label(|name| room.spec.style.label(std::slice::from_ref(name))),
                 ranking.means[i]
             )
         };
@@ -159,39 +172,33 @@ fn cliques(means: &[f64], critical: f64) -> Vec<Range<usize>> {
 
 impl Marks for Ranks {
     fn draw(&self, room: &Room) -> Panels {
-        let panel = |rankings: &Vec<Option<Ranking>>| match rankings.first() {
-            Some(Some(ranking)) => self.panel(ranking, room),
-            _ => {
-                let label = Label::new("no seed has a value of every rival", room.width);
-                let mut canvas = Canvas::new(room.width, label.height());
-                canvas.text(
-                    &label,
-                    (room.width / 2.0, label.height() / 2.0),
-                    Anchor::Middle,
-                );
-                canvas
-            }
+        let panel = |ranked: &Vec<Option<Ranked>>| match ranked.first() {
+            Some(Some(ranked)) => ranked.panel(room),
+            _ => message(NO_BLOCK, room.width),
         };
         Panels {
-            canvases: self.rankings.iter().map(panel).collect(),
+            canvases: self.0.iter().map(panel).collect(),
             ..Panels::default()
         }
     }
 
     fn data(&self, row: DataRow) {
-        for (facet, series, ranking) in numbered(&self.rankings) {
-            let Some(ranking) = ranking else { continue };
+        for (facet, series, ranked) in numbered(&self.0) {
+            let Some(Ranked { rivals, ranking }) = ranked else {
+                continue;
+            };
             let shared = [
                 ("critical_difference", ranking.critical_difference().into()),
                 ("friedman_p", ranking.friedman().into()),
                 ("blocks", Cell::Int(ranking.blocks as i64)),
             ];
-            for (rival, &mean) in self.rivals.iter().zip(&ranking.means) {
+            for (rival, &mean) in rivals.iter().zip(&ranking.means) {
+                let name = rival.label(Cell::to_string);
                 row(
                     facet,
                     series,
                     &[
-                        &[("x", rival.clone()), ("mean_rank", mean.into())][..],
+                        &[("x", name.as_str().into()), ("mean_rank", mean.into())][..],
                         &shared,
                     ]
                     .concat(),

@@ -3,11 +3,11 @@
 use reprise_document::Problem;
 use reprise_trial::Better;
 
-use super::rivalry::{Between, Group, Rivalry, complete};
+use super::rivalry::{Between, Group, Rivalry, average, complete};
 use super::{ColumnSpec, ratio_of};
 use crate::aggregate::Aggregate;
 use crate::source::{Selection, Source};
-use crate::statistics::{Convention, Ranking, SignedRanks, a12, bootstrap, mann_whitney};
+use crate::statistics::{Convention, Ranking, SignedRanks, a12, bootstrap_clusters, mann_whitney};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Question {
@@ -98,33 +98,47 @@ impl<'a> Comparison<'a> {
     /// Unknown if a rival has no value, or if a paired question has no pair.
     pub(super) fn of(&self, selection: &Selection) -> Option<f64> {
         self.rivalry.rivals.get(1)?;
-        let groups = self.rivalry.groups(selection);
-        self.answer(&Vec::from_iter(&groups))
+        let units = self.rivalry.units(selection);
+        if self.question.is_test() || self.question == Question::WilcoxonV {
+            let averages = Vec::from_iter(units.iter().map(|unit| average(unit)));
+            return self.answer(&Vec::from_iter(&averages));
+        }
+        self.answer(&Vec::from_iter(units.iter().flatten()))
     }
 
-    /// Resamples the groups, for the questions that ask for a size.
+    /// Resamples the units, for the questions that ask for a size.
     pub(super) fn interval(&self, selection: &Selection) -> Option<[f64; 2]> {
+        use Question::*;
         self.rivalry.rivals.get(1)?;
-        let groups = self.rivalry.groups(selection);
-        let is_count = matches!(
-            self.question,
-            Question::Wins | Question::Ties | Question::Losses
-        );
+        let mut units = self.rivalry.units(selection);
+        let is_count = matches!(self.question, Wins | Ties | Losses);
         if is_count {
-            let pairs: Vec<_> = groups
-                .iter()
-                .filter(|group| !group.contains(&None))
-                .collect();
-            let scaled = |drawn: Vec<_>| {
-                Some(self.answer(&drawn)? * pairs.len() as f64 / drawn.len() as f64)
-            };
-            return bootstrap(&pairs, scaled);
+            units.retain(|unit| unit.iter().any(|group| !group.contains(&None)));
         }
-        matches!(
-            self.question,
-            Question::WinShare | Question::Relative | Question::A12
-        )
-        .then(|| bootstrap(&Vec::from_iter(&groups), |drawn| self.answer(&drawn)))?
+        let answer = |drawn: Vec<&[Group]>| {
+            let answer = self.answer(&Vec::from_iter(drawn.iter().copied().flatten()))?;
+            Some(if is_count {
+                answer * units.len() as f64 / drawn.len() as f64
+            } else {
+                answer
+            })
+        };
+        (is_count || matches!(self.question, WinShare | Relative | A12))
+            .then(|| bootstrap_clusters(&units, answer))?
+    }
+
+    /// The rows whose values enter the result.
+    pub(super) fn used_rows(&self, selection: &Selection) -> Vec<usize> {
+        match self.question {
+            Question::MannWhitney | Question::A12 => self.known_rows(selection).collect(),
+            _ => self.rivalry.paired_rows(selection),
+        }
+    }
+
+    /// The rows that have a value of a rival.
+    pub(super) fn known_rows(&self, selection: &Selection) -> impl Iterator<Item = usize> {
+        let rows = selection.rows.iter().copied();
+        rows.filter(|&row| self.rivalry.values_in(row).next().is_some())
     }
 
     fn answer(&self, groups: &[&Group]) -> Option<f64> {

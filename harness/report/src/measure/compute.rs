@@ -1,13 +1,19 @@
 //! The value of one column in one group of rows, and its interval.
 
+use std::sync::Arc;
+
 use reprise_document::Problem;
 
 use super::Between;
+use super::behind::{Behind, Observed, trials};
 use super::comparison::Comparison;
 use super::spec::{Asked, ColumnSpec};
 use crate::aggregate::{Aggregate, ratio_units};
-use crate::source::{Field, Selection, Source};
-use crate::statistics::bootstrap;
+use crate::source::{Field, Selection, Source, merge};
+use crate::statistics::{bootstrap, bootstrap_clusters};
+
+/// Of a seed with more values, evenly spaced ones stand for the rest in the interval of a median.
+const MOST_OF_A_SEED: usize = 200;
 
 /// A column's computation, with its names looked up.
 pub(crate) struct Measure<'a> {
@@ -107,44 +113,111 @@ impl<'a> Measure<'a> {
         self.then.of(self.first_stages(selection))
     }
 
-    /// Resamples the groups of `per` if there are any, and otherwise the trials. A median or a
-    /// geometric mean of observations takes them as independent.
+    /// Resamples the groups of `per` if there are any, and otherwise the seeds.
     pub(crate) fn interval(&self, selection: &Selection) -> Option<[f64; 2]> {
         if !self.per.is_empty() {
             return interval_of(self.then, &self.first_stages(selection));
         }
+        let source = self.source;
         match self.first {
             Stage::Comparison(ref comparison) => comparison.interval(selection),
             Stage::Ratio(fields) => {
-                bootstrap(&ratio_units(self.source, fields, selection), ratio_of)
+                let add =
+                    |sums: &mut [f64; 2], more: [f64; 2]| *sums = [0, 1].map(|i| sums[i] + more[i]);
+                let trials = ratio_units(source, fields, selection);
+                bootstrap(&source.by_seed(trials.into_iter(), add), ratio_of)
             }
-            Stage::Aggregate(how @ (Aggregate::Mean | Aggregate::Sum), field) => {
-                let trials = self.source.rows_by_trial(selection).map(|rows| {
-                    let values = rows
-                        .iter()
-                        .filter_map(|&row| self.source.number(field, row));
-                    values.fold([0.0, 0.0], |[sum, count], value| [sum + value, count + 1.0])
-                });
-                let trials: Vec<_> = trials.filter(|[_, count]| *count > 0.0).collect();
-                match how {
-                    Aggregate::Mean => bootstrap(&trials, ratio_of),
-                    _ => interval_of(how, &Vec::from_iter(trials.iter().map(|[sum, _]| *sum))),
+            Stage::Aggregate(Aggregate::Mean, field) => {
+                bootstrap(&source.sums_by_seed(field, selection), ratio_of)
+            }
+            Stage::Aggregate(how @ Aggregate::Sum, field) => {
+                let seeds = source.sums_by_seed(field, selection);
+                interval_of(how, &Vec::from_iter(seeds.iter().map(|[sum, _]| *sum)))
+            }
+            Stage::Aggregate(how @ (Aggregate::Median | Aggregate::Geomean), field) => {
+                let mut seeds =
+                    source.by_seed(source.numbers_of_trials(field, selection), Vec::push);
+                let step = (seeds.iter().map(Vec::len).sum::<usize>())
+                    .div_ceil(MOST_OF_A_SEED * seeds.len().max(1));
+                for values in seeds.iter_mut().filter(|_| step > 1) {
+                    values.sort_by(f64::total_cmp);
+                    *values = values.chunks(step).map(|run| run[run.len() / 2]).collect();
                 }
+                bootstrap_clusters(&seeds, |drawn| how.of(drawn.concat()))
             }
-            Stage::Aggregate(how, field) => {
-                interval_of(how, &Vec::from_iter(self.source.numbers(field, selection)))
-            }
+            Stage::Aggregate(..) => None,
         }
     }
 
-    /// Whether a row has a value that enters the result.
-    pub(super) fn uses(&self, row: usize) -> bool {
-        let is_known = |field| !self.source.cell(field, row).is_null();
-        match self.first {
-            Stage::Aggregate(_, field) => is_known(field),
-            Stage::Ratio(fields) => fields.into_iter().all(is_known),
-            Stage::Comparison(ref comparison) => comparison.rivalry.values_in(row).next().is_some(),
+    /// The trials behind the value of a selection, from which `failed` have been dropped. `names`
+    /// are those of the columns that it reads.
+    pub(super) fn behind(
+        &self,
+        selection: &Selection,
+        mut failed: Vec<usize>,
+        names: &[String],
+    ) -> Behind {
+        let source = self.source;
+        let known = |fields: &[Field<'a>]| {
+            let is_known = |row: &usize| {
+                fields
+                    .iter()
+                    .all(|&field| !source.cell(field, *row).is_null())
+            };
+            Vec::from_iter(selection.rows.iter().copied().filter(is_known))
+        };
+        let mut unpaired = Vec::new();
+        let (how, fields, mut rows) = match &self.first {
+            Stage::Aggregate(how, field) => (*how, vec![*field], known(&[*field])),
+            Stage::Ratio(fields) => (Aggregate::Sum, fields.to_vec(), known(fields)),
+            Stage::Comparison(comparison) => {
+                let rivalry = &comparison.rivalry;
+                if let Some(side) = rivalry.side.filter(|side| side.of_trials) {
+                    failed.retain(|&trial| rivalry.rival(side.of_trial(trial)).is_some());
+                }
+                unpaired.extend(
+                    comparison
+                        .known_rows(selection)
+                        .map(|row| source.trial_of(row)),
+                );
+                let groups = source.split(selection, &self.per);
+                let used = groups
+                    .iter()
+                    .flat_map(|(_, group)| comparison.used_rows(group));
+                (Aggregate::Mean, rivalry.values.clone(), used.collect())
+            }
+        };
+        merge(&mut rows, &[]);
+        let used = trials(rows.iter().map(|&row| source.trial_of(row)));
+        unpaired.retain(|trial| used.binary_search(trial).is_err());
+        let mut behind = Behind {
+            used,
+            failed: failed.into(),
+            unpaired: trials(unpaired),
+            ..Behind::default()
+        };
+        let used = Selection {
+            rows,
+            ..Selection::default()
+        };
+        for (name, field) in names.iter().zip(fields) {
+            if source.is_trials() || (field.of_trials && !how.counts()) {
+                behind.columns.push(name.clone());
+                continue;
+            }
+            let value = |rows: &[usize]| {
+                let own = Selection {
+                    rows: rows.to_vec(),
+                    trials: used.trials.clone(),
+                };
+                Some((source.trial_of(rows[0]), how.over(source, field, &own)?))
+            };
+            behind.observed.push(Arc::new(Observed {
+                name: format!("{} {name}", how.name()),
+                by_trial: source.rows_by_trial(&used).filter_map(value).collect(),
+            }));
         }
+        behind
     }
 
     fn first_stages(&self, selection: &Selection) -> Vec<f64> {
@@ -162,7 +235,10 @@ impl<'a> Measure<'a> {
                 (how.counts() && self.source.is_trials()).then_some(0.0)
             }
             Stage::Aggregate(how, field) => how.over(self.source, field, selection),
-            Stage::Ratio(fields) => ratio_of(ratio_units(self.source, fields, selection)),
+            Stage::Ratio(fields) => {
+                let trials = ratio_units(self.source, fields, selection);
+                ratio_of(trials.into_iter().map(|(_, sums)| sums).collect())
+            }
         }
     }
 }

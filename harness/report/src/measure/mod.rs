@@ -1,7 +1,9 @@
 //! From trials to values: what tables, claims and headline numbers share.
 
+mod behind;
 mod comparison;
 mod compute;
+mod lineup;
 mod rivalry;
 mod spec;
 
@@ -9,17 +11,16 @@ use indexmap::IndexMap;
 use reprise_document::{Problem, unknown};
 use reprise_frame::Cell;
 
+pub(crate) use self::behind::Behind;
 pub(crate) use self::compute::Measure;
 use self::compute::ratio_of;
-pub(crate) use self::rivalry::{Between, Rivalry, complete};
+pub(crate) use self::lineup::{Contender, blocks};
+pub(crate) use self::rivalry::{Between, Rivalry};
 pub(crate) use self::spec::{Asked, Bold, ColumnSpec, is_key, published_at};
 use crate::filter::Filter;
 use crate::formula::Formula;
-use crate::source::{Data, Key, Selection, Source};
+use crate::source::{Data, Key, Selection, Source, merge, parts_variants};
 use crate::statistics::holm;
-
-/// The page lists this many of the trials behind a value.
-const LISTED: usize = 100;
 
 /// The rows that values are computed from, and how they are grouped.
 #[derive(Clone, Copy)]
@@ -44,35 +45,6 @@ pub(crate) struct Estimate {
     pub behind: Behind,
 }
 
-/// The trials that a value rests on.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Behind {
-    pub trials: usize,
-    /// Those that would count too, but failed or timed out.
-    pub failed: usize,
-    /// The first of each, as rows of the table of trials.
-    pub listed: Vec<usize>,
-}
-
-impl Behind {
-    pub(crate) fn new(used: impl Iterator<Item = usize>, failed: &[usize]) -> Self {
-        let mut used: Vec<_> = used.collect();
-        used.dedup();
-        let listed = failed
-            .iter()
-            .take(LISTED / 2)
-            .chain(&used)
-            .take(LISTED)
-            .copied()
-            .collect();
-        Self {
-            trials: used.len(),
-            failed: failed.len(),
-            listed,
-        }
-    }
-}
-
 impl<'a> Scope<'a> {
     /// Whether failed trials count, because the config asks about their status.
     pub(crate) fn keeps_failed(&self, own: &Filter) -> bool {
@@ -88,6 +60,42 @@ impl<'a> Scope<'a> {
         let mut selection = source.everything();
         self.filter.apply(source, &mut selection)?;
         Ok((source, selection))
+    }
+
+    /// Whether a baseline that lacks a parameter stands at every value of it in a column's groups.
+    fn spreads(&self, column: &ColumnSpec) -> bool {
+        matches!(column.asked(), Ok(Asked::Comparison(_, [_])))
+            || self.pivot.is_some_and(|pivot| parts_variants(pivot))
+            || column.filter.mentions("variant")
+    }
+
+    /// The failed trials that a column is about.
+    pub(crate) fn failures(&self, column: &ColumnSpec) -> Result<Vec<usize>, Problem> {
+        let filter = self.filter.and(&column.filter);
+        let from = column.from.as_deref().or(self.from);
+        let mut failed = Vec::new();
+        match column.asked()? {
+            Asked::Published => {}
+            Asked::Formula(_) => {
+                for term in column.terms.values() {
+                    merge(
+                        &mut failed,
+                        &Scope {
+                            filter: &filter,
+                            from,
+                            ..*self
+                        }
+                        .failures(term)?,
+                    );
+                }
+            }
+            asked => {
+                let between = column.between.as_ref().or(self.between);
+                let between = between.filter(|_| matches!(asked, Asked::Comparison(_, [_])));
+                failed = filter.among(between).failures(self.data.source(from)?);
+            }
+        }
+        Ok(failed)
     }
 
     /// A column's values. A formula gets the names that are not among its terms from `others`.
@@ -130,6 +138,7 @@ impl<'a> Scope<'a> {
 
     fn by_measure(&self, column: &ColumnSpec) -> Result<Estimates, Problem> {
         let source = self.data.source(column.from.as_deref().or(self.from))?;
+        let source = source.spreading(self.spreads(column));
         let mut selection = source.everything();
         self.filter.known_to(source).apply(source, &mut selection)?;
         let measure = Measure::new(column, source, &selection, self.between)?;
@@ -144,11 +153,10 @@ impl<'a> Scope<'a> {
             } else {
                 source.retain_ok(&mut group)
             };
-            let used = group.rows.iter().filter(|&&row| measure.uses(row));
             let estimate = Estimate {
                 value: measure.of(&group),
                 interval: column.interval.then(|| measure.interval(&group)).flatten(),
-                behind: Behind::new(used.map(|&row| source.trial_of(row)), &failed),
+                behind: measure.behind(&group, failed, column.reads()),
             };
             estimates.insert(place, estimate);
             Ok(())
@@ -187,25 +195,14 @@ impl<'a> Scope<'a> {
         }
         let (source, selection) = scope.rows()?;
         let mut estimates = Estimates::new();
-        scope.groups(source, &selection, |place, _| {
+        let spreads = self.spreads(column) || column.terms.values().any(|term| self.spreads(term));
+        scope.groups(source.spreading(spreads), &selection, |place, _| {
             let value = |name: &String| match terms.get(name) {
                 Some(term) => term.get(&place)?.value,
                 None => others(name, &place)?,
             };
-            let mut behind = Behind::default();
-            for term in terms.values().filter_map(|term| term.get(&place)) {
-                // Terms either share their trials or have none in common.
-                if !term
-                    .behind
-                    .listed
-                    .iter()
-                    .any(|trial| behind.listed.contains(trial))
-                {
-                    behind.trials += term.behind.trials;
-                    behind.failed += term.behind.failed;
-                    behind.listed.extend(&term.behind.listed);
-                }
-            }
+            let parts = terms.values().filter_map(|term| term.get(&place));
+            let behind = parts.fold(Behind::default(), |all, term| all.and(&term.behind));
             let value = formula.of(formula.names().iter().map(value));
             estimates.insert(
                 place,

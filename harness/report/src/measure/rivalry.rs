@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::aggregate::Aggregate;
 use crate::filter::matches;
-use crate::source::{Field, Selection, Source, number};
+use crate::source::{Field, SEED, Selection, Source, number};
 
 const MAX_RIVALS: usize = 100;
 
@@ -22,15 +23,21 @@ pub(crate) struct Between {
     pub rivals: Vec<Cell>,
 }
 
+impl Between {
+    pub(crate) fn all(column: &str) -> Self {
+        Self {
+            column: column.to_owned(),
+            rivals: Vec::new(),
+        }
+    }
+}
+
 impl TryFrom<Value> for Between {
     type Error = &'static str;
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
         if let Some(column) = value.as_str() {
-            return Ok(Self {
-                column: column.to_owned(),
-                rivals: Vec::new(),
-            });
+            return Ok(Self::all(column));
         }
         let only = value
             .as_object()
@@ -51,26 +58,60 @@ impl TryFrom<Value> for Between {
     }
 }
 
-/// Where the rivals' values come from, and which of them belong together.
-pub(crate) struct Rivalry<'a> {
-    source: Source<'a>,
-    pub rivals: Vec<Cell>,
-    /// A field for each rival, or one for all that `side` tells apart.
-    values: Vec<Field<'a>>,
-    side: Option<Field<'a>>,
-    /// If there are none, each row stands alone.
-    pair_by: Vec<Field<'a>>,
+/// A column that tells trials apart.
+#[derive(Clone)]
+pub(super) struct Dimension<'a> {
+    pub name: String,
+    pub field: Field<'a>,
+    /// The variants that have only one value of it, and so meet their rivals at every value.
+    fixed: Vec<Cell>,
 }
 
-/// For each rival, its mean in one group of `pair_by`.
+/// Where the rivals' values come from, and which of them belong together.
+pub(crate) struct Rivalry<'a> {
+    pub(super) source: Source<'a>,
+    pub rivals: Vec<Cell>,
+    /// A field for each rival, or one for all that `side` tells apart.
+    pub(super) values: Vec<Field<'a>>,
+    pub(super) side: Option<Field<'a>>,
+    /// What makes a unit, of which a test takes one value for each rival: by default, the seed.
+    pub(super) pair_by: Vec<Dimension<'a>>,
+    is_by_seed: bool,
+    /// What else tells configurations apart: the variant, and swept parameters.
+    pub(super) settings: Vec<Dimension<'a>>,
+    variant: Field<'a>,
+}
+
+/// For each rival, its mean over some rows.
 pub(crate) type Group = Vec<Option<f64>>;
 
 /// The groups in which every rival has a value.
-pub(crate) fn complete(groups: &[Group]) -> Vec<Vec<f64>> {
+pub(super) fn complete(groups: &[Group]) -> Vec<Vec<f64>> {
     groups
         .iter()
         .filter_map(|group| group.iter().copied().collect())
         .collect()
+}
+
+fn is_complete(group: &Group) -> bool {
+    !group.contains(&None)
+}
+
+/// A unit's one value for each rival: its mean over the settings in which all have one, since a
+/// rival that fails on the large inputs would otherwise look quick.
+pub(super) fn average(settings: &[Group]) -> Group {
+    let mean = |rival: usize, groups: &[&Group]| {
+        Aggregate::Mean.of(groups.iter().filter_map(|group| group[rival]).collect())
+    };
+    let means =
+        |groups: Vec<&Group>| Group::from_iter((0..settings[0].len()).map(|i| mean(i, &groups)));
+    let shared = means(settings.iter().filter(|group| is_complete(group)).collect());
+    let alone = || Some(means(settings.iter().collect())).filter(|all| !is_complete(all));
+    if is_complete(&shared) {
+        shared
+    } else {
+        alone().unwrap_or(shared)
+    }
 }
 
 impl<'a> Rivalry<'a> {
@@ -82,15 +123,11 @@ impl<'a> Rivalry<'a> {
         between: &Between,
         pair_by: &[String],
     ) -> Result<Self, Problem> {
-        let side = source.field(&between.column, "between")?;
+        let (side, plan) = (source.field(&between.column, "between")?, source.plan());
         let mut rivals = between.rivals.clone();
         if rivals.is_empty() {
-            rivals.extend(
-                source
-                    .split(selection, &[side])
-                    .into_iter()
-                    .flat_map(|(key, _)| key),
-            );
+            let groups = source.spreading(false).split(selection, &[side]);
+            rivals.extend(groups.into_iter().flat_map(|(key, _)| key));
         }
         if rivals.len() > MAX_RIVALS {
             let message = format!(
@@ -99,19 +136,28 @@ impl<'a> Rivalry<'a> {
             );
             return Err(Problem::new(&["between"], message));
         }
-        let alike = ["variant", "subject", "case", "repetition"].map(str::to_owned);
-        let alike = alike.iter().chain(source.plan().swept());
-        let alike: Vec<_> = alike
-            .filter(|name| **name != between.column)
-            .map(|name| format!("trial.{name}"))
-            .collect();
-        Ok(Self {
-            source,
-            rivals,
-            values: vec![source.numeric_field(name, key)?],
-            side: Some(side),
-            pair_by: source.fields(if pair_by.is_empty() { &alike } else { pair_by }, "pair_by")?,
-        })
+        let mut rivalry = Self::of_columns(source, (&[name.to_owned()], key), pair_by)?;
+        (rivalry.rivals, rivalry.side) = (rivals, Some(side));
+        if rivalry.is_by_seed {
+            rivalry.pair_by.retain(|unit| !unit.field.is(side));
+        }
+        let column = between.column.trim_start_matches("trial.");
+        for name in plan.swept().iter().map(String::as_str).chain(["variant"]) {
+            let field = source.field(&format!("trial.{name}"), "between")?;
+            let is_taken =
+                field.is(side) || rivalry.pair_by.iter().any(|unit| unit.field.is(field));
+            if is_taken || plan.values(name).len() < 2 {
+                continue;
+            }
+            let fixed = match name {
+                "variant" if side.is_swept || column == "technique" => plan.variants_fixing(column),
+                "variant" => Vec::new(),
+                _ => plan.variants_fixing(name),
+            };
+            let name = name.to_owned();
+            rivalry.settings.push(Dimension { name, field, fixed });
+        }
+        Ok(rivalry)
     }
 
     /// Several columns compete, row by row.
@@ -120,6 +166,20 @@ impl<'a> Rivalry<'a> {
         (names, key): (&[String], &str),
         pair_by: &[String],
     ) -> Result<Self, Problem> {
+        let unit = |name: &str, column: &str| {
+            Ok(Dimension {
+                name: name.to_owned(),
+                field: source.field(column, "pair_by")?,
+                fixed: Vec::new(),
+            })
+        };
+        let units: Result<_, Problem> = match pair_by {
+            [] => SEED
+                .iter()
+                .map(|name| unit(name, &format!("trial.{name}")))
+                .collect(),
+            _ => pair_by.iter().map(|name| unit(name, name)).collect(),
+        };
         Ok(Self {
             source,
             rivals: names.iter().map(|name| name.as_str().into()).collect(),
@@ -128,45 +188,49 @@ impl<'a> Rivalry<'a> {
                 .map(|name| source.numeric_field(name, key))
                 .collect::<Result<_, _>>()?,
             side: None,
-            pair_by: source.fields(pair_by, "pair_by")?,
+            pair_by: units?,
+            is_by_seed: pair_by.is_empty(),
+            settings: Vec::new(),
+            variant: source.field("trial.variant", key)?,
         })
+    }
+
+    /// What the trials of a pair share, for a note.
+    pub(crate) fn unit(&self) -> String {
+        if self.is_by_seed && self.pair_by.len() == SEED.len() {
+            return "a seed".to_owned();
+        }
+        let names = self.pair_by.iter().map(|unit| unit.name.as_str());
+        format!("their {}", Vec::from_iter(names).join(" and "))
+    }
+
+    /// The rival whose value of `between` this is.
+    pub(crate) fn rival(&self, side: &Cell) -> Option<usize> {
+        self.rivals.iter().position(|rival| matches(rival, side))
     }
 
     /// The rivals that a row has a value for.
     pub(crate) fn values_in(&self, row: usize) -> impl Iterator<Item = (usize, f64)> {
         let cell = move |field| self.source.cell(field, row);
-        self.values
-            .iter()
-            .enumerate()
-            .filter_map(move |(column, &field)| {
-                let rival = self.side.map_or(Some(column), |side| {
-                    self.rivals
-                        .iter()
-                        .position(|rival| matches(rival, cell(side)))
-                });
-                rival.zip(number(cell(field)))
-            })
+        let values = self.values.iter().enumerate();
+        values.filter_map(move |(column, &field)| {
+            let rival = self
+                .side
+                .map_or(Some(column), |side| self.rival(cell(side)));
+            rival.zip(number(cell(field)))
+        })
     }
 
     /// Whether trials were repeated and never gave another value, so that pairs are mere copies.
     pub(crate) fn only_repeats_itself(&self, selection: &Selection) -> bool {
-        let repetition = self
-            .source
-            .field("trial.repetition", "")
-            .expect("it is a fixed column");
-        let others: Vec<_> = self
-            .pair_by
-            .iter()
-            .copied()
-            .filter(|field| !field.is(repetition))
-            .collect();
+        let is_repetition = |unit: &Dimension| unit.name == "repetition";
+        let others = self.pair_by.iter().chain(&self.settings);
+        let others = Vec::from_iter(others.filter(|unit| !is_repetition(unit)));
         let (mut firsts, mut is_repeated) = (foldhash::HashMap::default(), false);
         for &row in &selection.rows {
             for (rival, value) in self.values_in(row) {
-                let key: Vec<_> = others
-                    .iter()
-                    .map(|&field| self.source.cell(field, row))
-                    .collect();
+                let key =
+                    Vec::from_iter(others.iter().map(|unit| self.source.cell(unit.field, row)));
                 let trial = self.source.trial_of(row);
                 let (first_trial, first) = *firsts.entry((rival, key)).or_insert((trial, value));
                 if first != value {
@@ -175,28 +239,89 @@ impl<'a> Rivalry<'a> {
                 is_repeated |= first_trial != trial;
             }
         }
-        is_repeated && others.len() < self.pair_by.len()
+        is_repeated && self.pair_by.iter().any(is_repetition)
     }
 
-    pub(crate) fn groups(&self, selection: &Selection) -> Vec<Group> {
-        let mut groups = IndexMap::<_, Vec<(f64, f64)>, foldhash::fast::RandomState>::default();
-        for &row in &selection.rows {
-            for (rival, value) in self.values_in(row) {
-                let key: Vec<&Cell> = self
-                    .pair_by
-                    .iter()
-                    .map(|&field| self.source.cell(field, row))
-                    .collect();
-                let group = groups.entry((self.pair_by.is_empty().then_some(row), key));
-                let (sum, count) =
-                    &mut group.or_insert_with(|| vec![(0.0, 0.0); self.rivals.len()])[rival];
-                (*sum, *count) = (*sum + value, *count + 1.0);
-            }
+    /// A row's value of a dimension, unless it stands at every value.
+    pub(super) fn place(&self, dimension: &Dimension<'a>, row: usize) -> Option<&'a Cell> {
+        let cell = self.source.cell(dimension.field, row);
+        let is_everywhere = (dimension.field.is_swept && cell.is_null())
+            || dimension
+                .fixed
+                .contains(self.source.cell(self.variant, row));
+        (!is_everywhere).then_some(cell)
+    }
+
+    /// Calls `visit` with the rows of each combination of `dimensions`.
+    pub(super) fn divide(
+        &self,
+        rows: &[usize],
+        dimensions: &[Dimension<'a>],
+        visit: &mut dyn FnMut(&[usize]),
+    ) {
+        let Some((dimension, rest)) = dimensions.split_first().filter(|_| rows.len() > 1) else {
+            return (!rows.is_empty()).then(|| visit(rows)).unwrap_or_default();
+        };
+        let mut parts = IndexMap::<_, Vec<_>, foldhash::fast::RandomState>::default();
+        for &row in rows {
+            parts
+                .entry(self.place(dimension, row))
+                .or_default()
+                .push(row);
+        }
+        let everywhere = (parts.len() > 1)
+            .then(|| parts.shift_remove(&None))
+            .flatten();
+        for mut part in parts.into_values() {
+            part.extend(everywhere.iter().flatten());
+            self.divide(&part, rest, visit);
+        }
+    }
+
+    fn group(&self, rows: &[usize]) -> Group {
+        let mut sums = vec![(0.0, 0.0); self.rivals.len()];
+        for (rival, value) in rows.iter().flat_map(|&row| self.values_in(row)) {
+            sums[rival] = (sums[rival].0 + value, sums[rival].1 + 1.0);
         }
         let mean = |(sum, count): (f64, f64)| (count > 0.0).then(|| sum / count);
-        groups
-            .into_values()
-            .map(|group| group.into_iter().map(mean).collect())
-            .collect()
+        sums.into_iter().map(mean).collect()
+    }
+
+    /// For each unit, what `make` gives for the rows of each of its settings.
+    fn walk<T>(&self, selection: &Selection, make: impl Fn(&[usize]) -> T) -> Vec<Vec<T>> {
+        let has_value = |row: &usize| self.values_in(*row).next().is_some();
+        let rows = Vec::from_iter(selection.rows.iter().copied().filter(has_value));
+        let mut units = Vec::new();
+        self.divide(&rows, &self.pair_by, &mut |rows| {
+            let mut settings = Vec::new();
+            match self.side {
+                Some(_) => self.divide(rows, &self.settings, &mut |rows| settings.push(make(rows))),
+                None if self.is_by_seed => settings.extend(rows.chunks(1).map(&make)),
+                None => settings.push(make(rows)),
+            }
+            units.push(settings);
+        });
+        units
+    }
+
+    /// For each unit, its pairs. A seed has one for each setting, and a unit of `pair_by` has one.
+    pub(super) fn units(&self, selection: &Selection) -> Vec<Vec<Group>> {
+        let mut units = self.walk(selection, |rows| self.group(rows));
+        if !self.is_by_seed {
+            units
+                .iter_mut()
+                .for_each(|unit| *unit = vec![average(unit)]);
+        } else if units.len() == 1 && self.side.is_none() && !self.source.is_trials() {
+            // The observations of a single seed are a sample of their own, such as a paper's rows.
+            return units.remove(0).into_iter().map(|row| vec![row]).collect();
+        }
+        units
+    }
+
+    /// The rows that are in a pair or a block with every rival.
+    pub(super) fn paired_rows(&self, selection: &Selection) -> Vec<usize> {
+        let paired = |rows: &[usize]| is_complete(&self.group(rows)).then(|| rows.to_vec());
+        let settings = self.walk(selection, paired).into_iter().flatten();
+        settings.flatten().flatten().collect()
     }
 }

@@ -71,7 +71,7 @@ pub(crate) struct ColumnSpec {
     pub published: Option<Value>,
     /// The rivals.
     pub between: Option<Between>,
-    /// The columns that make a pair; by default those that fix a trial's seed and parameters.
+    /// The columns that make a pair; by default those that fix a trial's seed.
     pub pair_by: Names,
     /// Which way is better, if the technique does not say.
     pub better: Option<Better>,
@@ -207,12 +207,13 @@ impl ColumnSpec {
         matches!(self.asked(), Ok(Asked::Comparison(question, _)) if question.is_test())
     }
 
-    /// The column of the data that it is mainly about.
-    pub(crate) fn subject(&self) -> Option<&String> {
-        match self.asked().ok()? {
-            Asked::Aggregate(_, name) | Asked::Ratio([name, _]) => Some(name),
-            Asked::Comparison(_, names) => names.first(),
-            Asked::Formula(_) | Asked::Published => None,
+    /// The columns of the data that it reads.
+    pub(crate) fn reads(&self) -> &[String] {
+        match self.asked() {
+            Ok(Asked::Aggregate(_, name)) => std::slice::from_ref(name),
+            Ok(Asked::Ratio(names)) => names,
+            Ok(Asked::Comparison(_, names)) => names,
+            Ok(Asked::Formula(_) | Asked::Published) | Err(_) => &[],
         }
     }
 

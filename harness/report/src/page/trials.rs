@@ -1,100 +1,106 @@
-//! The way from a value on the page down to its trials, and to what each found.
+//! The table of trials, as the page's script reads it: by column, with each text once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use foldhash::fast::RandomState;
+use indexmap::{IndexMap, IndexSet};
+use reprise_experiment::Trial;
+use reprise_frame::{Cell, Column, Kind};
+use serde::{Serialize, Serializer};
+use serde_json::Value;
 
-use minijinja::{Value, context};
-use reprise_experiment::Results;
-use reprise_frame::{Cell, Frame};
-use serde::Serialize;
-use serde_json::json;
+use crate::source::Data;
 
-use crate::measure::Behind;
+/// The page holds so many trials. The files hold the rest.
+const MAX_TRIALS: usize = 200_000;
 
-/// The page holds so many trials, and so many bytes of what they found. The files hold the rest.
-const MAX_TRIALS: usize = 20_000;
-const MAX_DETAIL_BYTES: usize = 8 << 20;
-/// Once the page is full, a value still lists this many.
-const FEW: usize = 3;
+/// The rows that the page holds: the failed ones first, and the others evenly spaced.
+pub(super) fn held(data: &Data) -> Vec<usize> {
+    let spaced = |rows: &[usize], room: usize| {
+        let count = rows.len().min(room);
+        Vec::from_iter((0..count).map(|i| rows[i * rows.len() / count]))
+    };
+    let is_ok = |row: &usize| data.failed.binary_search(row).is_err();
+    let others = Vec::from_iter((0..data.frames.trials.height()).filter(is_ok));
+    let mut rows = spaced(&data.failed, MAX_TRIALS - others.len().min(MAX_TRIALS / 2));
+    rows.extend(spaced(&others, MAX_TRIALS - rows.len()));
+    rows.sort();
+    rows
+}
 
-#[derive(Default)]
-pub(super) struct Listing {
-    links: Vec<Link>,
-    /// Rows of the table of trials.
-    trials: BTreeSet<usize>,
-    /// The lists of trials, which the values of one row share.
-    lists: indexmap::IndexSet<Vec<usize>>,
+/// A cell as JSON.
+pub(super) struct Exact<'a>(pub &'a Cell);
+
+impl Serialize for Exact<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Cell::Null => to.serialize_none(),
+            Cell::Int(n) if n.unsigned_abs() <= 1 << 53 => n.serialize(to),
+            Cell::Float(x) => x.serialize(to),
+            // JavaScript would round a larger whole number.
+            cell => to.collect_str(cell),
+        }
+    }
 }
 
 #[derive(Serialize)]
-struct Link {
-    title: String,
-    column: Option<String>,
-    trials: usize,
-    failed: usize,
-    list: usize,
+#[serde(untagged)]
+enum Values<'a> {
+    Numbers {
+        values: Vec<Exact<'a>>,
+    },
+    Words {
+        words: Vec<Exact<'a>>,
+        codes: Vec<usize>,
+    },
 }
 
-impl Listing {
-    /// What the template needs to link a value, if any trial stands behind it.
-    pub(super) fn link(
-        &mut self,
-        title: String,
-        column: Option<&str>,
-        behind: &Behind,
-    ) -> Option<Value> {
-        behind.listed.first()?;
-        let room = MAX_TRIALS.saturating_sub(self.trials.len()).max(FEW);
-        let listed: Vec<_> = behind.listed.iter().copied().take(room).collect();
-        self.trials.extend(&listed);
-        let Behind { trials, failed, .. } = *behind;
-        let list = self.lists.insert_full(listed).0;
-        self.links.push(Link {
-            title,
-            column: column.map(str::to_owned),
-            trials,
-            failed,
-            list,
-        });
-        Some(context! { number => self.links.len() - 1, trials, failed })
-    }
-
-    /// The details, and the data that the page's script reads.
-    pub(super) fn finish(self, results: &Results, frame: &Frame) -> Value {
-        let columns: BTreeSet<_> = self
-            .links
-            .iter()
-            .filter_map(|link| link.column.as_deref())
-            .chain(["seconds"])
-            .collect();
-        let columns: Vec<_> = columns
-            .into_iter()
-            .filter_map(|name| Some((name, frame.column(name)?.cells())))
-            .collect();
-        let shown = |cell: &Cell| {
-            cell.number()
-                .map_or_else(|| json!(cell.to_string()), |x| json!(x))
-        };
-        let (mut trials, mut details, mut bytes, mut more_details) =
-            (BTreeMap::new(), Vec::new(), 0, 0);
-        for (row, (trial, record)) in results.ended().enumerate() {
-            let blocks = &record.details;
-            if self.trials.contains(&row) {
-                let values: BTreeMap<_, _> = columns
-                    .iter()
-                    .map(|(name, cells)| (name, shown(&cells[row])))
-                    .collect();
-                let reason = &record.reason;
-                trials.insert(row, json!({"id": trial.id, "label": trial.label(), "reason": reason, "found": !blocks.is_empty(), "values": values}));
-            }
-            if !blocks.is_empty() && bytes < MAX_DETAIL_BYTES {
-                bytes += 300 + json!(blocks).to_string().len();
-                details.push(context! { label => trial.label(), id => trial.id, status => record.status, blocks });
-            } else {
-                more_details += usize::from(!blocks.is_empty());
-            }
+impl<'a> Values<'a> {
+    fn of(column: &'a Column, rows: &[usize]) -> Self {
+        let cells = rows.iter().map(|&row| &column.cells()[row]);
+        if matches!(column.kind(), Kind::Int | Kind::Float) {
+            return Self::Numbers {
+                values: cells.map(Exact).collect(),
+            };
         }
-        let data = json!({"links": self.links, "lists": self.lists, "trials": trials}).to_string();
-        // With no `<`, nothing in it can end its element.
-        context! { details, more_details, data => data.replace('<', "\\u003c") }
+        let mut words = IndexSet::<_, RandomState>::default();
+        let codes = cells.map(|cell| words.insert_full(cell).0).collect();
+        Self::Words {
+            words: words.into_iter().map(Exact).collect(),
+            codes,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Trials<'a> {
+    /// A list, since JavaScript would reorder an object's keys.
+    columns: Vec<(&'a str, Values<'a>)>,
+    swept: &'a [String],
+    /// The parameters of each configuration, and each trial's position among them.
+    params: Vec<&'a Value>,
+    configurations: Vec<usize>,
+}
+
+impl<'a> Trials<'a> {
+    pub(super) fn new(
+        data: &Data<'a>,
+        rows: &[usize],
+        trials: impl Iterator<Item = &'a Trial<'a>>,
+    ) -> Self {
+        let mut params = IndexMap::<_, _, RandomState>::default();
+        let position = |trial: &Trial<'a>| {
+            params
+                .insert_full(std::ptr::from_ref(trial.params()), trial.params())
+                .0
+        };
+        let configurations = trials.map(position).collect();
+        let columns = data.frames.trials.columns();
+        Self {
+            columns: columns
+                .map(|(name, column)| (name, Values::of(column, rows)))
+                .collect(),
+            swept: data.plan.swept(),
+            params: params.into_values().collect(),
+            configurations,
+        }
     }
 }

@@ -16,6 +16,8 @@ pub(crate) struct Contrast {
     pub first_is_larger: bool,
     /// Whether each value has an equal partner.
     pub is_same: bool,
+    /// The pairs in which the first side is larger, equal and smaller.
+    pub signs: [usize; 3],
 }
 
 impl Contrast {
@@ -46,7 +48,14 @@ impl Contrast {
             p,
             first_is_larger,
             is_same: is_paired && first == second,
+            signs: [f64::gt, f64::eq, f64::lt]
+                .map(|holds| pairs.iter().filter(|[a, b]| holds(a, b)).count()),
         })
+    }
+
+    /// Whether no outcome of so few values would be significant.
+    pub(crate) fn has_too_few(&self) -> bool {
+        self.sizes[0].min(self.sizes[1]) < if self.is_paired { 6 } else { 4 }
     }
 
     pub(crate) fn test(&self) -> &'static str {

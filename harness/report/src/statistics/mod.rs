@@ -8,7 +8,7 @@ mod ranking;
 
 pub(crate) use contrast::{Contrast, holm};
 pub(crate) use independent::{a12, mann_whitney};
-pub(crate) use interval::{Interval, bootstrap, mean_interval};
+pub(crate) use interval::{Interval, bootstrap, bootstrap_clusters, mean_interval};
 pub(crate) use paired::{Convention, SignedRanks};
 pub(crate) use ranking::Ranking;
 

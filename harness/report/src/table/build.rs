@@ -1,15 +1,17 @@
 //! Computes a table from its description.
 
+use std::collections::HashSet;
+
 use indexmap::IndexSet;
 use reprise_document::{Problem, unknown};
 use reprise_frame::Cell;
 use reprise_trial::Better;
 
 use super::{Entry, Heading, Table, TableSpec};
-use crate::defaults;
 use crate::measure::{Asked, Bold, ColumnSpec, Estimate, Estimates, Place, Scope, published_at};
 use crate::number::Format;
-use crate::source::{Data, Key, key_label};
+use crate::source::{Data, Field, Key, Source, key_label, merge};
+use crate::{defaults, notes};
 
 const MAX_PIVOT_VALUES: usize = 200;
 
@@ -23,12 +25,6 @@ struct Grid<'a> {
 
 impl TableSpec {
     pub(crate) fn build(&self, data: &Data) -> Result<Table, Problem> {
-        if let Some(name) = self.rename.keys().find(|name| !self.by.contains(name)) {
-            return Err(Problem::new(
-                &["rename", name],
-                unknown("`by` column", name, self.by.iter()),
-            ));
-        }
         let scope = Scope {
             data,
             from: self.from.as_deref(),
@@ -38,28 +34,23 @@ impl TableSpec {
             has_total: self.total.is_some() && !self.by.is_empty(),
             between: self.between.as_ref(),
         };
-        let mut table = if self.significance.is_empty() {
+        let (mut table, failed) = if self.significance.is_empty() {
             self.of_columns(scope)?
         } else {
             self.of_significance(scope)?
         };
-        let (source, mut selection) = scope.rows()?;
-        if selection.trials.is_empty() && data.frames.trials.height() > 0 {
-            table.warnings.push("no trial meets its `where`".to_owned());
-        }
-        let leaves_out = self.columns.is_empty()
-            || self
-                .columns
-                .iter()
-                .any(|column| !scope.keeps_failed(&column.filter));
-        let left_out = if leaves_out && !scope.keeps_failed(&self.filter) {
-            source.retain_ok(&mut selection).len()
-        } else {
-            0
-        };
         table.notes.extend(self.note.clone());
-        table.notes.push(table.basis(&data.effort, left_out));
+        table.notes.push(table.basis(data, &failed));
         Ok(table)
+    }
+
+    /// Says why a table has no values. It is `otherwise` if there are rows for it.
+    pub(super) fn explain_empty(&self, table: &mut Table, source: Source, otherwise: &'static str) {
+        let reason = notes::why_empty(source, &self.filter, otherwise);
+        table.notes.push(format!("This table is empty: {reason}."));
+        if source.data.frames.trials.height() > 0 && !self.is_default {
+            table.warnings.push(reason.to_owned());
+        }
     }
 
     /// With the headings of the `by` columns.
@@ -72,7 +63,20 @@ impl TableSpec {
         }
     }
 
-    fn of_columns(&self, scope: Scope) -> Result<Table, Problem> {
+    /// The table, and the failed trials that it is about.
+    fn of_columns(&self, scope: Scope) -> Result<(Table, Vec<usize>), Problem> {
+        let misplaced = "this key is only for a table of `significance`";
+        Problem::first([
+            ("against", self.against.is_some(), misplaced),
+            ("show", !self.show.is_empty(), misplaced),
+            ("better", self.better.is_some(), misplaced),
+        ])?;
+        if let Some(name) = self.rename.keys().find(|name| !self.by.contains(name)) {
+            return Err(Problem::new(
+                &["rename", name],
+                unknown("`by` column", name, self.by.iter()),
+            ));
+        }
         let (source, selection) = scope.rows()?;
         let keys = |names: &[String], key| {
             Ok(source
@@ -100,6 +104,7 @@ impl TableSpec {
             &self.columns
         };
         let here = |i: usize| move |problem: Problem| problem.under(&["columns", &i.to_string()]);
+        let mut failed = Vec::new();
         for (i, column) in columns.iter().enumerate() {
             let scope = Scope {
                 pivot: scope.pivot.filter(|_| grid.is_pivoted(column)),
@@ -114,10 +119,30 @@ impl TableSpec {
             grid.rows
                 .extend(estimates.keys().filter_map(|(row, _)| row.clone()));
             grid.columns.push((column, estimates));
+            merge(&mut failed, &scope.failures(column)?);
         }
+        grid.drop_vacated(
+            &source.fields(&self.by, "by")?,
+            &source.fields(self.pivot.as_slice(), "pivot")?,
+        );
         let mut table = grid.start(scope.has_total);
+        let mut computed = grid
+            .columns
+            .iter()
+            .filter(|(column, _)| column.published.is_none())
+            .peekable();
+        let is_computed = computed.peek().is_some();
+        let has_values =
+            computed.any(|(_, estimates)| estimates.values().any(|one| one.value.is_some()));
+        if selection.trials.is_empty() || (is_computed && !has_values) {
+            self.explain_empty(
+                &mut table,
+                source,
+                "no trial, or no pair of them, has the values that it needs",
+            );
+        }
         for (i, (column, estimates)) in grid.columns.iter().enumerate() {
-            let declared = column.subject().and_then(|name| source.better(name));
+            let declared = column.reads().first().and_then(|name| source.better(name));
             let best = match (column.bold, column.better.or(declared)) {
                 (Some(Bold::Max), _) => Some(Better::Higher),
                 (Some(Bold::Min), _) => Some(Better::Lower),
@@ -131,11 +156,31 @@ impl TableSpec {
             };
             grid.append(&mut table, column, estimates, best);
         }
-        Ok(table)
+        Ok((table, failed))
     }
 }
 
 impl Grid<'_> {
+    /// Drops the row or the part of a baseline that lacks a parameter, if it stands at every value instead.
+    fn drop_vacated(&mut self, by: &[Field], pivot: &[Field]) {
+        let lacks = |fields: &[Field], key: &[Cell]| {
+            fields
+                .iter()
+                .zip(key)
+                .any(|(field, cell)| field.is_swept && cell.is_null())
+        };
+        let filled = self.columns.iter().flat_map(|(_, estimates)| estimates);
+        let filled = filled.filter(|(_, one)| one.value.is_some() || !one.behind.failed.is_empty());
+        let (rows, parts): (HashSet<_>, HashSet<_>) = filled
+            .map(|((row, part), _)| (row.as_ref(), part.as_ref()))
+            .unzip();
+        self.rows
+            .retain(|row| !lacks(by, row) || rows.contains(&Some(row)));
+        self.parts.retain(|part| {
+            !lacks(pivot, std::slice::from_ref(part)) || parts.contains(&Some(part))
+        });
+    }
+
     fn is_pivoted(&self, column: &ColumnSpec) -> bool {
         self.spec.pivot.is_some() && column.pivot.unwrap_or(column.published.is_none())
     }
@@ -272,7 +317,6 @@ impl Grid<'_> {
                 .map(|&part| key_label(std::slice::from_ref(part)))
                 .collect(),
             has_intervals: column.interval,
-            subject: column.subject().cloned(),
         });
     }
 }

@@ -2,6 +2,7 @@
 
 mod build;
 mod csv;
+mod duel;
 mod latex;
 mod markdown;
 mod significance;
@@ -13,12 +14,16 @@ use reprise_frame::Cell;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::duel::Duel;
 pub(crate) use self::latex::escape as escape_latex;
 pub(crate) use self::markdown::{escape as escape_markdown, grid as markdown_grid};
 use crate::filter::Filter;
 use crate::measure::{Behind, Between, ColumnSpec};
 use crate::names::Names;
+use crate::notes;
 use crate::number::{Format, UNKNOWN};
+use crate::source::Data;
+use crate::verdict::Verdict;
 
 /// A table.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -42,7 +47,8 @@ pub(crate) struct TableSpec {
     pub pivot: Option<String>,
     /// The label of a last row, over all the data.
     pub total: Option<String>,
-    /// Headings for the `by` columns.
+    /// Headings for the `by` columns; in a table of `significance`, also new names for its
+    /// columns, metrics and rivals.
     pub rename: IndexMap<String, String>,
     /// The rivals of its comparisons.
     pub between: Option<Between>,
@@ -52,22 +58,37 @@ pub(crate) struct TableSpec {
     pub significance: Names,
     /// The columns that make a pair, for `significance`.
     pub pair_by: Names,
+    /// For `significance`: the one rival to set against each of the others.
+    pub against: Option<serde_json::Value>,
+    /// For `significance`: the columns to show, in their order.
+    pub show: Names,
+    /// For `significance`: which way is better, in the metrics whose technique does not say.
+    pub better: Option<reprise_trial::Better>,
     /// Shows in each cell how many trials stand behind it.
     pub counts: bool,
+    /// Whether it stands in for the tables of a config that has none.
+    #[serde(skip)]
+    pub is_default: bool,
 }
 
 #[derive(Debug)]
 pub(crate) struct Table {
     pub name: String,
+    /// The path of its files without an ending, once they are written.
+    pub stem: String,
     pub title: String,
     pub notes: Vec<String>,
     pub headings: Vec<Heading>,
     pub rows: Vec<Vec<Entry>>,
+    /// How many of the first columns name a row.
+    pub labels: usize,
     /// Whether the last row sums up the others.
     pub has_total: bool,
     pub shows_counts: bool,
     /// Signs of a mistake in its description.
     pub warnings: Vec<String>,
+    /// What it finds, in words.
+    pub verdict: Option<Verdict>,
 }
 
 /// The heading of one column, or of one for each value of the pivot.
@@ -77,8 +98,6 @@ pub(crate) struct Heading {
     /// Empty if it is not pivoted.
     pub parts: Vec<String>,
     pub has_intervals: bool,
-    /// The column of the data that it is about.
-    pub subject: Option<String>,
 }
 
 impl Heading {
@@ -129,20 +148,23 @@ impl Table {
     pub(crate) fn new(name: &str, title: &str, headings: Vec<Heading>) -> Self {
         Self {
             name: name.to_owned(),
+            stem: String::new(),
             title: title.to_owned(),
             notes: Vec::new(),
+            labels: headings.len(),
             headings,
             rows: Vec::new(),
             has_total: false,
             shows_counts: false,
             warnings: Vec::new(),
+            verdict: None,
         }
     }
 
     /// What follows an entry's value: its interval, and its trials if they are asked for.
     pub(crate) fn suffix(&self, entry: &Entry) -> String {
         let range = entry.range.as_ref().map(|range| format!(" {range}"));
-        let counts = match (entry.behind.trials, entry.behind.failed) {
+        let counts = match (entry.behind.used.len(), entry.behind.failed.len()) {
             (0, 0) => None,
             (trials, 0) => self.shows_counts.then(|| format!(" (n = {trials})")),
             (trials, failed) => self
@@ -165,13 +187,13 @@ impl Table {
             .collect()
     }
 
-    /// What the table rests on, in a sentence or three.
-    fn basis(&self, effort: &str, left_out: usize) -> String {
+    /// What the table rests on, in a few sentences. It is about the `failed` trials too.
+    fn basis(&self, data: &Data, failed: &[usize]) -> String {
         let body = &self.rows[..self.rows.len() - usize::from(self.has_total)];
         let counts = body
             .iter()
             .flatten()
-            .map(|entry| entry.behind.trials)
+            .map(|entry| entry.behind.used.len())
             .filter(|&trials| trials > 0);
         let behind = match counts.clone().min().zip(counts.max()) {
             None => String::new(),
@@ -179,8 +201,22 @@ impl Table {
             Some((least, most)) if least == most => format!(" {most} trials behind each cell."),
             Some((least, most)) => format!(" {least} to {most} trials behind a cell."),
         };
-        let failed = crate::report::left_out_note(left_out).unwrap_or("None failed.".to_owned());
-        format!("{effort}{behind} {failed}")
+        let marked = |trials: fn(&Behind) -> &[usize]| {
+            let mut marks = vec![false; data.frames.trials.height()];
+            let entries = self.rows.iter().flatten();
+            entries
+                .flat_map(|entry| trials(&entry.behind))
+                .for_each(|&trial| marks[trial] = true);
+            marks
+        };
+        let (used, unpaired) = (
+            marked(|behind| &behind.used),
+            marked(|behind| &behind.unpaired),
+        );
+        let mut others = notes::failures(failed, |&trial| used[trial]);
+        others.extend(failed.is_empty().then(|| "None failed.".to_owned()));
+        others.extend(notes::unpaired(unpaired.iter().filter(|&&is| is).count()));
+        format!("{}{behind} {}", notes::effort(data), others.join(" "))
     }
 
     /// For each column, the heading that it stands under.

@@ -3,20 +3,21 @@
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+use super::{Browser, until};
+
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --remote-debugging-pipe";
 
-pub struct Browser {
+pub struct Chromium {
     process: Child,
     replies: BufReader<ChildStdout>,
     session: Option<String>,
     _profile: tempfile::TempDir,
 }
 
-impl Browser {
+impl Chromium {
     /// Starts `$CHROMIUM`, or else the `chromium` on the PATH. Files are saved in `downloads`.
     pub fn start(downloads: &Path) -> Self {
         let profile = tempfile::tempdir().unwrap();
@@ -87,47 +88,6 @@ impl Browser {
         }
     }
 
-    pub fn open(&mut self, page: &Path) {
-        self.value("window.isOld = true");
-        self.call(
-            "Page.navigate",
-            json!({"url": format!("file://{}", page.display())}),
-        );
-        until(|| self.value("!window.isOld && document.readyState") == "complete");
-    }
-
-    pub fn value(&mut self, expression: &str) -> Value {
-        let mut reply = self.call(
-            "Runtime.evaluate",
-            json!({"expression": expression, "returnByValue": true}),
-        );
-        assert!(reply["exceptionDetails"].is_null(), "{reply}");
-        reply["result"]["value"].take()
-    }
-
-    /// The text of each element that a selector finds.
-    pub fn texts(&mut self, selector: &str) -> Vec<String> {
-        let texts = self.value(&format!(
-            "[...document.querySelectorAll({})].map(e => e.textContent)",
-            json!(selector)
-        ));
-        serde_json::from_value(texts).unwrap()
-    }
-
-    pub fn click(&mut self, selector: &str) {
-        let corner = self.value(&format!(
-            "document.querySelector({}).getBoundingClientRect().toJSON()",
-            json!(selector)
-        ));
-        let [x, y] = ["x", "y"].map(|axis| corner[axis].as_f64().unwrap() + 5.0);
-        for kind in ["mousePressed", "mouseReleased"] {
-            self.call(
-                "Input.dispatchMouseEvent",
-                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
-            );
-        }
-    }
-
     /// Presses keys, given by their names with spaces between.
     pub fn press(&mut self, keys: &str) {
         for key in keys.split(' ') {
@@ -151,20 +111,58 @@ impl Browser {
     }
 }
 
-impl Drop for Browser {
+impl Drop for Chromium {
     fn drop(&mut self) {
         drop(self.process.stdin.take());
         let _ = self.process.wait();
     }
 }
 
-pub fn until(mut holds: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(
-            start.elapsed() < Duration::from_secs(60),
-            "the page never got there"
+impl Browser for Chromium {
+    fn open(&mut self, page: &Path) {
+        self.value("window.isOld = true");
+        self.call(
+            "Page.navigate",
+            json!({"url": format!("file://{}", page.display())}),
         );
-        std::thread::sleep(Duration::from_millis(20));
+        until(|| self.value("!window.isOld && document.readyState") == "complete");
+    }
+
+    fn value(&mut self, expression: &str) -> Value {
+        let mut reply = self.call(
+            "Runtime.evaluate",
+            json!({"expression": expression, "returnByValue": true}),
+        );
+        assert!(reply["exceptionDetails"].is_null(), "{reply}");
+        reply["result"]["value"].take()
+    }
+
+    fn click(&mut self, selector: &str) {
+        let corner = self.value(&format!(
+            "(e => (e.scrollIntoViewIfNeeded(), e.getClientRects()[0].toJSON()))(document.querySelector({}))",
+            json!(selector)
+        ));
+        let [x, y] = ["x", "y"].map(|axis| corner[axis].as_f64().unwrap() + 5.0);
+        for kind in ["mousePressed", "mouseReleased"] {
+            self.call(
+                "Input.dispatchMouseEvent",
+                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
+            );
+        }
+    }
+
+    fn enter(&mut self, selector: &str, text: &str) {
+        self.value(&format!(
+            "document.querySelector({}).focus()",
+            json!(selector)
+        ));
+        self.call("Input.insertText", json!({"text": text}));
+    }
+
+    fn become_a_dark_phone(&mut self) {
+        let screen = json!({"width": 375, "height": 700, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+        let dark = json!({"features": [{"name": "prefers-color-scheme", "value": "dark"}]});
+        self.call("Emulation.setEmulatedMedia", dark);
     }
 }
