@@ -7,7 +7,7 @@ name=reprise-$("$binary" --version | cut -d ' ' -f 2)-$(uname -m)-linux
 rm -rf "dist/$name"
 mkdir -p "dist/$name/bin" "dist/$name/completions"
 strip -o "dist/$name/bin/reprise" "$binary"
-cp -R README.md LICENSE docs notebooks results "dist/$name"
+cp -R README.md LICENSE docs notebooks python results "dist/$name"
 for shell in bash fish zsh; do
     "$binary" completions "$shell" >"dist/$name/completions/reprise.$shell"
 done

@@ -32,6 +32,7 @@ if [ "${1-}" = test ]; then
     has slurmctld || [ -x /usr/sbin/slurmctld ] || missing="$missing slurmctld slurmd slurm-client munge"
     has slurmdbd || [ -x /usr/sbin/slurmdbd ] || missing="$missing slurmdbd"
     has mariadb-install-db || missing="$missing mariadb-server-core"
+    has my_print_defaults || missing="$missing mariadb-client-core"
     kpsewhich booktabs.sty >/dev/null 2>&1 || missing="$missing texlive-latex-base texlive-latex-recommended"
     has pdftotext || missing="$missing poppler-utils"
     has chromium || missing="$missing chromium"

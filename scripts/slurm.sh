@@ -107,7 +107,8 @@ start_accounts() {
     mkdir -m 700 "$top/database"
     export MYSQL_UNIX_PORT="$top/database/socket"
     set -- --no-defaults --user="$user" --datadir="$top/database/data" --innodb-log-file-size=8M --innodb-flush-method=nosync
-    mariadb-install-db "$@" --skip-name-resolve --skip-test-db >>"$top/daemons.log" 2>&1
+    mariadb-install-db "$@" --skip-name-resolve --skip-test-db >"$top/database.log" 2>&1 ||
+        { cat "$top/database.log" >&2 && exit 1; }
     start mariadbd "$@" --skip-networking --skip-grant-tables --socket="$MYSQL_UNIX_PORT" --pid-file="$top/database/pid"
     soon test -S "$MYSQL_UNIX_PORT"
     port_accounts=$(free_ports 1)

@@ -14,7 +14,7 @@ pub fn announce(run: &Run) {
         output::warning(format!("since the earlier trials, {change}"));
     }
     let plan = run.results().plan();
-    tell_of_watched(plan);
+    describe_tools(plan);
     output::message(&format!(
         "{}: running {} of {} trials",
         plan.name(),
@@ -23,8 +23,8 @@ pub fn announce(run: &Run) {
     ));
 }
 
-/// Says which edits will be noticed.
-pub fn tell_of_watched(plan: &Plan) {
+/// Says which edits will be noticed, and which parameters a tool never sees.
+pub fn describe_tools(plan: &Plan) {
     const SHOWN: usize = 10;
     let watched = plan.watched();
     let names = watched
@@ -41,6 +41,11 @@ pub fn tell_of_watched(plan: &Plan) {
     for program in plan.unwatched().iter().take(SHOWN) {
         output::message(&format!(
             "watching no file of `{program}`: list those that it reads in params.depends_on"
+        ));
+    }
+    for (variant, name) in plan.unused().iter().take(SHOWN) {
+        output::message(&format!(
+            "the command of `{variant}` has no {{{name}}}: with without = [\"{name}\"] it runs once, and stands at every value"
         ));
     }
 }

@@ -74,6 +74,8 @@ pub(crate) struct Keys {
     /// What `--executor slurm` asks for.
     #[serde(default)]
     pub slurm: slurm::Settings,
+    #[serde(rename = "better")]
+    _better: Option<OfReport>,
     #[serde(rename = "derive")]
     _derive: Option<OfReport>,
     #[serde(rename = "style")]
@@ -104,6 +106,9 @@ pub(crate) struct Variant {
     /// Over the config's. Setting a swept parameter pins it.
     #[serde(default)]
     pub params: Row,
+    /// Shared or swept parameters that it lacks. It runs once, and stands at every value of them.
+    #[serde(default)]
+    pub without: Vec<String>,
 }
 
 pub(crate) fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {

@@ -158,6 +158,35 @@ impl Plan {
         values.into_keys().map(Cell::from).collect()
     }
 
+    /// Each outside variant that is given a swept parameter which only its rivals' commands use.
+    pub fn unused(&self) -> Vec<(&str, &str)> {
+        let mut unused = IndexSet::new();
+        for name in &self.swept {
+            let placeholder = format!("{{{name}}}");
+            let uses = |c: &&Configuration| {
+                let words = ["run", "depends_on"].map(|key| c.params[key].as_array());
+                let mut words = words
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .filter_map(Value::as_str);
+                c.params["conversation"] == true || words.any(|word| word.contains(&placeholder))
+            };
+            let given = self
+                .configurations
+                .iter()
+                .filter(|c| c.swept.contains_key(name));
+            let outside = given.filter(|c| self.techniques[&c.technique].external);
+            // A scorer may read what no word names.
+            let scores = |c: &Configuration| c.scorer() != c.technique;
+            if outside.clone().any(|c| uses(&c)) {
+                let idle = outside.filter(|c| !uses(c) && !scores(c));
+                unused.extend(idle.filter_map(|c| Some((c.variant.as_deref()?, name.as_str()))));
+            }
+        }
+        Vec::from_iter(unused)
+    }
+
     /// The name of the scale that was chosen, if the config has scales.
     pub fn scale(&self) -> Option<&str> {
         self.scale.as_deref()

@@ -9,7 +9,7 @@ use reprise_trial::{AnyTechnique, Problem};
 use serde_json::Value;
 
 use crate::Config;
-use crate::keys::Variant;
+use crate::keys::{Keys, Variant};
 use crate::plan::Configuration;
 use crate::space::Space;
 
@@ -56,12 +56,15 @@ pub(crate) fn configurations(
         let schema = technique.schema();
         let takes_all = keys.technique.as_deref() == Some(technique.name())
             || schema["additionalProperties"] != false;
-        let takes = |name: &str| takes_all || schema["properties"].get(name).is_some();
+        let knows = |name: &str| takes_all || schema["properties"].get(name).is_some();
+        let takes =
+            |name: &str| knows(name) && !variant.without.iter().any(|lacked| lacked == name);
+        check_without(variant, keys).map_err(|problem| problem.under(&here))?;
         inherited.extend(
             keys.params
                 .keys()
                 .chain(keys.sweep.keys())
-                .filter(|name| takes(name)),
+                .filter(|name| knows(name)),
         );
         expansion.add(variant, &here, technique.as_ref(), takes)?;
     }
@@ -75,6 +78,21 @@ pub(crate) fn configurations(
         return Err(Problem::new(&["exclude"], "every combination is excluded"));
     }
     Ok(expansion.configurations)
+}
+
+fn check_without(variant: &Variant, keys: &Keys) -> Result<(), Problem> {
+    let shared = || keys.sweep.keys().chain(keys.params.keys());
+    for name in &variant.without {
+        let message = if !shared().any(|known| known == name) {
+            unknown("shared parameter", name, shared())
+        } else if variant.params.contains_key(name) {
+            format!("`{name}` is in both `params` and `without`; keep one")
+        } else {
+            continue;
+        };
+        return Err(Problem::new(&["without"], message));
+    }
+    Ok(())
 }
 
 struct Expansion<'a> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use reprise_document::{Document, Error, Problem};
 use reprise_experiment::{Frames, Plan, Results};
-use reprise_trial::Row;
+use reprise_trial::{Better, Row};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -18,9 +18,10 @@ use crate::source::Data;
 use crate::table::TableSpec;
 
 /// The keys of a config that describe the report.
-pub const KEYS: [&str; 8] = [
+pub const KEYS: [&str; 9] = [
     "description",
     "paper",
+    "better",
     "derive",
     "style",
     "table",
@@ -36,6 +37,8 @@ pub(crate) struct Entries {
     pub description: Option<String>,
     #[schemars(skip)]
     pub paper: Option<String>,
+    /// For each metric, whether "lower" or "higher" is better.
+    better: IndexMap<String, Better>,
     /// Formulas for further columns of the trials; under a table's name, of those observations.
     derive: IndexMap<String, Value>,
     /// How all figures look.
@@ -118,8 +121,8 @@ impl Layout {
     pub fn check(&self, plan: &Plan) -> Result<(), Error> {
         let mut frames = Results::empty(plan).frames();
         self.derive(&mut frames, plan, plan.is_open_ended())?;
-        let data = Data::new(&frames, plan, plan.is_open_ended());
-        let mut errors = Vec::new();
+        let mut data = Data::new(&frames, plan, plan.is_open_ended());
+        let mut errors = Vec::from_iter(self.direct(&mut data).err());
         self.each("table", &self.entries.table, &mut errors, |table| {
             table.build(&data)
         });
@@ -143,6 +146,17 @@ impl Layout {
     ) -> Result<(), Error> {
         crate::derive::add(&self.entries.derive, frames, plan, provisional)
             .map_err(|problem| self.document.locate(problem))
+    }
+
+    /// Tells `data` which way each metric is better.
+    pub(crate) fn direct(&self, data: &mut Data) -> Result<(), Error> {
+        data.better.clone_from(&self.entries.better);
+        let mut names = self.entries.better.keys().filter(|name| {
+            let mut tables = data.frames.observations.values();
+            !tables.any(|table| table.frame.column(name).is_some())
+        });
+        let known = names.try_for_each(|name| data.source(None)?.field(name, name).map(drop));
+        known.map_err(|problem| self.document.locate(problem.under(&["better"])))
     }
 
     /// What `make` gives for the entries under `key`. Those that fail add to `errors`.

@@ -46,7 +46,8 @@ impl Report {
         report
             .errors
             .extend(layout.derive(&mut frames, plan, provisional).err());
-        let data = Data::new(&frames, plan, provisional);
+        let mut data = Data::new(&frames, plan, provisional);
+        report.errors.extend(layout.direct(&mut data).err());
         report.write_findings(&mut outputs, &data, layout)?;
         report.write_tables(&mut outputs, &data, layout)?;
         report.write_figures(&mut outputs, &data, layout)?;

@@ -21,6 +21,8 @@ pub(crate) struct Data<'a> {
     pub plan: &'a Plan,
     /// Whether a name that is unknown now may still come from a trial, and so reads as empty.
     provisional: bool,
+    /// The directions that the config gives.
+    pub better: IndexMap<String, Better>,
     /// The trials of the plan that have not ended.
     pub pending: usize,
     /// The trials that failed or timed out.
@@ -39,6 +41,7 @@ impl<'a> Data<'a> {
             frames,
             plan,
             provisional,
+            better: IndexMap::new(),
             pending: plan.trial_count().saturating_sub(frames.trials.height()),
             failed: (0..status.len()).filter(|&i| !is_ok(&status[i])).collect(),
             seeds: OnceCell::new(),
@@ -141,7 +144,8 @@ impl<'a> Source<'a> {
 
     /// Which way a column is better, if that is known.
     pub(crate) fn better(self, column: &str) -> Option<Better> {
-        better(self.data.plan, column)
+        let given = self.data.better.get(column).copied();
+        given.or_else(|| better(self.data.plan, column))
     }
 
     pub(crate) fn is_trials(self) -> bool {

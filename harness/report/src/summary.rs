@@ -14,10 +14,7 @@ impl Report {
             |headline: &Headline| format!("{}: {}\n", one_line(&headline.text), headline.value());
         let headlines =
             (!self.headlines.is_empty()).then(|| self.headlines.iter().map(line).collect());
-        let verdicts = self
-            .tables
-            .iter()
-            .filter_map(|table| table.verdict.as_ref());
+        let verdicts = self.tables.iter().flat_map(|table| &table.verdicts);
         let verdicts = verdicts.map(|verdict| {
             let [headline, evidence] =
                 [&verdict.headline, &verdict.evidence].map(|text| one_line(text));

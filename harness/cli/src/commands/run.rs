@@ -8,7 +8,7 @@ use reprise_report::{Layout, file_stem};
 use serde_json::json;
 
 use super::{cluster, report, status};
-use crate::execution::{announce, execute, tell_of_watched};
+use crate::execution::{announce, describe_tools, execute};
 use crate::{Exit, output, techniques};
 
 #[derive(clap::Args)]
@@ -131,7 +131,7 @@ pub fn run(mut args: Args) -> anyhow::Result<Exit> {
 
 fn dry_run(args: &Args, plan: &Plan, folder: &Path) -> anyhow::Result<Exit> {
     let results = Results::read(plan, folder)?;
-    tell_of_watched(plan);
+    describe_tools(plan);
     let to_run = results.pending(args.retry_failed).len();
     if args.json {
         let mut document = status::document(folder, &results);

@@ -82,7 +82,7 @@ fn a_run_in_which_all_trials_fail_still_gives_a_report() {
 
 #[test]
 fn output_that_is_nearly_json_gets_a_warning() {
-    let lab = Lab::new("params.run = ['sh', 'tool.sh']", r#"echo '{"size": NaN}'"#);
+    let lab = Lab::new("params.run = ['sh', 'tool.sh']", r#"echo "{'size': 1}""#);
     assert_has(
         &lab.expect(0, "run a.toml").stderr,
         "in 1 of 1 trials, the last line looks like JSON but is not",

@@ -66,7 +66,7 @@ fn columns_are_derived_from_rows_and_from_other_columns() {
     let lab = reported(keys);
     assert_has(
         lab.read("out/a/tables/t.md"),
-        "| **1** (n = 10) | 3 (n = 10) | 3 (n = 10) | 3 | 7 (n = 30) | 465 (n = 30) |",
+        "| **1** (n = 10) | 3 (n = 10) | 3 (n = 10) | 3 | 7 (n = 30) | 55 (n = 30) |",
     );
     assert_has(
         lab.read("out/a/tables/t.md"),

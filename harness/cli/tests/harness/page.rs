@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use crate::browser::{Browser, Chromium, Firefox, until};
 use crate::lab::{Lab, assert_has};
 
-/// All 120 trials of `broken` fail. What they print fills the part of the page that is not packed.
+/// All 120 trials of `broken` fail. What they print, once escaped, fills the part of the page that is not packed.
 const TOOL: &str = r#"if [ $1 = 9 ]; then
-        seq 100000 102000; seq 100000 102000 >&2
+        printf '<%.0s' $(seq 4000); printf '<%.0s' $(seq 4000) >&2; echo >&2
         echo "</script><b id=raw>$(printf 'w%.0s' $(seq 180))" >&2; exit 1
     fi
     echo "{\"cost\": $((122620 + $1 * 1000 + $2 % 2 * ($2 % 500))), \"hits\": [{\"at\": 0.123456789, \"text\": \"found $1\"}, {\"at\": $1}]}""#;

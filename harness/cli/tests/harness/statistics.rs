@@ -215,3 +215,68 @@ fn repetitions_that_are_copies_win_nothing_by_default() {
     assert_has(&printed, "cost: ours is lower than theirs");
     assert_has(&printed, "lower on 10 of 10 seeds; corrected p 0.006.");
 }
+
+#[test]
+fn an_outside_baseline_can_be_without_the_parameter() {
+    let keys = |without: &str| {
+        format!(
+            "repetitions = 6\nsweep.n = [1, 2]\n\
+            table = [{{ name = 't', significance = 'cost', where.n = 2 }}]\n\
+            figure = [{{ name = 'f', kind = 'line', x = 'n', y = 'cost' }}]\n\
+            [[variant]]\nname = 'mine'\nparams.run = ['sh', 'tool.sh', '{{n}}', '{{seed}}']\n\
+            [[variant]]\nname = 'base'\nparams.run = ['sh', 'tool.sh', '0', '{{seed}}']\n{without}"
+        )
+    };
+    let lab = Lab::new(&keys("params.n = 0"), crate::findings::TOOL);
+    let said = lab.expect(0, "run a.toml --dry-run").stderr;
+    assert_has(said, "`base` has no {n}: with without = [\"n\"]");
+    for (without, error) in [
+        ("without = ['m']", "unknown shared parameter `m`"),
+        ("without = ['n']\nparams.n = 0", "keep one"),
+    ] {
+        lab.configure(&keys(without));
+        assert_has(lab.expect(2, "run a.toml").stderr, error);
+    }
+    lab.configure(&keys("without = ['n']"));
+    let said = lab.expect(0, "run a.toml").stderr;
+    assert!(
+        said.contains("18 of 18") && !said.contains("has no"),
+        "{said}"
+    );
+    assert_eq!(
+        lines(&lab, "out/a/tables/t.csv", &["A", "B", "n", "p"]),
+        ["mine|base|6|0.03125"]
+    );
+    assert_eq!(
+        lines(&lab, "out/a/figures/f.csv", &["series", "x"])[2..],
+        ["base|1.0", "base|2.0"]
+    );
+}
+
+#[test]
+fn a_verdict_names_both_ends_until_it_is_told_which_is_better() {
+    let keys = "repetitions = 10\nparams.run = ['sh', 'tool.sh', '{n}', '{seed}']\n\
+        variant = [{ name = 'low', params.n = 1 }, { name = 'mid', params.n = 2 }, { name = 'top', params.n = 3 }]";
+    let tool = format!(
+        "echo >> log; [ $(wc -l < log) = 30 ] && exit 1\n{}",
+        crate::findings::TOOL
+    );
+    let lab = Lab::new(keys, &tool);
+    let printed = lab.expect(1, "run a.toml --out out --jobs 1").stdout;
+    assert_has(&printed, "cost: low is lower than mid");
+    assert_has(&printed, "cost: top is higher than mid");
+    assert_has(
+        &printed,
+        "Of top, 1 trial failed or timed out, and is left out.",
+    );
+
+    lab.write("style.toml", "better.cost = 'higher'");
+    let printed = lab.expect(0, "report out --config style.toml").stdout;
+    assert!(
+        printed.contains("cost: top beats mid") && !printed.contains("cost: low"),
+        "{printed}"
+    );
+    lab.write("style.toml", "better.cots = 'higher'");
+    let refused = lab.expect(2, "report out --config style.toml").stderr;
+    assert_has(refused, "did you mean `cost`?");
+}

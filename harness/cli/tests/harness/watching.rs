@@ -84,3 +84,25 @@ fn stored_trials_that_lost_their_metrics_to_nan_open_and_run_again() {
     assert_has(&said, "NaN has become readable");
     assert_has(&said, "running 1 of 1");
 }
+
+#[test]
+fn an_imported_module_is_watched_and_counts_once_if_it_is_listed_too() {
+    let keys = "params.run = ['python3', '-B', 'tool.py']";
+    let lab = Lab::new(keys, "");
+    lab.write("tool.py", "import helper");
+    for version in ["1", "2"] {
+        lab.write("helper.py", format!("print('{{\"version\": {version}}}')"));
+        assert_has(
+            lab.expect(0, "run a.toml").stderr,
+            "watching tool.py, helper.py",
+        );
+        assert_eq!(lab.column("version"), [version]);
+    }
+    // Release 0.1.0 had each checksum once for such a config.
+    lab.configure(&format!("{keys}\nparams.depends_on = ['helper.py']"));
+    lab.expect(0, "run a.toml");
+    let manifest: serde_json::Value =
+        serde_json::from_str(&lab.read("out/a/journal/manifest.json")).unwrap();
+    let inputs = &manifest["plan"]["configurations"][0]["inputs"];
+    assert_eq!(inputs.as_array().map(Vec::len), Some(2));
+}

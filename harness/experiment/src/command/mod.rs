@@ -1,14 +1,18 @@
 //! The `command` technique, which runs any outside tool.
 
 mod conversation;
+mod imports;
 mod metrics;
 mod program;
 mod sources;
 mod template;
 mod tool;
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use reprise_trial::{AnyTechnique, Context, Metric, Outcome, Problem, Result, Row, Technique};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -27,6 +31,8 @@ pub(crate) const SCORE_AS: &str = "score_as";
 pub struct CommandTechnique {
     scorers: Vec<Box<dyn AnyTechnique>>,
     module: PythonModule,
+    /// What each script imports, since a sweep asks for each of its configurations.
+    imports: RefCell<HashMap<PathBuf, Vec<PathBuf>>>,
 }
 
 /// The parameters of `command`.
@@ -93,8 +99,21 @@ impl CommandTechnique {
         scorers.retain(|scorer| !scorer.task_names().is_empty());
         Self {
             scorers,
-            module: PythonModule::default(),
+            ..Self::default()
         }
+    }
+
+    /// The tool's own files, and the modules that they import.
+    fn sources(&self, words: &[String], folder: &Path) -> IndexSet<PathBuf> {
+        let own = sources::own_files(words, folder);
+        let (mut all, mut known) = (IndexSet::from_iter(own.clone()), self.imports.borrow_mut());
+        for script in own.into_iter().filter(|file| sources::is_python(file)) {
+            // `python -m` and `PYTHONPATH=.` look in the config's folder.
+            let find =
+                |script: &PathBuf| imports::of(script, [script.parent().unwrap_or(folder), folder]);
+            all.extend(known.entry(script).or_insert_with_key(find).clone());
+        }
+        all
     }
 
     fn scorer(&self, params: &Params) -> Option<&dyn AnyTechnique> {
@@ -170,9 +189,15 @@ impl Technique for CommandTechnique {
         let scored = self
             .scorer(params)
             .and_then(|scorer| scorer.resolve(&params.shared_with(scorer), folder).ok());
-        sources::own_files(&words, folder)
-            .into_iter()
-            .chain(listed.iter().map(|path| folder.join(path)))
+        let listed = Vec::from_iter(listed.iter().map(|path| folder.join(path)));
+        // Whoever listed a file that release 0.1.0 did not find keeps their stored trials.
+        let mut own = self.sources(&words, folder);
+        own.retain(|file| {
+            sources::is_obvious(file, &words, folder)
+                || !listed.iter().any(|path| file.starts_with(path))
+        });
+        own.into_iter()
+            .chain(listed)
             .chain(scored.into_iter().flat_map(|(_, inputs)| inputs))
             .collect()
     }

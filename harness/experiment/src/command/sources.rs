@@ -48,6 +48,20 @@ fn file(word: &str, folder: &Path) -> Option<PathBuf> {
     Some(folder.join(word)).filter(|path| path.is_file())
 }
 
+pub(super) fn is_python(path: &Path) -> bool {
+    path.extension() == Some("py".as_ref())
+}
+
+/// Whether `path` is the program, or an interpreter's first word that is no option.
+pub(super) fn is_obvious(path: &Path, words: &[String], folder: &Path) -> bool {
+    let is_interpreted = words
+        .first()
+        .is_some_and(|word| interpreter(word).is_some());
+    let mut words = words.iter().skip(is_interpreted.into());
+    let first = words.find(|word| !word.starts_with('-'));
+    first.is_some_and(|word| folder.join(word) == path)
+}
+
 /// The user's own files: the program if it has a path, or what an interpreter is given.
 pub(super) fn own_files(words: &[String], folder: &Path) -> Vec<PathBuf> {
     let Some((program, arguments)) = words.split_first() else {
@@ -137,7 +151,7 @@ fn of_script(script: &str, folder: &Path) -> Vec<PathBuf> {
 
 /// A module beside the config, with the rest of its package; or what one such as `cProfile` runs.
 fn of_module(name: &str, words: &[String], folder: &Path) -> Vec<PathBuf> {
-    let is_source = |path: &PathBuf| path.extension() == Some("py".as_ref());
+    let is_source = |path: &PathBuf| is_python(path);
     let top = name.split('.').next().unwrap_or_default();
     let package = folder.join(top);
     if !top.is_empty() && package.is_dir() {

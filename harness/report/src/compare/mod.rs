@@ -195,7 +195,11 @@ impl Changes {
                 let label =
                     Vec::from_iter(parts.map(|(name, value)| format!("{name}={value}"))).join(", ");
                 changes.extend(metrics.iter().filter_map(|metric| {
-                    Change::new(&label, metric, &frames, &rows, better(after, metric))
+                    let given =
+                        reprise_document::deserialize(&manifests[1].config()["better"][metric])
+                            .ok();
+                    let better = given.or_else(|| better(after, metric));
+                    Change::new(&label, metric, &frames, &rows, better)
                 }));
             }
         }

@@ -125,10 +125,7 @@ pub(crate) fn render(
         }
     }));
     let tables = Value::from_iter(report.tables.iter().map(|shown| table(shown, &mut links)));
-    let verdicts = report
-        .tables
-        .iter()
-        .filter_map(|table| table.verdict.as_ref());
+    let verdicts = report.tables.iter().flat_map(|table| &table.verdicts);
     let verdicts = Value::from_iter(verdicts.map(|verdict| {
         let link = links.add(verdict.headline.clone(), &verdict.behind);
         context! { link, ..Value::from_serialize(verdict) }

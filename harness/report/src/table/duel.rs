@@ -33,9 +33,10 @@ pub(super) const COLUMNS: [&str; 20] = [
     "Finding",
 ];
 
+#[derive(Default)]
 pub(crate) struct Duel {
     /// The values of the table's `by` columns.
-    pub(super) key: Key,
+    pub key: Key,
     pub metric: String,
     pub names: [Cell; 2],
     /// None if a side has no value.
@@ -43,7 +44,7 @@ pub(crate) struct Duel {
     /// After Holm's correction.
     pub adjusted: Option<f64>,
     /// Friedman's p-value for all the rivals, and Nemenyi's for these two.
-    pub(super) ranked: Option<[f64; 2]>,
+    pub ranked: Option<[f64; 2]>,
     pub better: Option<Better>,
     /// Of A, of B, and of both.
     pub behind: [Behind; 3],
@@ -58,14 +59,11 @@ impl Duel {
             [(a, b), (b, a)].map(|(own, other)| own.behind(column, is_paired.then_some(other)));
         let both = first.and(&second);
         Self {
-            key: Key::new(),
             metric: column.to_owned(),
-            names: Default::default(),
             adjusted: contrast.as_ref().map(|contrast| contrast.p),
             contrast,
-            ranked: None,
-            better: None,
             behind: [first, second, both],
+            ..Self::default()
         }
     }
 

@@ -88,7 +88,7 @@ pub(crate) struct Table {
     /// Signs of a mistake in its description.
     pub warnings: Vec<String>,
     /// What it finds, in words.
-    pub verdict: Option<Verdict>,
+    pub verdicts: Vec<Verdict>,
 }
 
 /// The heading of one column, or of one for each value of the pivot.
@@ -157,7 +157,7 @@ impl Table {
             has_total: false,
             shows_counts: false,
             warnings: Vec::new(),
-            verdict: None,
+            verdicts: Vec::new(),
         }
     }
 

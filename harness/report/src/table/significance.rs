@@ -73,7 +73,7 @@ impl TableSpec {
                 .push(self.legend(&columns, &duels, &rivalries[0].unit()));
         }
         if self.is_default {
-            table.verdict = Verdict::of(&duels, !self.pair_by.is_empty());
+            table.verdicts = Verdict::of(&duels, !self.pair_by.is_empty());
         } else if contrasts.any(|contrast| contrast.sizes[0].max(contrast.sizes[1]) < 6) {
             table.warnings.push(
                 "fewer than six pairs can never be significant; add cases, or repetitions if the seed matters".to_owned(),
@@ -103,10 +103,16 @@ impl TableSpec {
         } else {
             &between.rivals
         };
+        // A baseline that lacks the parameter goes by its variant's name.
+        let baselines = source.plan().variants_fixing(&between.column);
+        let is_rival = |one: &Cell| {
+            rivals
+                .iter()
+                .chain(&baselines)
+                .any(|rival| matches(one, rival))
+        };
         let against = self.against.as_ref().map(Cell::from);
-        if let Some(one) = against
-            .filter(|one| !rivals.is_empty() && !rivals.iter().any(|rival| matches(one, rival)))
-        {
+        if let Some(one) = against.filter(|one| !rivals.is_empty() && !is_rival(one)) {
             let message = unknown(
                 "rival",
                 &one.to_string(),

@@ -4,5 +4,5 @@ draw=$(($3 / 7 * ($1 + 3) * ($2 + 11) % 101))
 # This rival mostly fails on its largest setting, so that too few pairs are left.
 [ "$1$2" = 23 ] && [ $((draw % 3)) != 0 ] && exit 1
 cost=$(($3 % 20 + draw % 9 + $1 + $2))
-[ $((draw % 17)) = 2 ] && cost=NaN
+[ $((draw % 17)) = 9 ] && cost=NaN
 echo "{\"cost\": $cost}"
