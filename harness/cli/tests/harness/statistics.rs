@@ -186,7 +186,7 @@ fn a_table_of_significance_has_the_columns_the_names_and_the_rival_that_are_aske
     assert_has(&markdown, "| Cost (\\$) | Ours | 2 |");
     assert_eq!(
         lines(&lab, "out/tables/t.csv", &["Baseline", "p", "Finding"]),
-        ["Ours|0.00390625|B is better", "theirs|1|identical"]
+        ["Ours|0.00390625|Baseline is better", "theirs|1|identical"]
     );
     for (key, error) in [
         (

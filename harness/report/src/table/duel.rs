@@ -71,19 +71,18 @@ impl Duel {
         self.adjusted.is_some_and(|p| p < ALPHA)
     }
 
-    fn finding(&self) -> &'static str {
+    /// `sides` are the headings of A and B.
+    fn finding(&self, sides: &[String; 2]) -> String {
         let Some(contrast) = &self.contrast else {
-            return "no values";
+            return "no values".to_owned();
         };
+        let is_first = contrast.first_is_larger != (self.better == Some(Better::Lower));
+        let side = &sides[usize::from(!is_first)];
         match (self.is_significant(), self.better) {
-            (false, _) if contrast.is_same => "identical",
-            (false, _) => "within noise",
-            (true, None) if contrast.first_is_larger => "A is larger",
-            (true, None) => "B is larger",
-            (true, Some(better)) if contrast.first_is_larger == (better == Better::Higher) => {
-                "A is better"
-            }
-            (true, Some(_)) => "B is better",
+            (false, _) if contrast.is_same => "identical".to_owned(),
+            (false, _) => "within noise".to_owned(),
+            (true, None) => format!("{side} is larger"),
+            (true, Some(_)) => format!("{side} is better"),
         }
     }
 
@@ -117,14 +116,14 @@ impl Duel {
     }
 
     /// The cell in one of [`COLUMNS`]. The metric's own values are written as `values`.
-    pub(super) fn entry(&self, column: &str, values: Format) -> Entry {
+    pub(super) fn entry(&self, column: &str, values: Format, sides: &[String; 2]) -> Entry {
         let contrast = self.contrast.as_ref();
         let (format, side) = match column {
             "Metric" => return Entry::plain(&self.metric.as_str().into()),
             "A" => return Entry::plain(&self.names[0]),
             "B" => return Entry::plain(&self.names[1]),
             "Test" => return Entry::plain(&contrast.map(Contrast::test).into()),
-            "Finding" => return Entry::plain(&self.finding().into()),
+            "Finding" => return Entry::plain(&self.finding(sides).as_str().into()),
             "n" => {
                 let sizes = contrast.map(|contrast| match contrast.sizes {
                     [pairs, _] if contrast.is_paired => Cell::Int(pairs as i64),

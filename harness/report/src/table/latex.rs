@@ -42,7 +42,16 @@ pub(crate) fn escape(text: &str) -> String {
             },
         }
     }
-    escaped
+    escaped.replace("Â12", r"$\hat{A}_{12}$")
+}
+
+/// With a true minus, and a small p-value as a power of ten.
+fn number(text: &str) -> String {
+    match (text.strip_prefix('-'), text.split_once("e-")) {
+        (Some(size), _) => format!("$-${}", number(size)),
+        (None, Some((digits, power))) => format!(r"{}$\times10^{{-{power}}}$", escape(digits)),
+        (None, None) => escape(text),
+    }
 }
 
 /// A cell of a column that wraps. LaTeX would not break a long word, such as a qualified name.
@@ -129,13 +138,9 @@ impl Table {
     }
 
     fn latex_entry(&self, entry: &Entry, longest_suffix: &str, width: usize) -> String {
-        let text = match entry
-            .text
-            .strip_prefix('-')
-            .filter(|_| entry.value.number().is_some())
-        {
-            Some(size) => format!("$-${}", escape(size)),
-            None if width > LONGEST && entry.value.number().is_none() => wrapping(&entry.text),
+        let text = match entry.value.number() {
+            Some(_) => number(&entry.text),
+            None if width > LONGEST => wrapping(&entry.text),
             None => escape(&entry.text),
         };
         // Bold of the ordinary width, so that the digits stay aligned.
@@ -190,6 +195,13 @@ mod tests {
             super::wrapping("return com.google.common.collect.Sets_2"),
             r"\rightskip=0pt plus 1fil\relax return com.google.common.\allowbreak{}collect.Sets\_\allowbreak{}2"
         );
+    }
+
+    #[test]
+    fn numbers_are_set_as_in_a_paper() {
+        assert_eq!(super::number("5.6e-8"), r"5.6$\times10^{-8}$");
+        assert_eq!(super::number("-2.1%"), r"$-$2.1\%");
+        assert_eq!(super::escape("Â12"), r"$\hat{A}_{12}$");
     }
 
     #[test]

@@ -245,10 +245,11 @@ impl TableSpec {
         let format =
             |(metric, values): (_, Vec<f64>)| (metric, Format::fitting(values.into_iter(), false));
         let formats = IndexMap::<_, _>::from_iter(values.into_iter().map(format));
+        let sides = ["A", "B"].map(|side| self.shown(&side.into()));
         let row = |duel: &Duel| {
             let entries = columns
                 .iter()
-                .map(|name| duel.entry(name, formats[duel.metric.as_str()]));
+                .map(|name| duel.entry(name, formats[duel.metric.as_str()], &sides));
             duel.key.iter().map(Entry::plain).chain(entries).collect()
         };
         table.rows = duels.iter().map(row).collect();
