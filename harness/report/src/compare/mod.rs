@@ -81,11 +81,14 @@ fn is_ok(frames: &Frames, row: usize) -> bool {
     crate::source::is_ok(cell(frames, "status", row))
 }
 
+/// The seeds of one setting, each with its row.
+type Seeds<'a> = Vec<(&'a [Cell], usize)>;
+
 /// Each setting before against each setting after, by seed. A run that lacks a parameter stands at
 /// every value of it. A key of `rows` is a setting, and then the columns of a seed.
 fn contests(rows: &Rows) -> Vec<(Key, Rows)> {
     let [before, after] = [0, 1].map(|side| {
-        let mut settings = IndexMap::<&[Cell], Vec<_>>::new();
+        let mut settings = IndexMap::<&[Cell], Seeds>::new();
         for (key, rows) in rows {
             let (setting, seed) = key.split_at(key.len() - UNIT.len());
             if let Some(row) = rows[side] {
@@ -97,7 +100,7 @@ fn contests(rows: &Rows) -> Vec<(Key, Rows)> {
     let pairs = before
         .iter()
         .flat_map(|first| after.iter().map(move |second| [first, second]));
-    let contest = |sides: [(&&[Cell], &Vec<(&[Cell], usize)>); 2]| {
+    let contest = |sides: [(&&[Cell], &Seeds); 2]| {
         let mut rows = Rows::new();
         for (side, (_, seeds)) in sides.iter().enumerate() {
             for (seed, row) in *seeds {

@@ -260,7 +260,10 @@ impl<'a> Rivalry<'a> {
         visit: &mut dyn FnMut(&[usize]),
     ) {
         let Some((dimension, rest)) = dimensions.split_first().filter(|_| rows.len() > 1) else {
-            return (!rows.is_empty()).then(|| visit(rows)).unwrap_or_default();
+            if !rows.is_empty() {
+                visit(rows);
+            }
+            return;
         };
         let mut parts = IndexMap::<_, Vec<_>, foldhash::fast::RandomState>::default();
         for &row in rows {
