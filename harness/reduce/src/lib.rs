@@ -38,8 +38,10 @@
 //! ```
 
 mod adapt;
+mod apply;
 mod cells;
 mod change;
+mod conversation;
 mod error;
 mod names;
 mod progress;

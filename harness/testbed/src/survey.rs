@@ -8,9 +8,9 @@ use reprise_syntax::Statements;
 
 use crate::lanes::spread;
 use crate::run::Results;
-use crate::runner::FirstRun;
 use crate::suite::group_of;
 use crate::test_worker::Order;
+use crate::toolchain::Listing;
 use crate::{Error, Run, Standing, Test, TestId, Testbed, Verdict};
 
 /// The time for running tests one by one: this many times that of the groups, and this much more.
@@ -29,13 +29,16 @@ struct GroupRun {
 
 impl Testbed {
     /// Fills in the suite.
-    pub(crate) fn survey(&mut self, first_run: FirstRun, limit: Duration) -> Result<(), Error> {
-        let (plain, groups) = match first_run {
-            FirstRun::Pending(groups) => (None, groups),
-            FirstRun::Done(results) => {
-                let passed = results.0.iter().filter(|(_, result)| result.passed());
-                let groups: IndexSet<_> =
-                    passed.map(|(name, _)| group_of(name).to_owned()).collect();
+    pub(crate) fn survey(&mut self, listing: Listing, limit: Duration) -> Result<(), Error> {
+        let (plain, groups) = match listing {
+            Listing::Named(groups) => (None, groups),
+            Listing::Ran(results) => {
+                // A failure of a whole group says that none of its tests can run.
+                let ran = results.0.iter().filter(|(name, result)| {
+                    result.passed()
+                        || (result.verdict != Verdict::Skipped && group_of(name) != *name)
+                });
+                let groups: IndexSet<_> = ran.map(|(name, _)| group_of(name).to_owned()).collect();
                 (Some(results), groups.into_iter().collect())
             }
         };
@@ -67,10 +70,17 @@ impl Testbed {
                 name: name.clone(),
                 standing,
                 reach: result.reach,
+                needs_suite: false,
                 steps: 0,
                 time: Duration::ZERO,
             };
             self.suite.0.insert(name, test);
+        }
+        // What a test reaches is of interest even if it fails.
+        for (name, result) in warm.iter().flat_map(|run| &run.results.0) {
+            if let Some(test) = self.suite.0.get_mut(name) {
+                test.reach.add_all(&result.reach);
+            }
         }
         self.isolate(&warm)?;
         self.settle_doubts(has_own_way)?;
@@ -208,18 +218,19 @@ impl Testbed {
         if tests.is_empty() {
             return Ok(());
         }
-        let mut passes = vec![0; self.suite.0.len()];
-        for _ in 0..2 {
-            match self.run_plain(0, &Statements::default(), &tests)? {
-                Run::Ran(results) => results
-                    .iter()
-                    .for_each(|(id, result)| passes[id.0] += usize::from(result.passed())),
-                Run::Unbuildable { log, .. } => {
-                    return Err(Error::Setup(format!(
-                        "the unchanged project was tested once, but failed when tested again:\n{log}"
-                    )));
-                }
-            }
+        let mut passes = self.passes_in_two_runs(&tests)?;
+        let never_alone = |id: &TestId| {
+            has_own_way && passes[id.0] == 0 && self.suite[*id].standing == Standing::PassesPlainly
+        };
+        let dependent = Vec::from_iter(tests.iter().copied().filter(never_alone));
+        if !dependent.is_empty() {
+            dependent
+                .iter()
+                .for_each(|id| self.suite.0[id.0].needs_suite = true);
+            let with_suite = self.passes_in_two_runs(&dependent)?;
+            dependent
+                .iter()
+                .for_each(|id| passes[id.0] = with_suite[id.0]);
         }
         for (test, passes) in self
             .suite
@@ -235,6 +246,24 @@ impl Testbed {
             }
         }
         Ok(())
+    }
+
+    /// How often each test of the suite passes, of these.
+    fn passes_in_two_runs(&self, tests: &[TestId]) -> Result<Vec<usize>, Error> {
+        let mut passes = vec![0; self.suite.0.len()];
+        for _ in 0..2 {
+            match self.run_plain(0, &Statements::default(), tests)? {
+                Run::Ran(results) => results
+                    .iter()
+                    .for_each(|(id, result)| passes[id.0] += usize::from(result.passed())),
+                Run::Unbuildable { log, .. } => {
+                    return Err(Error::Setup(format!(
+                        "the unchanged project was tested once, but failed when tested again:\n{log}"
+                    )));
+                }
+            }
+        }
+        Ok(passes)
     }
 
     fn check_suite(&mut self) -> Result<(), Error> {

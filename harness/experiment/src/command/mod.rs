@@ -1,16 +1,25 @@
 //! The `command` technique, which runs any outside tool.
 
+mod conversation;
+mod imports;
 mod metrics;
 mod program;
+mod sources;
 mod template;
 mod tool;
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use reprise_trial::{AnyTechnique, Context, Metric, Outcome, Problem, Result, Row, Technique};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use self::conversation::{Conversation, PythonModule};
+pub(crate) use self::metrics::LOST_TO_NAN;
 
 /// The placeholders that the harness fills.
 const BUILT_IN: [&str; 3] = ["seed", "subject", "case"];
@@ -21,6 +30,9 @@ pub(crate) const SCORE_AS: &str = "score_as";
 #[derive(Default)]
 pub struct CommandTechnique {
     scorers: Vec<Box<dyn AnyTechnique>>,
+    module: PythonModule,
+    /// What each script imports, since a sweep asks for each of its configurations.
+    imports: RefCell<HashMap<PathBuf, Vec<PathBuf>>>,
 }
 
 /// The parameters of `command`.
@@ -34,6 +46,9 @@ pub struct Params {
     /// The tool prints the JSON of this technique's command, and is scored as the technique is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     score_as: Option<String>,
+    /// The tool asks that technique's oracle, in JSON lines, and prints no answer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    conversation: bool,
     /// The tool's own parameters.
     #[serde(flatten)]
     values: Row,
@@ -82,7 +97,23 @@ impl CommandTechnique {
     /// With the techniques that `score_as` may name.
     pub fn new(mut scorers: Vec<Box<dyn AnyTechnique>>) -> Self {
         scorers.retain(|scorer| !scorer.task_names().is_empty());
-        Self { scorers }
+        Self {
+            scorers,
+            ..Self::default()
+        }
+    }
+
+    /// The tool's own files, and the modules that they import.
+    fn sources(&self, words: &[String], folder: &Path) -> IndexSet<PathBuf> {
+        let own = sources::own_files(words, folder);
+        let (mut all, mut known) = (IndexSet::from_iter(own.clone()), self.imports.borrow_mut());
+        for script in own.into_iter().filter(|file| sources::is_python(file)) {
+            // `python -m` and `PYTHONPATH=.` look in the config's folder.
+            let find =
+                |script: &PathBuf| imports::of(script, [script.parent().unwrap_or(folder), folder]);
+            all.extend(known.entry(script).or_insert_with_key(find).clone());
+        }
+        all
     }
 
     fn scorer(&self, params: &Params) -> Option<&dyn AnyTechnique> {
@@ -123,6 +154,12 @@ impl Technique for CommandTechnique {
             }
             (None, None) => {}
         }
+        if params.conversation && !self.scorer(params).is_some_and(AnyTechnique::converses) {
+            let able = self.scorers.iter().filter(|scorer| scorer.converses());
+            let names = Vec::from_iter(able.map(|scorer| scorer.name())).join(", ");
+            let message = format!("a conversation needs `score_as` to be one of: {names}");
+            return Err(Problem::new(&["conversation"], message));
+        }
         let expand = |key, words| {
             params
                 .expand_early(words, self.task_names(params))
@@ -152,9 +189,15 @@ impl Technique for CommandTechnique {
         let scored = self
             .scorer(params)
             .and_then(|scorer| scorer.resolve(&params.shared_with(scorer), folder).ok());
-        program::own_file(&words, folder)
-            .into_iter()
-            .chain(listed.iter().map(|path| folder.join(path)))
+        let listed = Vec::from_iter(listed.iter().map(|path| folder.join(path)));
+        // Whoever listed a file that release 0.1.0 did not find keeps their stored trials.
+        let mut own = self.sources(&words, folder);
+        own.retain(|file| {
+            sources::is_obvious(file, &words, folder)
+                || !listed.iter().any(|path| file.starts_with(path))
+        });
+        own.into_iter()
+            .chain(listed)
             .chain(scored.into_iter().flat_map(|(_, inputs)| inputs))
             .collect()
     }
@@ -181,6 +224,15 @@ impl Technique for CommandTechnique {
         };
         let (shared, scratch) = (params.shared_with(scorer.as_ref()), tempfile::tempdir()?);
         let task = context.setup(|| scorer.task(&shared, context, scratch.path()))?;
+        if params.conversation {
+            let mut rival = Conversation {
+                python_path: context.setup(|| self.module.search_path())?,
+                params,
+                context,
+                task: &task,
+            };
+            return scorer.converse(&shared, context, &mut rival);
+        }
         let answer = metrics::answer(&tool::run(params, context, &task)?)?;
         let scored = context.setup(|| scorer.score(&shared, context, &answer));
         scored.map_err(|error| format!("the tool's answer cannot be scored: {error}").into())

@@ -1,7 +1,7 @@
 //! Which tests reveal a seeded fault, by the project's own build and a fresh process.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use reprise_syntax::{Mutant, Statements};
 
@@ -11,6 +11,8 @@ use crate::{Error, TestId, Testbed, Verdict};
 
 /// A copy of the project that holds one mutant at a time.
 pub struct Seeder<'a> {
+    /// After this long, a run on a mutant counts as hung.
+    pub limit: Duration,
     testbed: &'a Testbed,
     workspace: Workspace,
 }
@@ -19,6 +21,7 @@ impl Testbed {
     /// Makes a copy in which to try mutants.
     pub fn seeder(&self) -> Result<Seeder<'_>, Error> {
         Ok(Seeder {
+            limit: time_limit(self.plain_time),
             testbed: self,
             workspace: Workspace::copy(self.pristine.root())?,
         })
@@ -26,6 +29,27 @@ impl Testbed {
 }
 
 impl Seeder<'_> {
+    /// Whether a test starts on the mutant, and fails in time.
+    pub fn fails(&self, mutant: &Mutant, test: TestId) -> Result<bool, Error> {
+        self.show(mutant)?;
+        let (name, started) = (&*self.testbed.suite[test].name, Instant::now());
+        let results = self
+            .testbed
+            .build
+            .run(&self.workspace, &[name], self.limit)?
+            .unwrap_or_default();
+        let verdict = results.0.get(name).map(|result| &result.verdict);
+        Ok(matches!(verdict, Some(Verdict::Failed(_))) && started.elapsed() < self.limit)
+    }
+
+    fn show(&self, mutant: &Mutant) -> Result<(), Error> {
+        let program = self.testbed.program();
+        self.workspace.show(program, &Statements::default())?;
+        let file = &program.files()[program[mutant.statement].file];
+        self.workspace
+            .write(Path::new(&file.path), &program.mutated(mutant))
+    }
+
     /// Those of `tests` that fail on the mutant. Nothing if it does not build, hangs, or keeps a
     /// test from running, since not every outcome is then known.
     pub fn revealers(
@@ -33,13 +57,8 @@ impl Seeder<'_> {
         mutant: &Mutant,
         tests: &[TestId],
     ) -> Result<Option<Vec<TestId>>, Error> {
-        let Self { testbed, workspace } = self;
-        let (program, limit) = (testbed.program(), time_limit(testbed.plain_time));
-        workspace.show(program, &Statements::default())?;
-        workspace.write(
-            Path::new(&program.files()[program[mutant.statement].file].path),
-            &program.mutated(mutant),
-        )?;
+        let (testbed, workspace, limit) = (self.testbed, &self.workspace, self.limit);
+        self.show(mutant)?;
         // In C, one test's crash would take the others' outcomes with it.
         let together = if testbed.has_worker()? {
             tests.len().max(1)
@@ -49,10 +68,10 @@ impl Seeder<'_> {
         let mut failed = Vec::new();
         for ids in tests.chunks(together) {
             let (chosen, started): (Vec<_>, _) = (
-                ids.iter().map(|&id| &testbed.suite[id]).collect(),
+                ids.iter().map(|&id| &*testbed.suite[id].name).collect(),
                 Instant::now(),
             );
-            let results = testbed.runner.run(workspace, &chosen, limit)?;
+            let results = testbed.build.run(workspace, &chosen, limit)?;
             let Some(results) = results.ok().filter(|_| started.elapsed() < limit) else {
                 return Ok(None);
             };
