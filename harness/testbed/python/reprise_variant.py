@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import gc
+import os
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from importlib.machinery import SourceFileLoader
-from os.path import realpath
+from os.path import basename, dirname, realpath
 from types import CodeType, FunctionType
 from typing import NamedTuple
 
@@ -33,6 +35,18 @@ def install() -> None:
         return source.module() if source else get_code(loader, fullname)
 
     SourceFileLoader.get_code = get_variant  # type: ignore[method-assign,assignment]
+
+
+def forget_early_imports() -> None:
+    """If pytest itself has imported a target, all libraries must be imported again, to get its variant."""
+    files = {name: getattr(module, "__file__", None) or "" for name, module in list(sys.modules.items())}
+    names = set(map(basename, sources))
+    if not any(basename(file) in names and realpath(file) in sources for file in files.values()):
+        return
+    for name, file in files.items():
+        is_standard = not file or (file.startswith(dirname(os.__file__)) and "-packages" not in file)
+        if not is_standard and name not in ("__main__", __name__, "reprise_probe", "reprise_source"):
+            del sys.modules[name]
 
 
 def _places(code: CodeType) -> Iterator[tuple[tuple[int, str, int], CodeType]]:

@@ -12,14 +12,13 @@ from __future__ import annotations
 import os
 import signal
 import sys
+from importlib import import_module
 from multiprocessing import Pipe
-
-import pytest
 
 import reprise_probe as probe
 import reprise_variant as variant
 import reprise_wire as wire
-from reprise_session import DONE, Run, Session
+from reprise_session import DONE, Run
 from reprise_source import Source
 
 RUN, CHECK_BODY, LOAD_BODY = 2, 4, 5
@@ -42,11 +41,17 @@ class SessionProcess:
         if not self._pid:
             try:
                 probe.limit = step_limit
-                pytest.main(sys.argv[1:], plugins=[Session(theirs, channel)])
+                variant.forget_early_imports()
+                session = import_module("reprise_session").Session(theirs, channel)
+                import_module("pytest").main(sys.argv[1:], plugins=[session])
             finally:
                 os._exit(0)
         theirs.close()
-        self._reached_by_imports: set[int] = self._commands.recv()
+        try:
+            self._reached_by_imports: set[int] = self._commands.recv()
+        except EOFError:
+            self.close()
+            raise
 
     def adopt(self, removed: set[int]) -> bool:
         """Changes to the variant of the moment, if that is as good as importing it."""
@@ -131,5 +136,7 @@ class Worker:
 
 if __name__ == "__main__":
     probe.install()
+    if "REPRISE_COUNTERS" in os.environ:
+        import_module("reprise_counter")
     variant.install()
     Worker().serve()

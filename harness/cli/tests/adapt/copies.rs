@@ -84,3 +84,18 @@ fn a_target_that_no_test_loads_stays_whole() {
     );
     assert_has(&result["warnings"], "the copy of tool.py");
 }
+
+/// pytest imports `py` before it reads any project, as it does `pluggy`.
+#[test]
+fn a_target_that_pytest_itself_imports_is_seen_to_run() {
+    let project = Scratch::copy_of("subtests");
+    let for_pytest = "class path:\n    class local: ...\n";
+    project.write("py.py", project.read("shop.py") + for_pytest);
+    let tests = project.read("test_shop.py");
+    project.write("test_shop.py", tests.replace("from shop", "from py"));
+    let result = project.adapt("py.py", &["--sacrifice", "test_undo"]);
+    assert_eq!(
+        (removed(&result), &result["warnings"]),
+        (UNDO.to_vec(), &json!([]))
+    );
+}

@@ -138,3 +138,17 @@ fn c() {
     assert_eq!(counts(&bench, "branch", "none"), "4 branch 1=1");
     assert_faults(&bench, 10);
 }
+
+/// pytest imports the class of a warning before it loads any plug-in.
+#[test]
+fn code_that_runs_as_pytest_reads_its_options_can_be_counted() {
+    let bench = Bench::new();
+    bench.copy("time-in-test-ids", ".");
+    let early = "class Old(Warning): ...\ndef start():\n    return 1\nstart()\n";
+    bench.write("m.py", bench.read("m.py") + early);
+    bench.write("pytest.ini", "[pytest]\nfilterwarnings = ignore::m.Old\n");
+    assert_eq!(
+        bench.json(0, "measure . --out suite")["warnings"],
+        json!([])
+    );
+}

@@ -40,9 +40,7 @@ impl Testbed {
         let file = workspace.beside("counters");
         // An empty file cannot be mapped.
         fs::write(&file, vec![0; 8 * (entities.len() + 1)]).map_err(Error::at(&file))?;
-        command
-            .env("REPRISE_COUNTERS", &file)
-            .env("PYTEST_PLUGINS", "reprise_counter");
+        command.env("REPRISE_COUNTERS", &file);
         let mut worker = TestWorker::new(command);
         for (source, text) in self.program().files().iter().zip(texts) {
             if let Err(log) = worker.load_text(&source.path, &text)? {
