@@ -7,8 +7,8 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
-use reprise_syntax::{Language, Mutant, Program, TestBody};
-use reprise_testbed::{Setup, TestId, Testbed};
+use reprise_syntax::{Language, Mutant, Program, Statements, TestBody};
+use reprise_testbed::{Run, Setup, TestId, Testbed, Until};
 use reprise_trial::Result;
 use serde::Deserialize;
 use walkdir::WalkDir;
@@ -102,11 +102,11 @@ impl Urn {
                 .tests
                 .choose(&mut random)
                 .ok_or("no passing test has ten statements")?;
-            let test = &self.testbed.suite()[*id];
+            let (test, reach) = (&self.testbed.suite()[*id], self.reach(*id)?);
             let mut mutants = Vec::from_iter(
                 self.mutants
                     .iter()
-                    .filter(|mutant| test.reach.contains(mutant.statement)),
+                    .filter(|mutant| reach.contains(mutant.statement)),
             );
             mutants.shuffle(&mut random);
             let faults = mutants
@@ -119,6 +119,19 @@ impl Urn {
             }
         }
         Err("no drawn fault made a long test fail".into())
+    }
+
+    /// What a test runs alone. The suite knows that only if there was time, and a draw may not depend on time.
+    fn reach(&self, test: TestId) -> Result<Statements> {
+        let unchanged = Statements::default();
+        let run = self.testbed.run_warm(0, &unchanged, &[test], Until::End)?;
+        Ok(match run {
+            Run::Ran(results) => results
+                .iter()
+                .flat_map(|(_, ran)| ran.reach.iter())
+                .collect(),
+            Run::Unbuildable { .. } => unchanged,
+        })
     }
 }
 
