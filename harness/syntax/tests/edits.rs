@@ -180,7 +180,7 @@ fn bad_files_get_an_error_with_their_line() {
             .unwrap_err()
             .to_string()
     };
-    let broken = parse("A.java", "class A {\n void f() {\n  a(;\n }\n}".to_owned());
+    let broken = parse("A.java", "class A {\n void f() {\n  a(;\n }\n}");
     assert!(
         broken.files()[0]
             .warning()

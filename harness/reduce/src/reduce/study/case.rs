@@ -108,21 +108,19 @@ impl Settings {
             return Ok(false);
         };
         let checksum = subject.checksum(NAME)?;
-        let folder = cached(
-            "drawn",
-            &checksum_json(json!([checksum, seed]))[..16],
-            |folder| -> Result<()> {
-                let filled = match urn.take().filter(|(known, _)| *known == checksum) {
-                    Some((_, filled)) => filled,
-                    None => Urn::fill(&subject.path()?.join(&self.project), drawn)?,
-                };
-                let case = urn.insert((checksum.clone(), filled)).1.draw(seed)?;
-                Ok(fs::write(
-                    folder.join("case.json"),
-                    serde_json::to_vec(&case)?,
-                )?)
-            },
-        )?;
+        // A section each, since those who fill one section take turns, and a draw is slow.
+        let section = format!("drawn/{}", &checksum_json(json!([checksum, seed]))[..16]);
+        let folder = cached(&section, "case", |folder| -> Result<()> {
+            let filled = match urn.take().filter(|(known, _)| *known == checksum) {
+                Some((_, filled)) => filled,
+                None => Urn::fill(&subject.path()?.join(&self.project), drawn)?,
+            };
+            let case = urn.insert((checksum.clone(), filled)).1.draw(seed)?;
+            Ok(fs::write(
+                folder.join("case.json"),
+                serde_json::to_vec(&case)?,
+            )?)
+        })?;
         self.cases.insert(
             name.to_owned(),
             serde_json::from_slice(&fs::read(folder.join("case.json"))?)?,
