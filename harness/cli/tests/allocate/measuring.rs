@@ -1,6 +1,7 @@
 //! `reprise measure` on one small program in three languages.
 
 use reprise_frame::{Wanted, read_rows};
+use serde_json::json;
 
 use crate::bench::Bench;
 
