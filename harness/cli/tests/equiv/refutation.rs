@@ -301,3 +301,10 @@ fn a_body_must_not_trip_an_assertion() {
     let found = refute("java.lang.Math", &[("abs(int)", &[body])]);
     assert_has(&found[0], "AssertionError");
 }
+
+#[test]
+fn a_sorted_container_may_have_an_order_that_takes_null() {
+    let copy = "return new TreeSet<Integer>(new ArrayList<>(self)).size();";
+    let found = refute("java.util.TreeSet", &[("size()", &[copy])]);
+    assert_has(&found[0], "nullsFirst(");
+}

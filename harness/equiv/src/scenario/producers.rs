@@ -30,13 +30,14 @@ const STANDARD: [&str; 16] = [
 ];
 
 /// The methods of JDK classes that give the interfaces which no class there implements.
-const STANDARD_MAKERS: [(&str, &str); 6] = [
+const STANDARD_MAKERS: [(&str, &str); 7] = [
     ("java.util.ArrayList", "iterator"),
     ("java.util.ArrayList", "listIterator"),
     ("java.util.ArrayList", "stream"),
     ("java.util.Collections", "enumeration"),
     ("java.util.Comparator", "naturalOrder"),
     ("java.util.Comparator", "reverseOrder"),
+    ("java.util.Comparator", "nullsFirst"),
 ];
 
 const MOST_CLASSES: usize = 12;
