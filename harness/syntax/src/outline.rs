@@ -1,10 +1,12 @@
 //! From a syntax tree to its statements.
 
+use std::collections::HashSet;
+
 use tree_sitter::Node;
 
 use crate::language::lists;
 use crate::parse::{MAX_DEPTH, Parsed, code_children, lines_of};
-use crate::program::{Body, Slot};
+use crate::program::{Body, Declaration, Slot};
 use crate::{Concern, Error, Kind, Language, Program, SourceFile, Statement, StatementId};
 
 impl Program {
@@ -29,9 +31,10 @@ impl Program {
             language,
             source: &parsed.source,
             entries: Vec::new(),
+            calls: HashSet::new(),
         };
         let walked = walk.all(root);
-        let entries = walk.entries;
+        let Walk { entries, calls, .. } = walk;
         if let Err(line) = walked {
             self.statements.truncate(statements);
             self.bodies.truncate(bodies);
@@ -43,6 +46,7 @@ impl Program {
             text,
             unparsed_line: parsed.unparsed_line,
             entries,
+            calls,
         });
         Ok(())
     }
@@ -62,6 +66,8 @@ struct Place<'t> {
     body: Option<usize>,
     in_handler: bool,
     in_constructor: bool,
+    /// Whether the nearest type around it is a Java class that declares no supertype.
+    in_plain_class: bool,
 }
 
 struct Walk<'a> {
@@ -69,6 +75,7 @@ struct Walk<'a> {
     language: Language,
     source: &'a str,
     entries: Vec<usize>,
+    calls: HashSet<String>,
 }
 
 impl Walk<'_> {
@@ -167,17 +174,23 @@ impl Walk<'_> {
                 .map(|name| &self.source[name.byte_range()]);
             inside.in_constructor = kind == "constructor_declaration" || name == Some("__init__");
         }
+        if self.language == Language::Java {
+            self.note_java_names(node, place, &mut inside);
+        }
         let is_method = lists("method_declaration function_definition", parent);
         if lists(grammar.bodies, kind) {
             if place.body.is_none() && (is_method || self.language != Language::Python) {
                 let first = self.program.statements.len();
                 inside.body = Some(self.program.bodies.len());
                 let (file, bytes) = (self.program.files.len(), node.byte_range());
+                let optional = self.optional_declaration(place);
                 self.program.bodies.push(Body {
                     file,
                     bytes,
                     statements: first..first,
                     is_method,
+                    calls: Vec::new(),
+                    optional,
                 });
             }
             if is_method || grammar.kind(parent) == Some(Kind::Loop) {
@@ -204,6 +217,54 @@ impl Walk<'_> {
             }
         }
         inside
+    }
+
+    fn note_java_names(&mut self, node: Node, place: Place, inside: &mut Place) {
+        let Some(parent) = place.parent else { return };
+        match (node.kind(), parent.kind(), place.field) {
+            ("class_body" | "enum_body" | "interface_body", kind, _) => {
+                let lacks = |field| parent.child_by_field_name(field).is_none();
+                inside.in_plain_class =
+                    kind == "class_declaration" && lacks("superclass") && lacks("interfaces");
+            }
+            ("identifier", "method_invocation" | "method_declaration", Some("name"))
+            | ("identifier", "method_reference" | "scoped_identifier", _) => {
+                // A method that stays may override one of its name in this file.
+                if parent.kind() == "method_declaration" && self.is_optional(place) {
+                    return;
+                }
+                let name = self.source[node.byte_range()].to_owned();
+                match place.body.map(|body| &mut self.program.bodies[body]) {
+                    Some(body) if body.is_method => body.calls.push(name),
+                    _ => drop(self.calls.insert(name)),
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether this place is a part of a Java method that no supertype can ask for.
+    fn is_optional(&self, place: Place) -> bool {
+        let Some(method) = place.parent.filter(|it| it.kind() == "method_declaration") else {
+            return false;
+        };
+        let modifiers = method.child(0).filter(|first| first.kind() == "modifiers");
+        let is_own = |modifiers: Node| {
+            let mut words = self.source[modifiers.byte_range()].split_whitespace();
+            words.any(|word| lists("static private", word))
+        };
+        place.in_plain_class || modifiers.is_some_and(is_own)
+    }
+
+    fn optional_declaration(&self, place: Place) -> Option<Declaration> {
+        let is_java = self.language == Language::Java;
+        let method = place
+            .parent
+            .filter(|_| is_java && self.is_optional(place))?;
+        Some(Declaration {
+            name: self.source[method.child_by_field_name("name")?.byte_range()].to_owned(),
+            start: method.start_byte(),
+        })
     }
 
     fn statement(&self, node: Node, place: Place) -> Option<Statement> {

@@ -1,12 +1,14 @@
 //! The text of a variant for a warm worker: real deletions, and a probe before each statement that
 //! stays. Probes record coverage and count steps, and never change whether the text compiles.
 
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use crate::program::Slot;
 use crate::{Language, Program, StatementId, Statements};
 
 const JAVA_TICK: &str = "reprise.tests.Probe.tick();";
+const JAVA_STUB: &str = "{throw null;}";
 
 /// A file with probes in it.
 #[derive(Debug)]
@@ -67,7 +69,7 @@ impl Program {
             edits.push((body.bytes.start, Edit::BodyStart(number)));
             edits.push((body.bytes.end, Edit::BodyEnd));
             if body.is_method && !wanted(number) {
-                let stub = if is_python { "pass" } else { "{throw null;}" };
+                let stub = if is_python { "pass" } else { JAVA_STUB };
                 edits.push((
                     body.bytes.start,
                     Edit::Replace(body.bytes.end, stub.to_owned()),
@@ -91,6 +93,42 @@ impl Program {
             );
         }
         apply(&source.text, 0, edits)
+    }
+
+    /// As little of a Java file as the `methods` need to compile, with probes in these alone.
+    /// Other methods are stubs, or are left out if nothing that stays has their name.
+    /// There is none if one of the bodies is not a method's.
+    pub fn probed_methods(
+        &self,
+        file: usize,
+        removed: &Statements,
+        methods: &BTreeSet<usize>,
+    ) -> Option<Probed> {
+        let (source, mut edits) = (&self.files[file], Vec::new());
+        let mut names = HashSet::new();
+        for &number in methods {
+            let body = Some(&self.bodies[number]).filter(|body| body.is_method)?;
+            names.extend(&body.calls);
+            names.extend(body.optional.as_ref().map(|own| &own.name));
+            edits.push((body.bytes.start, Edit::BodyStart(number)));
+            edits.push((body.bytes.end, Edit::BodyEnd));
+            for id in self.not_inside(number, removed) {
+                self.java_edits(id, removed.contains(id), &mut edits);
+            }
+            let entries = source.entries.iter().filter(|at| body.bytes.contains(at));
+            edits.extend(entries.map(|&at| (at, Edit::Close(JAVA_TICK))));
+        }
+        let is_named = |name: &String| names.contains(name) || source.calls.contains(name);
+        for (number, body) in self.bodies.iter().enumerate() {
+            if body.file == file && body.is_method && !methods.contains(&number) {
+                let (start, rest) = match &body.optional {
+                    Some(declaration) if !is_named(&declaration.name) => (declaration.start, ""),
+                    _ => (body.bytes.start, JAVA_STUB),
+                };
+                edits.push((start, Edit::Replace(body.bytes.end, rest.to_owned())));
+            }
+        }
+        Some(apply(&source.text, 0, edits))
     }
 
     /// As [`Self::probed`], for only the lines of one body of a Python file.

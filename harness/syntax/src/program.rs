@@ -1,5 +1,6 @@
 //! Source files and the tree of their statements.
 
+use std::collections::HashSet;
 use std::ops::{Index, Range};
 
 use crate::{Concern, Kind, Language, StatementId, Statements, Tree};
@@ -27,6 +28,8 @@ pub struct SourceFile {
     pub(crate) unparsed_line: Option<usize>,
     /// The offsets just inside the braces of methods and loops.
     pub(crate) entries: Vec<usize>,
+    /// The names of the Java methods that are mentioned outside the bodies of methods.
+    pub(crate) calls: HashSet<String>,
 }
 
 impl SourceFile {
@@ -96,6 +99,17 @@ pub(crate) struct Body {
     pub bytes: Range<usize>,
     pub statements: Range<usize>,
     pub is_method: bool,
+    /// The names of the Java methods that it mentions, if it is a method's.
+    pub calls: Vec<String>,
+    /// Its declaration, if only code that names it needs that to compile.
+    pub optional: Option<Declaration>,
+}
+
+/// A Java method that implements and overrides nothing of a declared supertype.
+#[derive(Debug)]
+pub(crate) struct Declaration {
+    pub name: String,
+    pub start: usize,
 }
 
 impl Program {

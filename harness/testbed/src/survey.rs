@@ -89,7 +89,7 @@ impl Testbed {
 
     fn probes_compile(&mut self) -> Result<bool, Error> {
         let cause = match self.in_worker(0, |worker| {
-            worker.load(self.program(), &Statements::default())
+            worker.load(&self.program, &Statements::default())
         }) {
             Ok(Some(Run::Unbuildable { log, .. })) => log,
             Err(Error::Worker(error)) => error.to_string(),
@@ -116,7 +116,7 @@ impl Testbed {
             return Err(Error::Interrupted);
         }
         self.in_worker(lane, |worker| {
-            worker.load(self.program(), &Statements::default())?;
+            worker.load(&self.program, &Statements::default())?;
             let started = Instant::now();
             let results = worker.run(Order::unbounded(group, names, time))?;
             Ok(GroupRun {

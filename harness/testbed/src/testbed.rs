@@ -1,7 +1,7 @@
 //! A built project on which variants are tried.
 
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use reprise_syntax::{Program, SourceFile, Statements};
@@ -31,7 +31,7 @@ pub struct Testbed {
     /// How long the build and the whole suite take.
     pub(crate) plain_time: Duration,
     pub(crate) build: Box<dyn Build>,
-    program: Program,
+    pub(crate) program: Arc<Program>,
     lanes: Vec<Mutex<Option<Lane>>>,
     /// Never changed after the first build, since workers load its classes.
     pub(crate) pristine: Workspace,
@@ -63,7 +63,7 @@ impl Testbed {
             is_warm: false,
             plain_time: started.elapsed(),
             build: built.build,
-            program,
+            program: Arc::new(program),
             lanes: (0..setup.jobs.max(1)).map(|_| Mutex::default()).collect(),
             pristine,
         };

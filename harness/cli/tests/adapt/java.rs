@@ -116,3 +116,21 @@ fn maven_modules_resources_and_processors_need_no_configuration() {
     );
     assert_eq!(result["sacrificed"], json!(["shop.CartTest$Audit#records"]));
 }
+
+#[test]
+fn a_long_file_whose_methods_are_compiled_alone_loses_what_a_short_one_does() {
+    let adapt = |padding: usize| {
+        let project = Scratch::copy_of("made-up-java");
+        let source = project.read("src/Mixed.java");
+        let padded = source.replace("// padding", &"count++;\n".repeat(padding));
+        project.write("src/Mixed.java", padded);
+        let result = project.adapt("src/Mixed.java", &["--search", "greedy"]);
+        assert_eq!(result["warnings"], json!([]));
+        let rest = removed(&result).into_iter().filter(|it| *it != "count++;");
+        rest.map(str::to_owned).collect::<Vec<_>>()
+    };
+    let long = adapt(320);
+    let needless = (1..=9).map(|number| format!("count += {number};"));
+    assert_eq!(long, Vec::from_iter(needless));
+    assert_eq!(long, adapt(0));
+}

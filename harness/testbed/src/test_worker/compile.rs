@@ -1,11 +1,13 @@
 //! The requests that compile: variants of a program, whole texts, and builds with javac.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
-use reprise_syntax::{Language, Program, StatementId, Statements};
+use reprise_syntax::{Language, Probed, Program, StatementId, Statements};
 use reprise_workers::{Reply, Request};
 
+use super::splice::{self, Aim};
 use super::{BUILD, CHECK, CHECK_BODY, LOAD, LOAD_BODY, TestWorker, as_latin_1};
 use crate::{Error, Run};
 
@@ -13,7 +15,7 @@ const BUILD_LIMIT: Duration = Duration::from_secs(20 * 60);
 
 /// What is compiled anew when one of its statements changes: a Java file, or a Python function's body.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Unit {
+struct Unit {
     file: usize,
     body: Option<usize>,
 }
@@ -48,34 +50,48 @@ impl Unit {
 
 impl TestWorker {
     /// Makes the worker run this variant from now on, unless it does not compile.
-    pub fn load(&mut self, program: &Program, removed: &Statements) -> Result<Option<Run>, Error> {
-        let (mut loaded, unchanged) = (
-            self.loaded.clone().unwrap_or_default(),
-            Statements::default(),
-        );
-        if self.loaded.is_none() {
-            self.statements = program.ids().len();
+    pub fn load(
+        &mut self,
+        program: &Arc<Program>,
+        removed: &Statements,
+    ) -> Result<Option<Run>, Error> {
+        if self.program.is_none() {
             self.first_loads.clear();
             for file in 0..program.files().len() {
-                match self.compile(program, Unit { file, body: None }, &unchanged, None)? {
-                    Ok(request) => self.first_loads.push(request),
-                    Err(failure) => return Ok(Some(failure)),
+                let (unit, unchanged) = (Unit { file, body: None }, Statements::default());
+                let (request, probed) = self.request(program, unit, &unchanged, None);
+                self.body_lines.extend(probed.first_lines());
+                if let Some(failure) = self.compile(program, unit, &request, &probed)? {
+                    return Ok(Some(failure));
                 }
+                self.first_loads.push(request);
             }
-            self.loaded = Some(unchanged);
+            self.program = Some(Arc::clone(program));
         }
-        for unit in Unit::around(program, &loaded.differences(removed)) {
+        let changed = self.loaded.differences(removed);
+        for unit in Unit::around(program, &changed) {
             let part = unit.part_of(program, removed);
-            match self.compile(program, unit, &part, None)? {
-                Ok(_) if part.is_empty() => drop(self.changes.remove(&unit)),
-                Ok(request) => drop(self.changes.insert(unit, request)),
-                Err(failure) => return Ok(Some(failure)),
+            let failure = self.compile_change(program, unit, &part, &changed, Aim::Load)?;
+            if failure.is_some() {
+                return Ok(failure);
             }
-            loaded = loaded.without(&unit.part_of(program, &loaded));
-            loaded.add_all(&part);
-            self.loaded = Some(loaded.clone());
+            self.loaded = self.loaded.without(&unit.part_of(program, &self.loaded));
+            self.loaded.add_all(&part);
         }
         Ok(None)
+    }
+
+    /// The requests that take a new worker from the unchanged program to the loaded variant.
+    pub(super) fn changes(&self) -> Vec<Request> {
+        let Some(program) = &self.program else {
+            return Vec::new();
+        };
+        let units = Unit::around(program, &self.loaded).into_iter();
+        let request = |unit: Unit| {
+            let part = unit.part_of(program, &self.loaded);
+            self.request(program, unit, &part, None).0
+        };
+        units.map(request).collect()
     }
 
     /// Makes the worker run this text for a file from now on, or says why it does not compile.
@@ -130,49 +146,65 @@ impl TestWorker {
     /// Compiles only the bodies around the `changed` statements of a variant.
     pub fn check(
         &mut self,
-        program: &Program,
+        program: &Arc<Program>,
         removed: &Statements,
         changed: &Statements,
     ) -> Result<Option<Run>, Error> {
-        if self.loaded.is_none() {
+        if self.program.is_none() {
             self.load(program, &Statements::default())?;
         }
-        let bodies: Vec<_> = changed.iter().map(|id| program[id].body).collect();
         for unit in Unit::around(program, changed) {
-            if let Err(failure) = self.compile(
-                program,
-                unit,
-                &unit.part_of(program, removed),
-                Some(&bodies),
-            )? {
-                return Ok(Some(failure));
+            let part = unit.part_of(program, removed);
+            let failure = self.compile_change(program, unit, &part, changed, Aim::Check)?;
+            if failure.is_some() {
+                return Ok(failure);
             }
         }
         Ok(None)
     }
 
-    /// Loads a unit without its `removed` statements, or only checks some of its bodies.
-    fn compile(
+    /// Compiles a unit without its `removed` statements. Only the bodies around `changed` are new.
+    fn compile_change(
         &mut self,
         program: &Program,
         unit: Unit,
         removed: &Statements,
-        checked: Option<&[usize]>,
-    ) -> Result<Result<Request, Run>, Error> {
-        let (path, is_wanted) = (&program.files()[unit.file].path, |body| {
-            checked.is_none_or(|bodies| bodies.binary_search(&body).is_ok())
-        });
+        changed: &Statements,
+        aim: Aim,
+    ) -> Result<Option<Run>, Error> {
+        let changed = changed.iter().map(|id| &program[id]);
+        let changed = changed.filter(|statement| statement.file == unit.file);
+        let bodies = changed.map(|statement| statement.body).collect();
+        if let Some((request, probed)) = splice::request(program, unit.file, removed, &bodies, aim)
+        {
+            match self.compile(program, unit, &request, &probed)? {
+                // The fault is in no changed method, so it may come from what was left out.
+                Some(Run::Unbuildable { body: None, .. }) => {}
+                answer => return Ok(answer),
+            }
+        }
+        let checked = (aim == Aim::Check).then_some(&bodies);
+        let (request, probed) = self.request(program, unit, removed, checked);
+        self.compile(program, unit, &request, &probed)
+    }
+
+    /// To load a unit without its `removed` statements, or only to check some of its bodies.
+    fn request(
+        &self,
+        program: &Program,
+        unit: Unit,
+        removed: &Statements,
+        checked: Option<&BTreeSet<usize>>,
+    ) -> (Request, Probed) {
+        let is_wanted = |body| checked.is_none_or(|bodies| bodies.contains(&body));
         let (probed, [check, load]) = match unit.body {
             Some(body) => (program.probed_body(body, removed), [CHECK_BODY, LOAD_BODY]),
             None => (program.probed(unit.file, removed, is_wanted), [CHECK, LOAD]),
         };
-        if self.loaded.is_none() {
-            self.body_lines.extend(probed.first_lines());
-        }
         let mut request = Request::default();
         request
             .integer(if checked.is_some() { check } else { load })
-            .text(path)
+            .text(&program.files()[unit.file].path)
             .text(&as_latin_1(&probed.text));
         request.list(removed.iter().collect::<Vec<_>>(), |request, id| {
             request.index(id.index())
@@ -180,14 +212,25 @@ impl TestWorker {
         if let Some(body) = unit.body {
             request.index(self.body_lines[&body]);
         }
+        (request, probed)
+    }
+
+    /// Sends a request for the `probed` text of a unit, and returns the failure if there is one.
+    fn compile(
+        &mut self,
+        program: &Program,
+        unit: Unit,
+        request: &Request,
+        probed: &Probed,
+    ) -> Result<Option<Run>, Error> {
         // A thread that an earlier variant left running can end the worker at any time.
-        let mut reply = self.ask(&request).or_else(|_| self.ask(&request))?;
+        let mut reply = self.ask(request).or_else(|_| self.ask(request))?;
         if reply.flag() {
-            return Ok(Ok(request));
+            return Ok(None);
         }
         let body = unit.body.or(probed.body_at(reply.wide().max(0) as usize));
-        Ok(Err(Run::Unbuildable {
-            log: format!("{path}: {}", reply.text()),
+        Ok(Some(Run::Unbuildable {
+            log: format!("{}: {}", program.files()[unit.file].path, reply.text()),
             body,
         }))
     }

@@ -4,17 +4,20 @@
 //! |---|---|---|
 //! | check, load | path, text, removed statements | whether it compiles; if not, a line and a message |
 //! | check or load a body (Python) | as above for the lines of one function's body, then the first of them | the same |
+//! | splice (Java) | path, the text with only some methods, the class path of the splicer | the same; line 0 if they cannot be put into the loaded classes |
 //! | build | the arguments of javac | whether it succeeded, and what it said |
 //! | run | group, names, whether the names are wanted or skipped, whether to stop at a failure, statements, step limit | *started* and an outcome for each test, then *done*, with whether the run left traces in the process and what the group's set-up reached |
 
 mod compile;
 mod run;
+mod splice;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::process::Command;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use reprise_syntax::Statements;
+use reprise_syntax::{Program, Statements};
 use reprise_workers::{Reply, Request, Worker};
 
 pub(crate) use run::{EXITED, HUNG, Order};
@@ -27,6 +30,7 @@ const RUN: i32 = 2;
 const BUILD: i32 = 3;
 const CHECK_BODY: i32 = 4;
 const LOAD_BODY: i32 = 5;
+const SPLICE: i32 = 6;
 const COMPILE_LIMIT: Duration = Duration::from_secs(120);
 
 /// A worker that is started again whenever a variant kills it.
@@ -37,15 +41,14 @@ pub(crate) struct TestWorker {
     /// The group that left threads or AWT's state behind in a run with no step limit. Such runs
     /// decide which tests count and whether a patch holds, so the next group gets a new process.
     spoilt_by: Option<String>,
-    /// The variant that the worker has, once it has the unchanged program.
-    loaded: Option<Statements>,
-    /// The latest request for each unit in which that variant differs from the program.
-    changes: BTreeMap<compile::Unit, Request>,
+    /// The program, once the worker has it.
+    program: Option<Arc<Program>>,
+    /// The variant that the worker has.
+    loaded: Statements,
     /// The first line of each body in the text with probes, which is the same in every Python variant.
     body_lines: HashMap<usize, usize>,
     /// The requests that loaded the unchanged files, by which a new worker learns how to compile them.
     first_loads: Vec<Request>,
-    statements: usize,
     builds_under_way: usize,
     /// After this, no more tests start, other than those of a group that is under way.
     pub deadline: Option<Instant>,
@@ -58,11 +61,10 @@ impl TestWorker {
             process: None,
             runs: 0,
             spoilt_by: None,
-            loaded: None,
-            changes: BTreeMap::new(),
+            program: None,
+            loaded: Statements::default(),
             body_lines: HashMap::new(),
             first_loads: Vec::new(),
-            statements: 0,
             builds_under_way: 0,
             deadline: None,
         }
@@ -78,7 +80,7 @@ impl TestWorker {
             Some(worker) => worker,
             None => {
                 let mut worker = Worker::start(&mut self.command)?;
-                for request in self.first_loads.iter().chain(self.changes.values()) {
+                for request in self.first_loads.iter().chain(&self.changes()) {
                     worker.ask(request.bytes(), Some(COMPILE_LIMIT))?;
                 }
                 (self.runs, self.spoilt_by) = (0, None);

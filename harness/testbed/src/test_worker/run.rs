@@ -87,7 +87,7 @@ impl TestWorker {
             .flag(names_are_wanted)
             .flag(order.until == Until::FirstFailure);
         request
-            .index(self.statements)
+            .index(self.program.as_ref().map_or(0, |all| all.ids().len()))
             .wide(order.steps.try_into().unwrap_or(i64::MAX));
         if self.runs >= LIFETIME
             || self

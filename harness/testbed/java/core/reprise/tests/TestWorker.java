@@ -3,11 +3,15 @@ package reprise.tests;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import reprise.wire.Channel;
 import reprise.wire.Reply;
 import reprise.wire.Request;
@@ -20,6 +24,7 @@ public final class TestWorker {
     private static final int RUN = 2;
     private static final int LOAD = 1;
     private static final int BUILD = 3;
+    private static final int SPLICE = 6;
 
     private final Channel channel = new Channel();
     private final JdkState jdk = new JdkState();
@@ -29,6 +34,7 @@ public final class TestWorker {
     private final Map<String, String> originals = new HashMap<>();
     private final String encoding;
     private WarmCompiler compiler;
+    private Object splicer;
 
     private TestWorker(String[] arguments) throws IOException, ReflectiveOperationException {
         encoding = arguments[0];
@@ -49,7 +55,7 @@ public final class TestWorker {
         Runtime.getRuntime().halt(1);
     }
 
-    private void serve() throws IOException, InterruptedException {
+    private void serve() throws IOException, InterruptedException, ReflectiveOperationException {
         for (Request request = channel.receive(); request != null; request = channel.receive()) {
             int command = request.integer();
             if (command == RUN) {
@@ -58,12 +64,12 @@ public final class TestWorker {
                 String errors = Build.run(request.list(request::text));
                 channel.send(new Reply().flag(errors == null).text(errors == null ? "" : errors));
             } else {
-                channel.send(compile(request, command == LOAD));
+                channel.send(compile(request, command));
             }
         }
     }
 
-    private Reply compile(Request request, boolean keep) throws IOException {
+    private Reply compile(Request request, int command) throws IOException, ReflectiveOperationException {
         String name = request.text();
         String text = new String(request.text().getBytes(StandardCharsets.ISO_8859_1), encoding);
         boolean isOriginal = originals.putIfAbsent(name, text) == null;
@@ -85,10 +91,27 @@ public final class TestWorker {
         if (isOriginal) {
             SavedClasses.write(name, result.classes());
         }
-        if (keep) {
+        if (command == LOAD) {
             classesByFile.put(name, result.classes());
+        } else if (command == SPLICE && !splicer(request).test(result.classes(), classesByFile.get(name))) {
+            return new Reply().flag(false).wide(0).text("these methods need their whole file");
         }
         return new Reply().flag(true);
+    }
+
+    /** It has a loader of its own, since the project may use another release of ASM. */
+    @SuppressWarnings("unchecked")
+    private BiPredicate<Map<String, byte[]>, Map<String, byte[]>> splicer(Request request)
+            throws IOException, ReflectiveOperationException {
+        if (splicer == null) {
+            List<URL> classPath = new ArrayList<>();
+            for (String entry : request.list(request::text)) {
+                classPath.add(Path.of(entry).toUri().toURL());
+            }
+            var loader = new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+            splicer = loader.loadClass("reprise.splice.Splicer").getConstructor().newInstance();
+        }
+        return (BiPredicate<Map<String, byte[]>, Map<String, byte[]>>) splicer;
     }
 
     private void run(Recorder recorder) throws IOException, InterruptedException {
