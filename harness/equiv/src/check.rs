@@ -111,14 +111,14 @@ fn refuted(
         return Ok(Check::inconclusive(reason));
     }
     let scenario = pool.scenario(small).clone();
-    // The set-up may break a rule that only an assertion enforces.
+    // The set-up may break a rule that only an assertion enforces, or matter only in UTC.
     if confirmer.bears_out(program, &scenario)?
-        || Confirmer::without_assertions(lab, refuter)?.bears_out(program, &scenario)?
+        || Confirmer::lenient(lab, refuter)?.bears_out(program, &scenario)?
     {
         return Ok(Check::spurious(java));
     }
     Ok(Check::inconclusive(format!(
-        "the body differs here in UTC and with equal identity hashes, but not in a second JVM:\n\n{java}"
+        "the body differs here with equal identity hashes, but not in a second JVM:\n\n{java}"
     )))
 }
 

@@ -28,7 +28,8 @@ impl Confirmer {
         Self::start(lab, refuter, true)
     }
 
-    pub fn without_assertions(lab: &Lab, refuter: &Refuter) -> Result<Self> {
+    /// With no assertions, and in the time zone of the search.
+    pub fn lenient(lab: &Lab, refuter: &Refuter) -> Result<Self> {
         Self::start(lab, refuter, false)
     }
 
@@ -44,9 +45,9 @@ impl Confirmer {
             .is_some())
     }
 
-    fn start(lab: &Lab, refuter: &Refuter, assertions: bool) -> Result<Self> {
+    fn start(lab: &Lab, refuter: &Refuter, is_strict: bool) -> Result<Self> {
         let jvm = Rc::new(Jvm::new(
-            lab.jvm.launch.with_role(Role::Plain { assertions }),
+            lab.jvm.launch.with_role(Role::Plain { is_strict }),
         ));
         lab.prepare(&jvm)?;
         let source = &refuter.evidence;

@@ -97,6 +97,14 @@ fn a_maven_artifact_with_an_immutable_class_works() {
 }
 
 #[test]
+fn a_difference_that_shows_only_in_utc_refutes_a_claim() {
+    let arguments = "equiv org.joda.time.DateTime --maven joda-time:joda-time:2.12.7 --method withTimeAtStartOfDay() --check";
+    let mut arguments = Vec::from_iter(arguments.split(' '));
+    arguments.push("return self.millisOfDay().withMinimumValue();");
+    assert_has(&Shell::with(&[]).expect(1, &arguments).stdout, "spurious");
+}
+
+#[test]
 fn a_time_limit_ends_the_search_and_says_so() {
     let arguments = "equiv java.util.Stack --method pop() --search genetic --budget 999999999 --time-limit 2s --json";
     let ran = Shell::with(&[]).expect(0, &arguments.split(' ').collect::<Vec<_>>());

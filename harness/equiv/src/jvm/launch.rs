@@ -39,8 +39,9 @@ pub(crate) enum Role {
     /// For searching. Its classes have probes, and all identity hashes are equal, since a seed must
     /// always give the same answer.
     Probed,
-    /// For confirming. It has unchanged classes, real identity hashes and another time zone.
-    Plain { assertions: bool },
+    /// For confirming. It has unchanged classes and real identity hashes. A strict one also has
+    /// assertions on and another time zone.
+    Plain { is_strict: bool },
     /// For javac. It runs no subject code.
     Compiler,
 }
@@ -97,11 +98,7 @@ impl Launch {
         // A search is over before the optimising compiler would have paid for itself.
         java.arg("-XX:TieredStopAtLevel=1");
         if self.role == Role::Probed {
-            java.args([
-                "-Duser.timezone=UTC",
-                "-XX:+UnlockExperimentalVMOptions",
-                "-XX:hashCode=2",
-            ]);
+            java.args(["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=2"]);
             let asm = reprise_subject::maven_class_path(ASM).map_err(|error| {
                 Error::Jvm(format!("ASM is needed to put probes into classes: {error}"))
             })?;
@@ -115,11 +112,11 @@ impl Launch {
                 .arg(format!("-Xbootclasspath/a:{}", probes[0].display()))
                 .arg(format!("-javaagent:{AGENT}"));
             code.extend(instrumenter);
-        } else {
-            java.arg("-Duser.timezone=America/Sao_Paulo");
         }
-        if let Role::Plain { assertions: true } = self.role {
-            java.arg("-enableassertions");
+        if let Role::Plain { is_strict: true } = self.role {
+            java.args(["-enableassertions", "-Duser.timezone=America/Sao_Paulo"]);
+        } else {
+            java.arg("-Duser.timezone=UTC");
         }
         if self.role != Role::Compiler {
             code.push(self.compiled.clone());
