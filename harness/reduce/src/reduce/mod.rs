@@ -108,7 +108,7 @@ pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reductio
     if let Some(name) = &request.good {
         runner.good = Some(Good::open(&target, name, baseline.way, runner.timeout())?);
     }
-    let mut state = state(&mut runner, &baseline)?;
+    let mut state = state(&mut runner, &baseline, &mut warnings)?;
     let deadline = Deadline::after(request.time_limit);
 
     let mut evaluations = 0;
@@ -195,7 +195,11 @@ pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reductio
 }
 
 /// What makes the state that the failing statement reads. Good code is a better judge of that.
-fn state(runner: &mut Runner, Baseline { signature, .. }: &Baseline) -> Result<State, Error> {
+fn state(
+    runner: &mut Runner,
+    Baseline { signature, .. }: &Baseline,
+    warnings: &mut Warnings,
+) -> Result<State, Error> {
     let is_wanted = runner.good.is_none()
         && !signature.ignores(Aspect::State)
         && !signature.ignores(Aspect::Statement);
@@ -203,10 +207,16 @@ fn state(runner: &mut Runner, Baseline { signature, .. }: &Baseline) -> Result<S
         return Ok(State::default());
     };
     let watched = runner.replayer.watch(test, runner.timeout())?;
+    let was_watched = watched.is_some();
     // Watching may have changed the run.
     let effects = watched.filter(
         |(ending, _)| matches!(ending, Ending::Failed(failure) if signature.says_the_same(failure)),
     );
+    if was_watched && effects.is_none() {
+        warnings.give(
+            "the test ends otherwise while its objects are watched, so only the names of calls say what changes them; check that the result passes on correct code, or give --good",
+        );
+    }
     let Location {
         statements,
         callers,
