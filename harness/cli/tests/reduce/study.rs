@@ -12,7 +12,7 @@ fault = { file = "adder.py", line = 2, from = "+", to = "-" }
 references = [[1, 2], [3, 4]]
 "#;
 
-/// The rival keeps the first statement too, and lists nothing that it removed.
+/// The rival keeps the first statement too, but says that it removed it.
 const CONFIG: &str = r#"name = "sum"
 technique = "reduce"
 subjects = ["sum.toml"]
@@ -53,7 +53,14 @@ fn results_are_scored_against_the_nearest_reference() {
     project.write("code/test_sum.py", test("    assert add(1, a) == 1\n"));
     project.write(
         "answer.json",
-        serde_json::json!({"reduced": test("")}).to_string(),
+        serde_json::json!({
+            "reduced": test(""),
+            "removed": [
+                {"lines": [3, 3], "text": "a = 0"},
+                {"lines": [4, 4], "text": "assert add(1, a) == 1"},
+            ],
+        })
+        .to_string(),
     );
     project.write("sum.toml", SUBJECT);
     project.write("config.toml", CONFIG);

@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 use super::case::Versions;
 use crate::reduce::{Location, Runner, Signature, Target, Text};
 
-/// The statements of `test` that an answer lacks. One that does not list them is aligned with the
-/// test by the statements' texts, from the end, so a statement that it changed counts as removed.
+/// The statements of `test` that the reduced file lacks. The two are aligned by the statements'
+/// texts, from the end, so a statement that was changed counts as removed. The answer's own list
+/// tells equal statements apart, and is taken only if removing them gives that very file.
 pub(super) fn removed(test: &TestBody, reduced: &TestBody, answer: &Value) -> Statements {
     let program = test.program();
     if let Some(listed) = answer["removed"].as_array() {
@@ -20,7 +21,10 @@ pub(super) fn removed(test: &TestBody, reduced: &TestBody, answer: &Value) -> St
                 .iter()
                 .any(|entry| entry["lines"] == lines && entry["text"] == text)
         };
-        return program.ids().filter(is_listed).collect();
+        let claimed: Statements = program.ids().filter(is_listed).collect();
+        if test.render(&claimed).text == reduced.file().text {
+            return claimed;
+        }
     }
     let (mut removed, mut end): (Statements, _) = (program.ids().collect(), program.ids().len());
     for id in reduced.program().ids().rev() {
