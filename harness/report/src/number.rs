@@ -73,6 +73,10 @@ impl Format {
         automatic.with_digits(column.digits)
     }
 
+    pub(crate) fn is_p_value(self) -> bool {
+        self.decimals.is_none()
+    }
+
     pub(crate) fn number(self, x: f64) -> String {
         match self.decimals {
             None => p_value(x),

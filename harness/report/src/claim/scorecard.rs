@@ -190,7 +190,9 @@ impl Section {
                 true => format!("… {}", claim.keys),
                 false => claim.label(),
             };
-            let gain = claim.gain().map(|gain| {
+            // The difference of two p-values says nothing.
+            let gain = claim.gain().filter(|_| !claim.format.is_p_value());
+            let gain = gain.map(|gain| {
                 format!(
                     " ({}{})",
                     if gain < 0.0 { "−" } else { "+" },
