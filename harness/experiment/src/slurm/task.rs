@@ -2,10 +2,11 @@
 
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 use super::submission::Submission;
 use crate::environment::Environment;
-use crate::{Error, journal, local};
+use crate::{Error, Status, journal, local};
 
 /// Runs the trials of one task of the submission `number` that an earlier start of it did not end.
 /// `runner` is as for [`crate::Run::execute`].
@@ -24,8 +25,19 @@ pub fn work(
         |i| requests[i].clone(),
         1,
         runner,
-        |_, record| journal.append(&record),
+        |_, record| {
+            if record.status != Status::Ok && is_being_ended() {
+                return Ok(());
+            }
+            journal.append(&record)
+        },
     )?;
     // Other machines see the file whole only once it is synced.
     journal.close()
+}
+
+/// Slurm signals a task's processes one by one, so a tool may die of it before we hear of it.
+fn is_being_ended() -> bool {
+    std::thread::sleep(Duration::from_millis(250));
+    reprise_process::interrupted()
 }
