@@ -143,6 +143,8 @@ impl Jvm {
         let mut java = self.java(workspace, None)?;
         let saved = workspace.empty_folder("saved-classes")?;
         java.arg(format!("-Dreprise.saved={}", saved.display()));
+        // Each run defines its classes anew, and only a full collection frees the old ones.
+        java.arg("-XX:MetaspaceSize=160m");
         for package in self.opened {
             java.arg(format!("--add-opens=java.base/java.{package}=ALL-UNNAMED"));
         }
