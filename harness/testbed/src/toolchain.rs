@@ -105,6 +105,11 @@ pub(crate) trait Build: Send + Sync {
         Ok(None)
     }
 
+    /// The folder of the project in which its build runs a group of tests, if it has several.
+    fn folder_of(&self, _group: &str) -> Option<&Path> {
+        None
+    }
+
     /// A `java` command that has the variant of the last plain run in `copy` on its class path.
     fn java(&self, _copy: &Workspace) -> Result<Option<Command>, Error> {
         Ok(None)

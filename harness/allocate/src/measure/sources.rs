@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::MeasureOptions;
 use crate::Error;
 
-const OTHER_FOLDERS: [&str; 12] = [
+const OTHER_FOLDERS: [&str; 13] = [
     "test",
     "tests",
     "testing",
@@ -17,6 +17,7 @@ const OTHER_FOLDERS: [&str; 12] = [
     "example",
     "examples",
     "bench",
+    "benchmark",
     "benchmarks",
     "build",
     "target",

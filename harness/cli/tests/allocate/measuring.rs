@@ -126,6 +126,25 @@ fn java() {
 }
 
 #[test]
+fn a_test_runs_in_the_folder_of_its_own_module() {
+    let bench = Bench::new();
+    bench.copy("../../adapt/projects/modules-maven", "project");
+    bench.write(
+        "project/checks/src/test/java/shop/FolderTest.java",
+        r#"package shop;
+        class FolderTest {
+            @org.junit.jupiter.api.Test void reads() throws Exception {
+                new java.io.FileReader("src/test/java/shop/FolderTest.java").close();
+                new Cart().add(1);
+            }
+        }"#,
+    );
+    let measured = bench.json(0, "measure project --out suite");
+    assert_eq!(measured["warnings"], serde_json::json!([]));
+    assert_eq!(counts(&bench, "function", "reads"), "12:5 add=1");
+}
+
+#[test]
 fn c() {
     let bench = Bench::new();
     bench.copy("shop-c", "project");

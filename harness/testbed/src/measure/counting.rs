@@ -9,6 +9,7 @@ use reprise_syntax::Entity;
 
 use super::gcov::Gcov;
 use crate::test_worker::{Order, TestWorker};
+use crate::toolchain::Build;
 use crate::workspace::Workspace;
 use crate::{Error, Test, Testbed};
 
@@ -50,27 +51,32 @@ impl Testbed {
             }
         }
         Ok(Box::new(Probes {
+            build: &*self.build,
             worker,
             entities,
             file,
             has_imported: false,
-            _workspace: workspace,
+            workspace,
         }))
     }
 }
 
-struct Probes {
+struct Probes<'a> {
+    build: &'a dyn Build,
     worker: TestWorker,
     /// What each counter of `file` stands for.
     entities: Vec<Vec<Entity>>,
     file: PathBuf,
     has_imported: bool,
-    _workspace: Workspace,
+    workspace: Workspace,
 }
 
-impl Counter for Probes {
+impl Counter for Probes<'_> {
     fn count(&mut self, test: &Test, time: Duration) -> Result<Counted, Error> {
         let order = |name: &str| Order::unbounded(test.group(), vec![name.to_owned()], time);
+        if let Some(folder) = self.build.folder_of(test.group()) {
+            self.worker.move_to(&self.workspace.root().join(folder));
+        }
         // A new Python worker first imports the project, which is no part of a test.
         if !self.has_imported {
             self.worker.run(order(""))?;

@@ -13,6 +13,7 @@ mod run;
 mod splice;
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -67,6 +68,14 @@ impl TestWorker {
             first_loads: Vec::new(),
             builds_under_way: 0,
             deadline: None,
+        }
+    }
+
+    /// Runs tests in this folder from now on, which takes a new process.
+    pub fn move_to(&mut self, folder: &Path) {
+        if self.command.get_current_dir() != Some(folder) {
+            self.command.current_dir(folder);
+            self.process = None;
         }
     }
 

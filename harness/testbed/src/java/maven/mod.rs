@@ -71,12 +71,18 @@ impl Toolchain for Maven {
 
         let (home, class_path) = (mvn::jdk(copy, &output), mvn::class_path(copy)?);
         let encoding = encoding(project.files.iter().map(|file| &file.text[..]));
+        let test_classes = class_path.iter().filter(|it| it.ends_with("test-classes"));
+        let test_classes = test_classes.filter_map(|folder| {
+            let module = module_of(copy, folder.strip_prefix(copy.root()).ok()?);
+            Some((folder.clone(), module))
+        });
         let mut build = MavenBuild {
+            test_classes: test_classes.collect(),
             jvm: match test {
                 Some(_) => replay::jvm(home.as_deref(), class_path, setup, encoding, copy)?,
                 None => Jvm::new(home.as_deref(), class_path, &setup.jvm_args, encoding)?,
             },
-            module: module_of(copy, &project.files[0].path),
+            module: module_of(copy, Path::new(&project.files[0].path)),
             selects: AtomicBool::new(selects),
             one: None,
         };
@@ -100,6 +106,8 @@ struct MavenBuild {
     jvm: Jvm,
     /// The module of the first target, in whose folder warm tests run.
     module: PathBuf,
+    /// Each folder of compiled tests, with its module.
+    test_classes: Vec<(PathBuf, PathBuf)>,
     /// Whether `-Dtest` runs tests as the whole build does. If not, every run is of all tests.
     selects: AtomicBool,
     /// The one test that is wanted, and the time that a build may take on top of it.
@@ -202,12 +210,18 @@ impl Build for MavenBuild {
     fn coverage_worker(&self, copy: &Workspace) -> Result<Option<Command>, Error> {
         self.worker(copy).map(Some)
     }
+
+    fn folder_of(&self, group: &str) -> Option<&Path> {
+        let file = group.replace('.', "/") + ".class";
+        let mut all = self.test_classes.iter();
+        let (_, module) = all.find(|(classes, _)| classes.join(&file).is_file())?;
+        Some(module)
+    }
 }
 
 /// The folder of the module that a file belongs to.
-fn module_of(copy: &Workspace, file: &str) -> PathBuf {
-    Path::new(file)
-        .ancestors()
+fn module_of(copy: &Workspace, file: &Path) -> PathBuf {
+    file.ancestors()
         .find(|folder| copy.root().join(folder).join("pom.xml").is_file())
         .unwrap_or(Path::new(""))
         .to_owned()
