@@ -126,7 +126,7 @@ fn java() {
 }
 
 #[test]
-fn a_test_runs_in_the_folder_of_its_own_module() {
+fn a_test_runs_in_the_folder_of_its_own_module_with_the_built_resources() {
     let bench = Bench::new();
     bench.copy("../../adapt/projects/modules-maven", "project");
     bench.write(
@@ -134,11 +134,12 @@ fn a_test_runs_in_the_folder_of_its_own_module() {
         r#"package shop;
         class FolderTest {
             @org.junit.jupiter.api.Test void reads() throws Exception {
-                new java.io.FileReader("src/test/java/shop/FolderTest.java").close();
+                new java.io.FileReader("target/test-classes/prices.txt").close();
                 new Cart().add(1);
             }
         }"#,
     );
+    bench.write("project/checks/src/test/resources/prices.txt", "3");
     let measured = bench.json(0, "measure project --out suite");
     assert_eq!(measured["warnings"], serde_json::json!([]));
     assert_eq!(counts(&bench, "function", "reads"), "12:5 add=1");

@@ -12,6 +12,7 @@ use std::time::Duration;
 use indexmap::{IndexMap, IndexSet};
 use reprise_process::{End, Output};
 use reprise_syntax::Language;
+use walkdir::WalkDir;
 
 use super::compiler::encoding;
 use super::jvm::Jvm;
@@ -121,6 +122,23 @@ impl MavenBuild {
         Ok(worker)
     }
 
+    /// A copy has no `target`, from which some tests read their resources by path.
+    fn lay_out_resources(&self, copy: &Workspace) -> Result<(), Error> {
+        for (test_classes, module) in &self.test_classes {
+            let target = test_classes.parent().unwrap_or(test_classes);
+            let folders = [test_classes.clone(), target.join("classes")];
+            for entry in folders.iter().flat_map(WalkDir::new).flatten() {
+                let file = entry.path();
+                if file.is_file() && file.extension().is_none_or(|it| it != "class") {
+                    let below = file.strip_prefix(target).unwrap_or(file);
+                    let content = fs::read(file).map_err(Error::at(file))?;
+                    copy.write(&module.join("target").join(below), &content)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn test(&self, copy: &Workspace, selection: &str, limit: Duration) -> Result<Output, Error> {
         let selection = if self.selects.load(Relaxed) {
             selection
@@ -208,6 +226,7 @@ impl Build for MavenBuild {
     }
 
     fn coverage_worker(&self, copy: &Workspace) -> Result<Option<Command>, Error> {
+        self.lay_out_resources(copy)?;
         self.worker(copy).map(Some)
     }
 
