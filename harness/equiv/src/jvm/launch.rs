@@ -99,6 +99,8 @@ impl Launch {
         java.arg("-XX:TieredStopAtLevel=1");
         if self.role == Role::Probed {
             java.args(["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=2"]);
+            // From JDK 18 reflection spins classes now and then, which the probes would see.
+            java.arg("-Djdk.reflect.useNativeAccessorOnly=true");
             let asm = reprise_subject::maven_class_path(ASM).map_err(|error| {
                 Error::Jvm(format!("ASM is needed to put probes into classes: {error}"))
             })?;
