@@ -3,6 +3,7 @@
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use crate::protocol::Request;
 use crate::supervisor::Supervisor;
@@ -11,11 +12,13 @@ use crate::{Error, Record, Status};
 
 /// Runs `count` trials in order, `runners` at a time, until they end, Ctrl-C is pressed, a file of
 /// theirs is edited or `keep` fails. `keep` gets each record with the position of its trial.
+/// A failure counts only if no signal to stop follows within `signal_lag`.
 pub(crate) fn execute(
     count: usize,
     request: impl Fn(usize) -> Request + Sync,
     runners: usize,
     runner: &(dyn Fn() -> Command + Sync),
+    signal_lag: Duration,
     keep: impl FnMut(usize, Record) -> Result<(), Error> + Send,
 ) -> Result<(), Error> {
     let next = AtomicUsize::new(0);
@@ -38,8 +41,11 @@ pub(crate) fn execute(
                 watch.check(&request)?;
             }
             // The signal that stops the run may have reached the trial too: it stays pending.
-            if cancelled() && !matches!(&ended, Ok(Some(record)) if record.status == Status::Ok) {
-                break;
+            if !matches!(&ended, Ok(Some(record)) if record.status == Status::Ok) {
+                std::thread::sleep(signal_lag);
+                if cancelled() {
+                    break;
+                }
             }
             let Some(record) = ended.map_err(Error::Runner)? else {
                 break;

@@ -149,6 +149,7 @@ impl<'a> Run<'a> {
             request,
             runners,
             runner,
+            std::time::Duration::ZERO,
             |position, record| {
                 journal.append(&record)?;
                 progress(&record);

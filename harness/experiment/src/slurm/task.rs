@@ -6,7 +6,10 @@ use std::time::Duration;
 
 use super::submission::Submission;
 use crate::environment::Environment;
-use crate::{Error, Status, journal, local};
+use crate::{Error, journal, local};
+
+/// Slurm signals a task's processes one by one, so a tool may die of it before we hear of it.
+const SIGNAL_LAG: Duration = Duration::from_millis(250);
 
 /// Runs the trials of one task of the submission `number` that an earlier start of it did not end.
 /// `runner` is as for [`crate::Run::execute`].
@@ -25,19 +28,9 @@ pub fn work(
         |i| requests[i].clone(),
         1,
         runner,
-        |_, record| {
-            if record.status != Status::Ok && is_being_ended() {
-                return Ok(());
-            }
-            journal.append(&record)
-        },
+        SIGNAL_LAG,
+        |_, record| journal.append(&record),
     )?;
     // Other machines see the file whole only once it is synced.
     journal.close()
-}
-
-/// Slurm signals a task's processes one by one, so a tool may die of it before we hear of it.
-fn is_being_ended() -> bool {
-    std::thread::sleep(Duration::from_millis(250));
-    reprise_process::interrupted()
 }
