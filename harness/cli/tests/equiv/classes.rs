@@ -13,12 +13,17 @@ fn each_set_of_methods_is_listed_once_and_the_target_never() {
     assert_finds(first, "return self.get(0);");
     assert_finds(first, "return self.elementAt(0);");
     // Lists have `removeLast` from JDK 21.
-    let plainest = [
+    let (by_index, last) = (
         "return self.remove(self.size() - 1);",
         "return self.removeLast();",
-    ];
-    assert!(plainest.contains(&bodies(pop)[0]), "{pop}");
-    assert_finds(pop, plainest[0]);
+    );
+    let plainest = if bodies(pop).contains(&last) {
+        last
+    } else {
+        by_index
+    };
+    assert_eq!(bodies(pop)[0], plainest);
+    assert_finds(pop, by_index);
     assert_eq!(pop["equivalences"][0]["verdict"], "equivalent-when-defined");
     assert!(bodies(pop).iter().all(|body| !body.contains("self.pop()")));
     assert_eq!(
