@@ -26,8 +26,8 @@ impl Caution {
         let is_target = |op: &Op| halt.in_scenario && op.key() == target.key();
         if halt.hazard.is_excess() && halt.in_scenario && !self.no_extremes {
             self.no_extremes = true;
-        } else if !halt.observer.is_empty() {
-            self.observers.insert(halt.observer, Some(halt.hazard));
+        } else if let Some(observer) = halt.observer {
+            self.observers.insert(observer, Some(halt.hazard));
         } else if let Some(op) = op.filter(|op| op.is_member() && !is_target(op)) {
             self.tolerated.remove(&op.key());
             self.members.insert(op.key(), halt.hazard);

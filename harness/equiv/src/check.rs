@@ -79,7 +79,7 @@ fn judge_all(lab: &Lab, bodies: &[&Body]) -> Result<Vec<Check>> {
             None => unrefuted(lab, &mut confirmer, program, &attack, doubt.as_ref())?,
         };
         Ok(Check {
-            scenarios: attack.agreed,
+            scenarios: attack.agreed(),
             branches: coverage.branches,
             ..check
         })

@@ -53,7 +53,8 @@ impl Confirmation<'_, '_> {
                 verdict,
                 scenarios: found
                     .attack
-                    .map_or(task.judge.scenarios.len(), |attack| attack.agreed),
+                    .as_ref()
+                    .map_or(task.judge.scenarios.len(), |attack| attack.agreed()),
                 variation_of: None,
                 seconds: found.seconds,
             };
@@ -65,7 +66,7 @@ impl Confirmation<'_, '_> {
     /// The verdict, and the scenarios of the search's JVM that may show why it does not hold.
     fn judge(&mut self, found: &Found, body: &Program) -> Result<(Verdict, Vec<ScenarioId>)> {
         // Without counterexamples, a result only has to compile.
-        let Some(mut attack) = found.attack else {
+        let Some(mut attack) = found.attack.clone() else {
             return Ok((Verdict::EquivalentWhenDefined, Vec::new()));
         };
         let refuter = &mut *self.executor.refuter.borrow_mut();

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use crate::error::Result;
 use crate::jvm::Hazard;
 use crate::lab::Lab;
-use crate::language::{Comparison, Executor, Observation, Printer, ScenarioId};
+use crate::language::{Comparison, Distance, Executor, Observation, Printer, ScenarioId};
 use crate::narration::narrate;
 use crate::program::{OpId, Program};
 use crate::refute::Refuter;
@@ -95,7 +95,7 @@ impl Executor for JavaExecutor<'_> {
         programs: &[Program],
         scenarios: &[ScenarioId],
         graded: bool,
-    ) -> Result<Vec<(u64, u64)>> {
+    ) -> Result<Vec<Distance>> {
         self.lab.jvm.distance(programs, scenarios, graded)
     }
 

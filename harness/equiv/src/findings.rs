@@ -167,6 +167,9 @@ pub struct Counterexample {
     pub candidate: String,
     /// Java that builds the inputs, with comments on the difference.
     pub java: String,
+    /// In how many scenarios the candidate had agreed by then.
+    #[serde(skip)]
+    pub(crate) agreed: usize,
     /// The time that it took to find and to shrink.
     #[serde(skip)]
     pub(crate) seconds: f64,
@@ -174,10 +177,11 @@ pub struct Counterexample {
 
 impl Counterexample {
     /// One whose search began at `started`.
-    pub(crate) fn new(candidate: String, java: String, started: Instant) -> Self {
+    pub(crate) fn new(candidate: String, java: String, agreed: usize, started: Instant) -> Self {
         Self {
             candidate,
             java,
+            agreed,
             seconds: started.elapsed().as_secs_f64(),
         }
     }

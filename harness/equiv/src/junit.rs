@@ -135,11 +135,11 @@ impl Oracle {
 /// Those of `ids` in which the tests pass. Where the method throws, only some results are compared.
 fn passing(pool: &Pool, mut ids: Vec<ScenarioId>, results: &[Confirmed]) -> Result<Vec<Scenario>> {
     for (_, equivalence, body) in results {
-        let agreement = ids.iter().zip(pool.jvm.agreement(body, &ids)?);
+        let agreement = ids.iter().zip(pool.jvm.outcomes(body, &ids)?);
         let is_exempt =
             |id: ScenarioId| !pool.returns(id) && equivalence.verdict != Verdict::Equivalent;
         ids = agreement
-            .filter(|(id, (agrees, _))| *agrees || is_exempt(**id))
+            .filter(|(id, outcome)| outcome.agrees || is_exempt(**id))
             .map(|(id, _)| *id)
             .collect();
     }

@@ -28,11 +28,13 @@ pub(crate) fn narrate(lab: &Lab, pool: &Pool, program: &Program, id: ScenarioId)
             .iter()
             .map(|line| format!("then: {line}")),
     );
-    if let ([place, ours, theirs], true) =
-        (&account.difference[..], account.target == account.other)
+    if let Some(difference) = account
+        .difference
+        .filter(|_| account.target == account.other)
     {
         comments.push(format!(
-            "{place} is {ours} after {method}, but {theirs} after the body"
+            "{} is {} after {method}, but {} after the body",
+            difference.place, difference.of_target, difference.of_other
         ));
     }
     // The values are the subject's own text, and javac reads \u escapes even in comments.

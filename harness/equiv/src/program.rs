@@ -1,15 +1,16 @@
 //! Straight-line programs: the one form of scenarios and of candidates.
 
-use reprise_workers::Request;
+use serde::{Deserialize, Serialize, Serializer};
 use smallvec::SmallVec;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
 pub(crate) struct OpId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct LiteralId(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(into = "i32")]
 pub(crate) enum Operand {
     /// The inputs have the first slots, and then each step has one.
     Slot(u32),
@@ -31,12 +32,15 @@ impl Operand {
             None
         }
     }
+}
 
-    pub fn write(self, request: &mut Request) -> &mut Request {
-        request.integer(match self {
-            Self::Slot(slot) => slot as i32,
-            Self::Literal(LiteralId(index)) => -1 - index as i32,
-        })
+/// For workers, a slot counts up from zero and a literal down from minus one.
+impl From<Operand> for i32 {
+    fn from(operand: Operand) -> Self {
+        match operand {
+            Operand::Slot(slot) => slot as i32,
+            Operand::Literal(LiteralId(index)) => -1 - index as i32,
+        }
     }
 }
 
@@ -132,17 +136,28 @@ impl Program {
         program.result = follow(self.result, &moved).unwrap_or(Operand::NULL);
         (program, moved)
     }
+}
 
-    pub fn write<'a>(&self, request: &'a mut Request) -> &'a mut Request {
-        request
-            .index(self.steps.len())
-            .index(self.steps.iter().map(|step| 2 + step.operands.len()).sum());
-        for step in &self.steps {
-            request
-                .integer(step.op.0 as i32)
-                .list(&step.operands, |request, operand| operand.write(request));
+/// A worker runs a program as it gets it: each step is its op, a count and so many operands.
+impl Serialize for Program {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Assembled<'a> {
+            steps: usize,
+            code: &'a [i32],
+            result: Operand,
         }
-        self.result.write(request)
+        let mut code = SmallVec::<[i32; 64]>::new();
+        for step in &self.steps {
+            code.extend([step.op.0 as i32, step.operands.len() as i32]);
+            code.extend(step.operands.iter().copied().map(i32::from));
+        }
+        Assembled {
+            steps: self.steps.len(),
+            code: &code,
+            result: self.result,
+        }
+        .serialize(to)
     }
 }
 

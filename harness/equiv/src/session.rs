@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::error::{Error, Result};
 use crate::java::bytecode::MethodCode;
 use crate::java::{Class, Name, Universe, names};
-use crate::jvm::{Jvm, Launch, Role};
+use crate::jvm::{Jvm, Launch, Relation, Role};
 use crate::options::Library;
 use crate::provider;
 
@@ -85,16 +85,18 @@ impl Session {
     }
 
     /// A remembered [`Jvm::look_up`]. A question that cannot be answered has no answers.
-    pub fn look_up(&self, question: &str, classes: &[&str]) -> Rc<[String]> {
-        let key = format!("{question} {}", classes.join(" "));
+    pub fn look_up(&self, relation: Relation, class: &str, studied: &str) -> Rc<[String]> {
+        let key = format!("{relation:?} {class} {studied}");
         let ask = || {
             // Only names come from running code. Other answers load many classes, which is slow with probes.
-            let jvm = if question == "names" {
+            let jvm = if relation == Relation::Names {
                 &*self.jvm
             } else {
                 &self.compiler
             };
-            jvm.look_up(question, classes).unwrap_or_default().into()
+            jvm.look_up(relation, class, studied)
+                .unwrap_or_default()
+                .into()
         };
         self.answers
             .borrow_mut()

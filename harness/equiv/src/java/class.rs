@@ -1,10 +1,10 @@
 //! A class as the worker describes it by reflection.
 
-use reprise_workers::Reply;
+use serde::Deserialize;
 
 use super::{Name, Ty};
 
-#[derive(Debug)]
+#[derive(Debug, Deserialize)]
 pub(crate) struct Class {
     pub name: Name,
     /// Its name in source code.
@@ -21,20 +21,21 @@ pub(crate) struct Class {
     pub members: Vec<Member>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Deserialize)]
 pub(crate) struct Variable {
     pub name: Name,
     pub bounds: Vec<Ty>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub(crate) enum MemberKind {
     Method,
     Constructor,
     Field,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Deserialize)]
 pub(crate) struct Member {
     pub kind: MemberKind,
     pub name: Name,
@@ -49,20 +50,6 @@ pub(crate) struct Member {
 }
 
 impl Class {
-    pub fn read(name: Name, reply: &mut Reply) -> Self {
-        Self {
-            name,
-            canonical: reply.text(),
-            accessible: reply.flag(),
-            is_interface: reply.flag(),
-            is_abstract: reply.flag(),
-            in_jdk: reply.flag(),
-            variables: reply.list(Variable::read),
-            parents: reply.list(Ty::read),
-            members: reply.list(Member::read),
-        }
-    }
-
     /// The class with its own variables as arguments.
     pub fn generic(&self) -> Ty {
         Ty::Class(
@@ -78,35 +65,5 @@ impl Class {
         self.name
             .rsplit_once('.')
             .map_or("", |(package, _)| package)
-    }
-}
-
-impl Variable {
-    fn read(reply: &mut Reply) -> Self {
-        Self {
-            name: reply.text().into(),
-            bounds: reply.list(Ty::read),
-        }
-    }
-}
-
-impl Member {
-    fn read(reply: &mut Reply) -> Self {
-        Self {
-            kind: [
-                MemberKind::Method,
-                MemberKind::Constructor,
-                MemberKind::Field,
-            ][reply.index()],
-            name: reply.text().into(),
-            is_static: reply.flag(),
-            is_abstract: reply.flag(),
-            is_final: reply.flag(),
-            varargs: reply.flag(),
-            variables: reply.list(Variable::read),
-            parameters: reply.list(Ty::read),
-            erased: reply.list(|reply| reply.text().into()),
-            result: Ty::read(reply),
-        }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::rc::Rc;
 
-use reprise_workers::Request;
+use serde::Serialize;
 
 use super::{Name, Ty};
 
@@ -26,6 +26,15 @@ pub(crate) enum Literal {
     /// Equal to the literal, but another object at each use.
     FreshText(Text),
     Class(Name),
+}
+
+/// A literal as the worker takes it.
+#[derive(Serialize)]
+pub(crate) struct Constant {
+    /// A constant of `Constant.Kind`.
+    kind: &'static str,
+    bits: i64,
+    units: Vec<u16>,
 }
 
 impl Literal {
@@ -148,28 +157,25 @@ impl Literal {
         plainer
     }
 
-    pub fn write<'a>(&self, request: &'a mut Request) -> &'a mut Request {
+    pub fn constant(&self) -> Constant {
         let (kind, bits, text) = match self {
-            Self::Null => (b'N', 0, ""),
-            Self::Boolean(value) => (b'Z', i64::from(*value), ""),
-            Self::Byte(value) => (b'B', i64::from(*value), ""),
-            Self::Char(value) => (b'C', i64::from(*value), ""),
-            Self::Short(value) => (b'S', i64::from(*value), ""),
-            Self::Int(value) => (b'I', i64::from(*value), ""),
-            Self::Long(value) => (b'J', *value, ""),
-            Self::Float(bits) => (b'F', *bits as i64, ""),
-            Self::Double(bits) => (b'D', *bits as i64, ""),
-            Self::Text(_) => (b'T', 0, ""),
-            Self::FreshText(_) => (b'T', 1, ""),
-            Self::Class(name) => (b'K', 0, &**name),
+            Self::Null => ("NULL", 0, ""),
+            Self::Boolean(value) => ("BOOLEAN", i64::from(*value), ""),
+            Self::Byte(value) => ("BYTE", i64::from(*value), ""),
+            Self::Char(value) => ("CHAR", i64::from(*value), ""),
+            Self::Short(value) => ("SHORT", i64::from(*value), ""),
+            Self::Int(value) => ("INT", i64::from(*value), ""),
+            Self::Long(value) => ("LONG", *value, ""),
+            Self::Float(bits) => ("FLOAT", *bits as i64, ""),
+            Self::Double(bits) => ("DOUBLE", *bits as i64, ""),
+            Self::Text(_) => ("TEXT", 0, ""),
+            Self::FreshText(_) => ("FRESH_TEXT", 0, ""),
+            Self::Class(name) => ("CLASS", 0, &**name),
         };
         let units = self
             .units()
             .map_or_else(|| text.encode_utf16().collect(), |units| units.to_vec());
-        request
-            .integer(kind.into())
-            .wide(bits)
-            .list(units, |request, unit| request.integer(unit.into()))
+        Constant { kind, bits, units }
     }
 
     /// The constant as source code. `class_name` spells a class.

@@ -14,7 +14,9 @@ mod universe;
 mod vocabulary;
 
 pub(crate) use class::Class;
+pub(crate) use literal::Constant;
 pub(crate) use literal::{Literal, Text, quote};
+pub(crate) use op::Definition;
 pub(crate) use op::{Behaviour, Op, OpKind, Operator};
 pub(crate) use source::Printer;
 pub(crate) use tables::Tables;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use reprise_workers::Request;
+use serde::Serialize;
 
 use super::{Name, Ty, names};
 
@@ -69,6 +69,17 @@ pub(crate) struct Op {
     pub needs_context: bool,
     /// Whether it stands in a `try`, and is there only for what it does before it throws.
     pub may_throw: bool,
+}
+
+/// What the worker needs to run an op.
+#[derive(Serialize)]
+pub(crate) struct Definition {
+    /// A constant of `Op.Kind`.
+    kind: &'static str,
+    owner: Name,
+    name: Name,
+    parameters: Vec<Name>,
+    may_throw: bool,
 }
 
 impl Op {
@@ -148,23 +159,24 @@ impl Op {
         format!("{}.{}", self.owner, self.signature())
     }
 
-    pub fn write<'a>(&self, request: &'a mut Request) -> &'a mut Request {
+    pub fn definition(&self) -> Definition {
         let kind = match self.kind {
-            OpKind::Method => "method",
-            OpKind::New => "new",
-            OpKind::GetField => "get",
-            OpKind::SetField => "set",
-            OpKind::Array => "array",
-            OpKind::Cast => "cast",
-            OpKind::Lambda(..) => "lambda",
-            OpKind::Operator(_) => "operator",
-            OpKind::Compiled => "compiled",
+            OpKind::Method => "METHOD",
+            OpKind::New => "NEW",
+            OpKind::GetField => "GET_FIELD",
+            OpKind::SetField => "SET_FIELD",
+            OpKind::Array => "ARRAY",
+            OpKind::Cast => "CAST",
+            OpKind::Lambda(..) => "LAMBDA",
+            OpKind::Operator(_) => "OPERATOR",
+            OpKind::Compiled => "COMPILED",
         };
-        request
-            .text(kind)
-            .text(&self.owner)
-            .text(&self.name)
-            .list(&self.erased, |request, name| request.text(name))
-            .flag(self.may_throw)
+        Definition {
+            kind,
+            owner: self.owner.clone(),
+            name: self.name.clone(),
+            parameters: self.erased.clone(),
+            may_throw: self.may_throw,
+        }
     }
 }

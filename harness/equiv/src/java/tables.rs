@@ -4,10 +4,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use reprise_workers::Request;
 use rustc_hash::FxBuildHasher;
 
-use super::{Literal, Op, Ty};
+use super::{Constant, Definition, Literal, Op, Ty};
 use crate::program::{LiteralId, OpId, Operand, Program};
 
 /// Numbers the ops and the literals of one target's programs, for us and for the workers.
@@ -63,11 +62,17 @@ impl Tables {
         (self.ops.borrow().len(), self.literals.borrow().len())
     }
 
-    /// Writes the entries that have been added since the tables had these sizes.
-    pub fn write_since(&self, (ops, literals): (usize, usize), request: &mut Request) {
-        request.list(&self.ops.borrow()[ops..], |request, op| op.write(request));
-        request.list(&self.literals.borrow()[literals..], |request, literal| {
-            literal.write(request)
-        });
+    /// The entries that have been added since the tables had these sizes.
+    pub fn since(&self, (ops, literals): (usize, usize)) -> (Vec<Definition>, Vec<Constant>) {
+        (
+            self.ops.borrow()[ops..]
+                .iter()
+                .map(|op| op.definition())
+                .collect(),
+            self.literals.borrow()[literals..]
+                .iter()
+                .map(Literal::constant)
+                .collect(),
+        )
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use reprise_workers::Reply;
+use serde::Deserialize;
 
 /// The binary name of a class or of a primitive type.
 pub(crate) type Name = Rc<str>;
@@ -21,7 +21,8 @@ const BOXES: [(&str, &str); 8] = [
     ("double", "java.lang.Double"),
 ];
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(from = "Reflected")]
 pub(crate) enum Ty {
     /// A class, a primitive or `void`. A generic class with no arguments is raw.
     Class(Name, Rc<[Ty]>),
@@ -30,6 +31,28 @@ pub(crate) enum Ty {
     Extends(Rc<Ty>),
     Super(Rc<Ty>),
     Null,
+}
+
+/// A type as the worker describes it.
+#[derive(Deserialize)]
+enum Reflected {
+    Named { name: Name, arguments: Rc<[Ty]> },
+    Array { component: Rc<Ty> },
+    Variable { name: Name },
+    Extends { bound: Rc<Ty> },
+    Super { bound: Rc<Ty> },
+}
+
+impl From<Reflected> for Ty {
+    fn from(reflected: Reflected) -> Self {
+        match reflected {
+            Reflected::Named { name, arguments } => Self::Class(name, arguments),
+            Reflected::Array { component } => Self::Array(component),
+            Reflected::Variable { name } => Self::Variable(name),
+            Reflected::Extends { bound } => Self::Extends(bound),
+            Reflected::Super { bound } => Self::Super(bound),
+        }
+    }
 }
 
 impl Ty {
@@ -43,16 +66,6 @@ impl Ty {
 
     pub fn integer() -> Self {
         Self::named("java.lang.Integer")
-    }
-
-    pub fn read(reply: &mut Reply) -> Self {
-        match reply.integer() {
-            0 => Self::Class(reply.text().into(), reply.list(Self::read).into()),
-            1 => Self::Array(Self::read(reply).into()),
-            2 => Self::Variable(reply.text().into()),
-            3 => Self::Extends(Self::read(reply).into()),
-            _ => Self::Super(Self::read(reply).into()),
-        }
     }
 
     /// The name of the class; empty for any other type.

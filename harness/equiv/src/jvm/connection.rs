@@ -4,9 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use reprise_workers::{Reply, Request};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::launch::Running;
+use super::messages::{Plan, Request};
 use super::{Halt, Hazard, Launch};
 use crate::error::{Error, Result};
 use crate::java::Tables;
@@ -16,6 +18,26 @@ use crate::scenario::Scenario;
 /// The worker has a watchdog of its own; this is for a JVM that is stuck as a whole.
 const ANSWER_LIMIT: Duration = Duration::from_secs(180);
 
+/// `Reply.java` has the same types.
+#[derive(Deserialize)]
+enum Reply<T> {
+    Done {
+        answer: T,
+        unruly: Vec<Unruly>,
+        work: u64,
+    },
+    Failed {
+        message: String,
+    },
+    Halted(Halt),
+}
+
+#[derive(Deserialize)]
+struct Unruly {
+    op: OpId,
+    hazard: Hazard,
+}
+
 pub(crate) struct Jvm {
     pub launch: Launch,
     worker: RefCell<Option<Running>>,
@@ -23,7 +45,7 @@ pub(crate) struct Jvm {
     /// The sizes of the tables as far as the worker has them.
     defined: Cell<(usize, usize)>,
     /// The requests that have changed the worker's state since the present target began.
-    history: RefCell<Vec<Request>>,
+    history: RefCell<Vec<Vec<u8>>>,
     work: Cell<u64>,
     hazards: RefCell<Vec<(OpId, Hazard)>>,
 }
@@ -47,10 +69,7 @@ impl Jvm {
         self.history.borrow_mut().clear();
         self.hazards.borrow_mut().clear();
         *self.tables.borrow_mut() = tables;
-        let mut begin = request("begin");
-        begin.text(class);
-        self.exchange(&begin, |_| ())?;
-        self.remember(begin);
+        self.exchange_and_remember::<()>(&Request::Begin { studied: class })?;
         self.defined.set((0, 0));
         Ok(())
     }
@@ -66,82 +85,79 @@ impl Jvm {
     }
 
     /// Sends a request, after any new ops and literals, and reads the answer.
-    pub(super) fn ask<T>(&self, asked: &Request, read: impl FnOnce(&mut Reply) -> T) -> Result<T> {
+    pub(super) fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
+        self.define()?;
+        self.exchange(&encode(request))
+    }
+
+    /// As [`Self::ask`], for a request that a new worker must be given too.
+    pub(super) fn tell<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
+        self.define()?;
+        self.exchange_and_remember(request)
+    }
+
+    pub(super) fn plans<'a>(&self, scenarios: &'a [Scenario]) -> Vec<Plan<'a>> {
+        let tables = self.tables.borrow();
+        let plan = |scenario: &'a Scenario| Plan {
+            scenario,
+            is_extreme: scenario.is_extreme(&tables),
+        };
+        scenarios.iter().map(plan).collect()
+    }
+
+    fn define(&self) -> Result<()> {
         let tables = self.tables.borrow().clone();
         if tables.sizes() != self.defined.get() {
-            let mut define = request("define");
-            tables.write_since(self.defined.get(), &mut define);
-            self.exchange(&define, |_| ())?;
-            self.remember(define);
+            let (ops, constants) = tables.since(self.defined.get());
+            self.exchange_and_remember::<()>(&Request::Define { ops, constants })?;
             self.defined.set(tables.sizes());
         }
-        self.exchange(asked, read)
+        Ok(())
     }
 
-    /// Adds scenarios to a request.
-    pub(super) fn scenarios<'a>(
-        &self,
-        asked: &'a mut Request,
-        scenarios: &[Scenario],
-    ) -> &'a mut Request {
-        let tables = self.tables.borrow();
-        asked.list(scenarios, |asked, scenario| {
-            scenario.write(asked).flag(scenario.is_extreme(&tables))
-        })
+    fn exchange_and_remember<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
+        let message = encode(request);
+        let answer = self.exchange(&message)?;
+        self.history.borrow_mut().push(message);
+        Ok(answer)
     }
 
-    /// Notes a request that a new worker must be given too.
-    pub(super) fn remember(&self, request: Request) {
-        self.history.borrow_mut().push(request);
-    }
-
-    fn exchange<T>(&self, request: &Request, read: impl FnOnce(&mut Reply) -> T) -> Result<T> {
+    fn exchange<T: DeserializeOwned>(&self, message: &[u8]) -> Result<T> {
         let mut slot = self.worker.borrow_mut();
         let mut running = match slot.take() {
             Some(running) => running,
             None => {
                 let mut running = self.launch.start()?;
                 for earlier in self.history.borrow().iter() {
-                    running.worker.ask(earlier.bytes(), Some(ANSWER_LIMIT))?;
+                    running.worker.ask(earlier, Some(ANSWER_LIMIT))?;
                 }
                 running
             }
         };
-        let mut reply = running.worker.ask(request.bytes(), Some(ANSWER_LIMIT))?;
-        match reply.integer() {
-            0 => {
+        running.worker.send(message)?;
+        let reply = serde_json::from_slice(&running.worker.receive(Some(ANSWER_LIMIT))?)
+            .map_err(|error| Error::Jvm(format!("the worker's reply is malformed: {error}")))?;
+        match reply {
+            Reply::Done {
+                answer,
+                unruly,
+                work,
+            } => {
                 *slot = Some(running);
-                let answer = read(&mut reply);
-                let hazards =
-                    reply.list(|reply| (OpId(reply.integer() as u32), Hazard::read(reply)));
-                *self.hazards.borrow_mut() = hazards
-                    .into_iter()
-                    .filter_map(|(op, h)| Some((op, h?)))
-                    .collect();
-                self.work.set(self.work.get() + reply.wide() as u64);
+                self.hazards
+                    .replace(unruly.iter().map(|one| (one.op, one.hazard)).collect());
+                self.work.set(self.work.get() + work);
                 Ok(answer)
             }
-            1 => {
+            Reply::Failed { message } => {
                 *slot = Some(running);
-                Err(Error::Jvm(reply.text()))
+                Err(Error::Jvm(message))
             }
-            _ => Err(Error::halted(Halt {
-                hazard: Hazard::read(&mut reply).unwrap_or(Hazard::Hangs),
-                in_scenario: reply.flag(),
-                op: u32::try_from(reply.integer()).ok().map(OpId),
-                observer: reply.text(),
-            })),
+            Reply::Halted(halt) => Err(Error::halted(halt)),
         }
     }
 }
 
-pub(super) fn request(verb: &str) -> Request {
-    let mut request = Request::default();
-    request.text(verb);
-    request
-}
-
-/// The value of an enum that the worker has named.
-pub(super) fn named<T: serde::de::DeserializeOwned>(name: String) -> T {
-    serde_json::from_value(name.into()).expect("the worker's enums are ours")
+fn encode(request: &Request) -> Vec<u8> {
+    serde_json::to_vec(request).expect("a request has only texts, numbers and lists")
 }

@@ -1,15 +1,15 @@
 //! The fuzzer's requests. `Explorer.java` has the other side.
 
-use reprise_workers::Reply;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Jvm;
-use super::connection::{named, request};
+use super::messages::Request;
 use crate::error::Result;
 use crate::program::Program;
 use crate::scenario::Scenario;
 
 /// A program that is set against the target.
+#[derive(Serialize)]
 pub(crate) struct Rival<'a> {
     pub program: &'a Program,
     /// Whether it is also compared where the target throws.
@@ -17,6 +17,7 @@ pub(crate) struct Rival<'a> {
 }
 
 /// What the worker should know of the target, and look for.
+#[derive(Serialize)]
 pub(crate) struct Quest {
     pub has_receiver: bool,
     /// One scenario in so many is compared in depth. In the others only the results are.
@@ -44,6 +45,7 @@ pub(crate) enum Compared {
 }
 
 /// A scenario that has shown something.
+#[derive(Deserialize)]
 pub(crate) struct Sighting {
     /// Its place in the request.
     pub index: usize,
@@ -57,11 +59,42 @@ pub(crate) struct Sighting {
     /// The rivals that seem to differ from the target.
     pub differing: Vec<usize>,
     pub steps: Vec<StepEnd>,
-    pub compared: Vec<Compared>,
+    numbers: Vec<Numbers>,
+    texts: Vec<Texts>,
     /// How its objects print.
     pub printed: Vec<String>,
 }
 
+/// Integers, or the bits of floating-point numbers.
+#[derive(Deserialize)]
+struct Numbers {
+    is_real: bool,
+    left: i64,
+    right: i64,
+}
+
+#[derive(Deserialize)]
+struct Texts {
+    left: String,
+    right: String,
+}
+
+impl Sighting {
+    pub fn compared(&self) -> Vec<Compared> {
+        let real = |bits: i64| f64::from_bits(bits as u64);
+        let numbers = self.numbers.iter().map(|pair| match pair.is_real {
+            true => Compared::Reals(real(pair.left), real(pair.right)),
+            false => Compared::Integers(pair.left, pair.right),
+        });
+        let texts = self
+            .texts
+            .iter()
+            .map(|pair| Compared::Texts(pair.left.clone(), pair.right.clone()));
+        numbers.chain(texts).collect()
+    }
+}
+
+#[derive(Deserialize)]
 pub(crate) struct Exploration {
     pub sightings: Vec<Sighting>,
     /// For each rival: in how many scenarios the target returned and it agreed.
@@ -69,7 +102,9 @@ pub(crate) struct Exploration {
 }
 
 /// A place in the library's bytecode where the target's runs have divided.
+#[derive(Deserialize)]
 pub(crate) struct Reached {
+    #[serde(rename = "owner")]
     pub class: String,
     pub method: String,
     pub descriptor: String,
@@ -87,69 +122,19 @@ impl Jvm {
         rivals: &[Rival],
         quest: Quest,
     ) -> Result<Exploration> {
-        let mut asked = request("explore");
-        asked
-            .flag(quest.has_receiver)
-            .index(quest.in_depth_every)
-            .flag(quest.wants_returns)
-            .list(rivals, |asked, rival| {
-                rival.program.write(asked).flag(rival.throws_alike)
-            });
-        self.ask(self.scenarios(&mut asked, scenarios), |reply| Exploration {
-            sightings: (0..scenarios.len())
-                .filter_map(|index| read_sighting(index, reply))
-                .collect(),
-            agreed: rivals.iter().map(|_| reply.index()).collect(),
+        self.ask(&Request::Explore {
+            scenarios: self.plans(scenarios),
+            rivals,
+            quest,
         })
     }
 
     /// Makes all that rivals do count as new again.
     pub fn forget_rivals(&self) -> Result<()> {
-        self.ask(&request("forget"), |_| ())
+        self.ask(&Request::ForgetRivals {})
     }
 
     pub fn coverage(&self) -> Result<Vec<Reached>> {
-        self.ask(&request("coverage"), |reply| {
-            reply.list(|reply| {
-                let place = reply.text();
-                let mut parts = place.split(' ').map(str::to_owned);
-                let mut part = || parts.next().unwrap_or_default();
-                Reached {
-                    class: part().replace('/', "."),
-                    method: part(),
-                    descriptor: part(),
-                    ordinal: reply.index(),
-                    ways: reply.wide() as u64,
-                }
-            })
-        })
+        self.ask(&Request::Branches {})
     }
-}
-
-fn read_sighting(index: usize, reply: &mut Reply) -> Option<Sighting> {
-    if !reply.flag() {
-        return None;
-    }
-    let (work, returns) = (reply.wide() as u64, reply.flag());
-    let (is_new, takes_new_branch, differing) =
-        (reply.flag(), reply.flag(), reply.list(Reply::index));
-    let steps = reply.list(|reply| named(reply.text()));
-    let mut compared = reply.list(|reply| match (reply.flag(), reply.wide(), reply.wide()) {
-        (true, left, right) => {
-            Compared::Reals(f64::from_bits(left as u64), f64::from_bits(right as u64))
-        }
-        (false, left, right) => Compared::Integers(left, right),
-    });
-    compared.extend(reply.list(|reply| Compared::Texts(reply.text(), reply.text())));
-    Some(Sighting {
-        index,
-        work,
-        returns,
-        is_new,
-        takes_new_branch,
-        differing,
-        steps,
-        compared,
-        printed: reply.list(Reply::text),
-    })
 }

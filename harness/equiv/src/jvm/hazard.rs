@@ -1,6 +1,5 @@
 //! The ways in which subject code is unruly.
 
-use reprise_workers::Reply;
 use serde::Deserialize;
 
 use crate::program::OpId;
@@ -23,12 +22,6 @@ pub(crate) enum Hazard {
 }
 
 impl Hazard {
-    /// An empty name stands for none.
-    pub fn read(reply: &mut Reply) -> Option<Self> {
-        let name = Some(reply.text()).filter(|name| !name.is_empty())?;
-        Some(super::connection::named(name))
-    }
-
     /// Whether it is a matter of time or space, which a scenario can cause as well as a member.
     pub fn is_excess(self) -> bool {
         matches!(self, Self::Hangs | Self::Memory | Self::Stack)
@@ -53,12 +46,12 @@ impl Hazard {
 }
 
 /// Why a worker had to end in the middle of a request.
-#[derive(Debug)]
+#[derive(Debug, Deserialize)]
 pub(crate) struct Halt {
     pub hazard: Hazard,
     /// Whether it happened in a whole scenario, whose arguments may be extreme.
     pub in_scenario: bool,
     pub op: Option<OpId>,
-    /// The observer that was to blame, or empty.
-    pub observer: String,
+    /// The observer that was to blame.
+    pub observer: Option<String>,
 }

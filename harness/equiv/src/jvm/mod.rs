@@ -5,6 +5,7 @@ mod connection;
 mod exploring;
 mod hazard;
 mod launch;
+mod messages;
 mod requests;
 
 pub use confinement::unconfined;
@@ -12,4 +13,5 @@ pub(crate) use connection::Jvm;
 pub(crate) use exploring::{Compared, Quest, Rival, Sighting, StepEnd};
 pub(crate) use hazard::{Halt, Hazard};
 pub(crate) use launch::{Launch, OBSERVE, Role};
+pub(crate) use messages::Relation;
 pub(crate) use requests::{Admission, Compiled, Standing, StepStatus, Use};

@@ -1,20 +1,19 @@
-//! The requests that the worker answers, one method each. `Worker.java` has the other side.
+//! The requests that the worker answers, one method each, with the types of their answers.
 
-use std::borrow::Borrow;
 use std::path::{Path, PathBuf};
 
-use reprise_workers::{Reply, Request};
+use serde::Deserialize;
 
-use super::connection::{named, request};
-use super::{Hazard, Jvm, Role};
+use super::messages::Request;
+use super::{Hazard, Jvm, Relation, Role};
 use crate::error::Result;
 use crate::java::{Class, Literal, Name};
-use crate::language::{Bits, Comparison, Observation, ScenarioId};
+use crate::language::{Comparison, Distance, Observation, ScenarioId};
 use crate::program::Program;
 use crate::scenario::Scenario;
 
 /// How a step of drawn set-up code fared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub(crate) enum StepStatus {
     Works,
@@ -28,18 +27,21 @@ pub(crate) enum StepStatus {
     Unstable,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub(crate) enum Standing {
     Returns,
     Throws,
     Unbuildable,
-    Unruly(Hazard),
+    Unruly,
 }
 
 /// What the target does in a scenario.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 pub(crate) struct Admission {
     pub standing: Standing,
+    /// How it is unruly, if it is.
+    pub hazard: Option<Hazard>,
     pub is_extreme: bool,
     pub changes_state: bool,
     /// Whether the result is `null` or one of the roots.
@@ -51,18 +53,41 @@ pub(crate) struct Admission {
 }
 
 /// A counterexample in words.
+#[derive(Deserialize)]
 pub(crate) struct Account {
     pub roots: Vec<String>,
     pub target: String,
     pub other: String,
     /// How the other program was unruly, if it was.
     pub hazard: Option<Hazard>,
-    /// A place, and what the target and the other program leave there; or empty.
-    pub difference: Vec<String>,
+    pub difference: Option<Difference>,
+}
+
+/// A place, and what the target and the other program leave there.
+#[derive(Deserialize)]
+pub(crate) struct Difference {
+    pub place: String,
+    pub of_target: String,
+    pub of_other: String,
+}
+
+/// What a program does in one scenario.
+#[derive(Deserialize)]
+pub(crate) struct Outcome {
+    /// Whether it is what the target does.
+    pub agrees: bool,
+    pub hash: i64,
+}
+
+/// An observer that cannot be trusted. One with no hazard changes the object.
+#[derive(Deserialize)]
+pub(crate) struct Distrusted {
+    pub observer: String,
+    pub hazard: Option<Hazard>,
 }
 
 /// A method, constructor or field that a body uses.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub(crate) struct Use {
     pub owner: String,
     pub signature: String,
@@ -71,120 +96,87 @@ pub(crate) struct Use {
 }
 
 /// What javac says of a source file.
+#[derive(Deserialize)]
 pub(crate) struct Compiled {
     /// Each is a line number, a colon and a message.
     pub errors: Vec<String>,
+    #[serde(rename = "package_name")]
     pub package: Option<String>,
     pub uses: Vec<Use>,
+    #[serde(deserialize_with = "literals")]
     pub literals: Vec<Literal>,
 }
 
 impl Jvm {
     pub fn describe(&self, class: &Name) -> Result<Class> {
-        self.ask(request("describe").text(class), |reply| {
-            Class::read(class.clone(), reply)
-        })
+        self.ask(&Request::Describe { r#type: class })
     }
 
-    /// Asks a question about classes whose answer is a list of names: `subtypes`, `makers`, `factories`,
-    /// `utilities` or `names`.
-    pub fn look_up(&self, question: &str, classes: &[&str]) -> Result<Vec<String>> {
-        let mut asked = request(question);
-        for class in classes {
-            asked.text(class);
-        }
-        self.ask(&asked, |reply| reply.list(Reply::text))
+    pub fn look_up(&self, relation: Relation, class: &str, studied: &str) -> Result<Vec<String>> {
+        self.ask(&Request::LookUp {
+            relation,
+            r#type: class,
+            studied,
+        })
     }
 
     pub fn class_file(&self, class: &str) -> Result<Vec<u8>> {
-        self.ask(request("bytes").text(class), |reply| {
-            reply.text().chars().map(|byte| byte as u8).collect()
-        })
+        let signed: Vec<i8> = self.ask(&Request::ClassFile { r#type: class })?;
+        Ok(signed.into_iter().map(i8::cast_unsigned).collect())
     }
 
     pub fn compile(&self, sources: &[PathBuf], classes: &Path) -> Result<Vec<Compiled>> {
-        let mut asked = request("compile");
-        asked
-            .text(&classes.to_string_lossy())
-            .list(sources, |asked, path| asked.text(&path.to_string_lossy()));
-        self.ask(&asked, |reply| {
-            sources.iter().map(|_| read_compiled(reply)).collect()
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        self.ask(&Request::Compile {
+            folder: text(classes),
+            sources: sources.iter().map(|path| text(path)).collect(),
         })
     }
 
-    pub fn set_target(&self, target: &Program) -> Result<()> {
-        self.tell(target.write(&mut request("target")))
+    pub fn set_target(&self, program: &Program) -> Result<()> {
+        self.tell(&Request::Target { program })
     }
 
-    pub fn ignore_observers(&self, keys: &[String]) -> Result<()> {
-        self.tell(request("ignore").list(keys, |asked, key| asked.text(key)))
+    pub fn ignore_observers(&self, observers: &[String]) -> Result<()> {
+        self.tell(&Request::Ignore { observers })
     }
 
     pub fn draft(&self, drafts: &[&Program], survey: bool) -> Result<Vec<Vec<StepStatus>>> {
-        let status = |reply: &mut Reply| named(reply.text());
-        self.ask(programs(request("draft").flag(survey), drafts), |reply| {
-            drafts.iter().map(|_| reply.list(status)).collect()
-        })
+        self.ask(&Request::Draft { drafts, survey })
     }
 
     /// How the results of programs print, where that says something.
     pub fn print(&self, makers: &[Program]) -> Result<Vec<String>> {
-        self.ask(programs(&mut request("print"), makers), |reply| {
-            reply.list(Reply::text)
-        })
+        self.ask(&Request::Print { makers })
     }
 
-    /// The observers that cannot be trusted, each with its hazard, or none if it changes the object.
-    pub fn calibrate(&self, scenarios: &[Scenario]) -> Result<Vec<(String, Option<Hazard>)>> {
-        self.ask(
-            self.scenarios(
-                request("calibrate").flag(matches!(self.launch.role, Role::Plain { .. })),
-                scenarios,
-            ),
-            |reply| reply.list(|reply| (reply.text(), Hazard::read(reply))),
-        )
+    pub fn calibrate(&self, scenarios: &[Scenario]) -> Result<Vec<Distrusted>> {
+        self.ask(&Request::Calibrate {
+            scenarios: self.plans(scenarios),
+            are_steady: matches!(self.launch.role, Role::Plain { .. }),
+        })
     }
 
     /// The worker numbers scenarios in the order of their admission.
     pub fn admit(&self, scenarios: &[Scenario]) -> Result<Vec<Admission>> {
-        let mut asked = request("admit");
-        self.scenarios(&mut asked, scenarios);
-        let admissions = self.ask(&asked, |reply| {
-            scenarios.iter().map(|_| read_admission(reply)).collect()
-        })?;
-        self.remember(asked);
-        Ok(admissions)
+        self.tell(&Request::Admit {
+            scenarios: self.plans(scenarios),
+        })
     }
 
     pub fn compare(
         &self,
-        candidates: &[Program],
+        programs: &[Program],
         scenarios: &[ScenarioId],
     ) -> Result<Vec<Comparison>> {
-        let id = |reply: &mut Reply| usize::try_from(reply.integer()).ok().map(ScenarioId);
-        let read = |reply: &mut Reply| Comparison {
-            differs: id(reply),
-            throws_otherwise: id(reply),
-            agreed: reply.index(),
-        };
-        self.ask(
-            programs(&mut on("compare", scenarios), candidates),
-            |reply| candidates.iter().map(|_| read(reply)).collect(),
-        )
+        self.ask(&Request::Compare {
+            programs,
+            scenarios,
+        })
     }
 
-    /// For each scenario: whether the program does what the target does, and a hash of what it does.
-    pub fn agreement(
-        &self,
-        program: &Program,
-        scenarios: &[ScenarioId],
-    ) -> Result<Vec<(bool, i64)>> {
-        self.ask(program.write(&mut on("agreement", scenarios)), |reply| {
-            scenarios
-                .iter()
-                .map(|_| (reply.flag(), reply.wide()))
-                .collect()
-        })
+    pub fn outcomes(&self, program: &Program, scenarios: &[ScenarioId]) -> Result<Vec<Outcome>> {
+        self.ask(&Request::Outcomes { program, scenarios })
     }
 
     pub fn explain(
@@ -192,128 +184,75 @@ impl Jvm {
         program: &Program,
         scenario: ScenarioId,
         names: &[String],
-        returns: bool,
+        returns_value: bool,
     ) -> Result<Account> {
-        let mut asked = request("explain");
-        program
-            .write(asked.index(scenario.0))
-            .list(names, |asked, name| asked.text(name))
-            .flag(returns);
-        self.ask(&asked, |reply| Account {
-            roots: reply.list(Reply::text),
-            target: reply.text(),
-            other: reply.text(),
-            hazard: Hazard::read(reply),
-            difference: reply.list(Reply::text),
+        self.ask(&Request::Explain {
+            program,
+            scenario,
+            names,
+            returns_value,
         })
     }
 
     /// With `repeat`, programs whose value varies between runs are marked.
     pub fn observe(
         &self,
-        batch: &[Program],
+        programs: &[Program],
         scenarios: &[ScenarioId],
         repeat: bool,
     ) -> Result<Vec<Observation>> {
-        let read = |reply: &mut Reply| Observation {
-            bits: Bits(reply.integer()),
-            values: reply.wide(),
-            states: reply.wide(),
-        };
-        self.ask(
-            programs(on("observe", scenarios).flag(repeat), batch),
-            |reply| batch.iter().map(|_| read(reply)).collect(),
-        )
+        self.ask(&Request::Observe {
+            programs,
+            scenarios,
+            repeat,
+        })
     }
 
     /// Whether each program reaches the goal. It stops at the first scenario that says no.
     pub fn probe(
         &self,
-        batch: &[Program],
+        programs: &[Program],
         scenarios: &[ScenarioId],
         needs_value: bool,
     ) -> Result<Vec<bool>> {
-        self.ask(
-            programs(on("probe", scenarios).flag(needs_value), batch),
-            |reply| batch.iter().map(|_| reply.flag()).collect(),
-        )
+        self.ask(&Request::Probe {
+            programs,
+            scenarios,
+            needs_value,
+        })
     }
 
-    /// How far each program's states and values are from the target's, in thousandths of a part.
-    /// If `graded`, a wrong number that is near the right one counts for less.
     pub fn distance(
         &self,
-        batch: &[Program],
+        programs: &[Program],
         scenarios: &[ScenarioId],
         graded: bool,
-    ) -> Result<Vec<(u64, u64)>> {
-        self.ask(
-            programs(on("distance", scenarios).flag(graded), batch),
-            |reply| {
-                batch
-                    .iter()
-                    .map(|_| (reply.wide() as u64, reply.wide() as u64))
-                    .collect()
-            },
-        )
-    }
-
-    fn tell(&self, request: &Request) -> Result<()> {
-        self.ask(request, |_| ())?;
-        self.remember(request.clone());
-        Ok(())
+    ) -> Result<Vec<Distance>> {
+        self.ask(&Request::Distance {
+            programs,
+            scenarios,
+            graded,
+        })
     }
 }
 
-fn on(verb: &str, scenarios: &[ScenarioId]) -> Request {
-    let mut asked = request(verb);
-    asked.list(scenarios, |asked, id| asked.index(id.0));
-    asked
-}
-
-fn programs<'a>(asked: &'a mut Request, programs: &[impl Borrow<Program>]) -> &'a mut Request {
-    asked.list(programs, |asked, program| program.borrow().write(asked))
-}
-
-fn read_admission(reply: &mut Reply) -> Admission {
-    let standing = match (reply.integer(), Hazard::read(reply)) {
-        (_, Some(hazard)) => Standing::Unruly(hazard),
-        (0, _) => Standing::Returns,
-        (1, _) => Standing::Throws,
-        _ => Standing::Unbuildable,
-    };
-    Admission {
-        standing,
-        is_extreme: reply.flag(),
-        changes_state: reply.flag(),
-        gives_nothing_new: reply.flag(),
-        value: reply.wide(),
-        outcome: reply.wide(),
-        work: reply.wide() as u64,
+/// Those of a body's literals that are numbers, characters or texts.
+fn literals<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<Literal>, D::Error> {
+    #[derive(Deserialize)]
+    struct Printed {
+        r#type: String,
+        text: String,
     }
-}
-
-fn read_compiled(reply: &mut Reply) -> Compiled {
-    let errors = reply.list(Reply::text);
-    let package = Some(reply.text()).filter(|name| !name.is_empty());
-    let uses = reply.list(|reply| Use {
-        owner: reply.text(),
-        signature: reply.text(),
-        on_self: reply.flag(),
-        is_static: reply.flag(),
-    });
-    let literals = reply.list(|reply| match (reply.text().as_str(), reply.text()) {
-        ("Integer", text) => text.parse().ok().map(Literal::Int),
-        ("Long", text) => text.parse().ok().map(Literal::Long),
-        ("Float" | "Double", text) => text.parse().ok().map(Literal::double),
-        ("Character", text) => text.encode_utf16().next().map(Literal::Char),
-        ("String", text) => Some(Literal::text(&text)),
+    let parse = |Printed { r#type, text }| match r#type.as_str() {
+        "Integer" => text.parse().ok().map(Literal::Int),
+        "Long" => text.parse().ok().map(Literal::Long),
+        "Float" | "Double" => text.parse().ok().map(Literal::double),
+        "Character" => text.encode_utf16().next().map(Literal::Char),
+        "String" => Some(Literal::text(&text)),
         _ => None,
-    });
-    Compiled {
-        errors,
-        package,
-        uses,
-        literals: literals.into_iter().flatten().collect(),
-    }
+    };
+    Ok(Vec::deserialize(from)?
+        .into_iter()
+        .filter_map(parse)
+        .collect())
 }

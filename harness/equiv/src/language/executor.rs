@@ -1,11 +1,34 @@
 //! Runs programs on scenarios, and says what they did.
 
+use fixedbitset::FixedBitSet;
+use serde::{Deserialize, Serialize};
+
 use crate::error::Result;
 use crate::program::{OpId, Program};
 
 /// The number of a scenario: a receiver and arguments for the target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct ScenarioId(pub usize);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(from = "Vec<ScenarioId>")]
+pub(crate) struct ScenarioSet(FixedBitSet);
+
+impl ScenarioSet {
+    pub fn count(&self) -> usize {
+        self.0.count_ones(..)
+    }
+
+    pub fn add_all(&mut self, other: &Self) {
+        self.0.union_with(&other.0);
+    }
+}
+
+impl From<Vec<ScenarioId>> for ScenarioSet {
+    fn from(ids: Vec<ScenarioId>) -> Self {
+        Self(ids.iter().map(|id| id.0).collect())
+    }
+}
 
 pub(crate) trait Executor {
     /// The scenarios in which the target returns, simplest first.
@@ -36,14 +59,14 @@ pub(crate) trait Executor {
         needs_value: bool,
     ) -> Result<Vec<bool>>;
 
-    /// How far each program's states and values are from the target's, in thousandths of a part.
+    /// How far each program's states and values are from the target's.
     /// If `graded`, a wrong number that is near the right one counts for less.
     fn distance(
         &self,
         programs: &[Program],
         scenarios: &[ScenarioId],
         graded: bool,
-    ) -> Result<Vec<(u64, u64)>>;
+    ) -> Result<Vec<Distance>>;
 
     /// A look in depth at each program, up to the first scenario in which it differs.
     fn compare(&self, programs: &[Program], scenarios: &[ScenarioId]) -> Result<Vec<Comparison>>;
@@ -65,7 +88,7 @@ pub(crate) trait Executor {
 }
 
 /// What holds of a program in every scenario.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub(crate) struct Bits(pub i32);
 
 impl Bits {
@@ -80,7 +103,7 @@ impl Bits {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 pub(crate) struct Observation {
     pub bits: Bits,
     /// Digests over the scenarios.
@@ -106,13 +129,29 @@ impl Observation {
     }
 }
 
+/// In thousandths of a part, summed over the scenarios.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub(crate) struct Distance {
+    pub states: u64,
+    pub values: u64,
+}
+
 /// How a program compares with the target.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, Deserialize)]
 pub(crate) struct Comparison {
     /// The first scenario in which the target returns, and the program does something else.
     pub differs: Option<ScenarioId>,
     /// The first before that in which the target throws, and the program does something else.
     pub throws_otherwise: Option<ScenarioId>,
-    /// In how many the target returned and the program agreed.
-    pub agreed: usize,
+    /// Those before that in which the target returned and the program agreed.
+    pub agrees: ScenarioSet,
+    /// How many more such scenarios an attack has run, and not kept.
+    #[serde(skip)]
+    pub also_agreed: usize,
+}
+
+impl Comparison {
+    pub fn agreed(&self) -> usize {
+        self.agrees.count() + self.also_agreed
+    }
 }

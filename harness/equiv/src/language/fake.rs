@@ -7,8 +7,8 @@ use std::rc::Rc;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    Bits, CALL, Comparison, Executor, Key, Language, Observation, Printer, ScenarioId, Signature,
-    Tier, Traits, TypeId, Vocabulary, Word, Words,
+    Bits, CALL, Comparison, Distance, Executor, Key, Language, Observation, Printer, ScenarioId,
+    Signature, Tier, Traits, TypeId, Vocabulary, Word, Words,
 };
 use crate::error::Result;
 use crate::program::{LiteralId, OpId, Operand, Program};
@@ -271,16 +271,11 @@ impl Executor for Counter {
         let distances = self.distance(programs, ids, false)?;
         Ok(distances
             .iter()
-            .map(|(states, values)| *states == 0 && (*values == 0 || !needs_value))
+            .map(|distance| distance.states == 0 && (distance.values == 0 || !needs_value))
             .collect())
     }
 
-    fn distance(
-        &self,
-        programs: &[Program],
-        ids: &[ScenarioId],
-        _: bool,
-    ) -> Result<Vec<(u64, u64)>> {
+    fn distance(&self, programs: &[Program], ids: &[ScenarioId], _: bool) -> Result<Vec<Distance>> {
         let add = |sum: (u64, u64), (ours, goal): ((i64, i64), (i64, i64))| {
             (
                 sum.0 + ours.0.abs_diff(goal.0).min(1000),
@@ -290,6 +285,7 @@ impl Executor for Counter {
         Ok(programs
             .iter()
             .map(|program| self.runs(program, ids).into_iter().fold((0, 0), add))
+            .map(|(states, values)| Distance { states, values })
             .collect())
     }
 
@@ -303,7 +299,8 @@ impl Executor for Counter {
             Comparison {
                 differs: ids.get(agreed).copied(),
                 throws_otherwise: None,
-                agreed,
+                agrees: ids[..agreed].to_vec().into(),
+                also_agreed: 0,
             }
         };
         Ok(programs.iter().map(compare).collect())

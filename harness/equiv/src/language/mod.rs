@@ -6,7 +6,9 @@ mod executor;
 pub(crate) mod fake;
 mod vocabulary;
 
-pub(crate) use executor::{Bits, Comparison, Executor, Observation, ScenarioId};
+pub(crate) use executor::{
+    Bits, Comparison, Distance, Executor, Observation, ScenarioId, ScenarioSet,
+};
 pub(crate) use vocabulary::{CALL, Key, Signature, Tier, Traits, TypeId, Vocabulary, Word, Words};
 
 use crate::error::Result;

@@ -208,7 +208,7 @@ impl<'a> Refuter<'a> {
             spent += self.lab.jvm.work() - before + SCENARIO_COST * BATCH as u64;
             let is_thin = results
                 .iter()
-                .any(|result| result.differs.is_none() && result.agreed < ENOUGH_AGREEMENT)
+                .any(|result| result.differs.is_none() && result.agreed() < ENOUGH_AGREEMENT)
                 && scenarios.len() > BATCH / 2;
             let renewal = if standing(results) < stood {
                 work
@@ -263,19 +263,19 @@ impl<'a> Refuter<'a> {
         standing
             .iter()
             .zip(exploration.agreed)
-            .for_each(|(index, agreed)| results[*index].agreed += agreed);
+            .for_each(|(index, agreed)| results[*index].also_agreed += agreed);
         let mut telling = Vec::new();
         for sighting in exploration.sightings {
             let Some(scenario) = self.settle(&scenarios[sighting.index], &sighting.steps) else {
                 continue;
             };
+            let compared = sighting.compared();
             let Sighting {
                 work,
                 returns,
                 is_new,
                 takes_new_branch,
                 differing,
-                compared,
                 printed,
                 ..
             } = sighting;
@@ -312,7 +312,8 @@ impl<'a> Refuter<'a> {
                 let seen = self
                     .lab
                     .jvm
-                    .compare(slice::from_ref(&programs[index]), &[id])?[0];
+                    .compare(slice::from_ref(&programs[index]), &[id])?
+                    .remove(0);
                 let result = &mut results[index];
                 result.differs = result.differs.or(seen.differs);
                 result.throws_otherwise = result.throws_otherwise.or(seen.throws_otherwise);

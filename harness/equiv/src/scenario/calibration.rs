@@ -11,6 +11,7 @@ pub(crate) fn calibrate(lab: &Lab, jvm: &Jvm, sample: &[Scenario]) -> Result<()>
         if distrusted.is_empty() {
             return Ok(());
         }
+        let distrusted = distrusted.into_iter().map(|one| (one.observer, one.hazard));
         lab.caution.borrow_mut().observers.extend(distrusted);
         jvm.ignore_observers(&lab.ignored_observers())?;
     }

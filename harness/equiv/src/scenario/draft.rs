@@ -10,6 +10,7 @@ use super::knowledge::Knowledge;
 use super::texts::pick;
 use super::values::Palette;
 use crate::java::{Behaviour, Literal, Op, OpKind, Operator, Ty};
+use crate::jvm::Relation;
 use crate::program::{Operand, Program};
 
 const MOST_DEPTH: usize = 4;
@@ -439,7 +440,11 @@ impl<'a> Draft<'a> {
         if op.has_receiver || !op.is_call() || !ty.is("java.lang.String") {
             return None;
         }
-        let names = self.knowledge.lab.session.look_up("names", &[&op.owner]);
+        let names = self
+            .knowledge
+            .lab
+            .session
+            .look_up(Relation::Names, &op.owner, &op.owner);
         let name = names.choose(self.rng)?;
         Some(self.knowledge.lab.tables.constant(Literal::text(name)))
     }

@@ -15,7 +15,7 @@ pub(crate) mod texts;
 mod values;
 mod wrapping;
 
-use reprise_workers::Request;
+use serde::Serialize;
 
 pub(crate) use calibration::calibrate;
 pub(crate) use generator::Generator;
@@ -28,7 +28,7 @@ use crate::java::{Tables, Ty};
 use crate::lab::Lab;
 use crate::program::{Fate, Operand, Program, follow};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Scenario {
     pub setup: Program,
     /// The receiver, if there is one, and the arguments.
@@ -40,14 +40,6 @@ pub(crate) struct Scenario {
 }
 
 impl Scenario {
-    pub fn write<'a>(&self, request: &'a mut Request) -> &'a mut Request {
-        self.setup
-            .write(request)
-            .list(&self.roots, |request, root| root.write(request))
-            .list(&self.parts, |request, part| part.write(request));
-        self.afterwards.write(request)
-    }
-
     /// The scenario with its set-up [edited](Program::edited); none if a root or a part goes.
     pub fn edited(&self, fate: impl Fn(usize) -> Fate) -> Option<Self> {
         let (setup, moved) = self.setup.edited(fate);

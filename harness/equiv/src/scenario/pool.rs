@@ -66,7 +66,10 @@ impl Pool {
     }
 
     pub fn compare(&self, program: &Program, ids: &[ScenarioId]) -> Result<Comparison> {
-        Ok(self.jvm.compare(std::slice::from_ref(program), ids)?[0])
+        Ok(self
+            .jvm
+            .compare(std::slice::from_ref(program), ids)?
+            .remove(0))
     }
 
     /// Up to `count` of `ids`, in that order but taking first those in which the target does
@@ -100,7 +103,7 @@ impl Pool {
         let ids: Vec<_> = (0..self.entries.len()).map(ScenarioId).collect();
         let mut counts = BTreeMap::<Hazard, usize>::new();
         for id in ids.iter().filter(|id| !self.is_extreme(**id)) {
-            if let Standing::Unruly(hazard) = self.admission(*id).standing {
+            if let Some(hazard) = self.admission(*id).hazard {
                 *counts.entry(hazard).or_default() += 1;
             }
         }

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::java::{Behaviour, Class, Op, OpKind, Ty, names};
+use crate::jvm::Relation;
 use crate::lab::Lab;
 
 /// The JDK's own classes for its interfaces, most usual first.
@@ -110,7 +111,7 @@ impl<'a> Producers<'a> {
             );
         } else if class.is_abstract && found.is_empty() {
             found.extend(
-                self.related("subtypes", &class)
+                self.related(Relation::Subtypes, &class)
                     .iter()
                     .flat_map(|class| self.statics(class, ty)),
             );
@@ -139,7 +140,7 @@ impl<'a> Producers<'a> {
         let mut makers: Vec<_> = nested.filter_map(|ty| universe.class(ty)).collect();
         makers.dedup_by_key(|class| class.name.clone());
         if !has_own && !class.in_jdk {
-            makers.extend(self.related("makers", &class));
+            makers.extend(self.related(Relation::Makers, &class));
         }
         if !class.in_jdk || !class.is_abstract && !class.name.starts_with("java.util.") {
             makers.push(class.clone());
@@ -209,8 +210,8 @@ impl<'a> Producers<'a> {
                 .take(MOST_CLASSES)
                 .flatten()
         };
-        of_relation("subtypes")
-            .chain(of_relation("factories"))
+        of_relation(Relation::Subtypes)
+            .chain(of_relation(Relation::Factories))
             .collect::<IndexSet<_>>()
             .into_iter()
             .collect()
@@ -237,16 +238,16 @@ impl<'a> Producers<'a> {
 
     /// The nearest classes that the worker relates to a class. Those of another part of the
     /// library only count if its own part has none.
-    fn related(&self, relation: &str, class: &Class) -> Vec<Rc<Class>> {
+    fn related(&self, relation: Relation, class: &Class) -> Vec<Rc<Class>> {
         let names = self
             .lab
             .session
-            .look_up(relation, &[&class.name, &self.lab.target.class.name]);
+            .look_up(relation, &class.name, &self.lab.target.class.name);
         let is_near = |name: &&String| name.starts_with(class.package());
         let any_near = names.iter().any(|name| is_near(&name));
         let chosen = names.iter().filter(|name| !any_near || is_near(name));
         let useful = |class: &Rc<Class>| {
-            relation == "makers"
+            relation == Relation::Makers
                 || class.members.iter().any(|member| member.is_static)
                 || !class.is_abstract
         };

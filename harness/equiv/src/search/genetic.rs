@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Ruling;
 use super::{Synthesis, Task};
 use crate::error::Result;
-use crate::language::{Tier, TypeId, Vocabulary, Word};
+use crate::language::{Distance, Tier, TypeId, Vocabulary, Word};
 use crate::program::{OpId, Operand, Program, Step, follow};
 
 // The paper runs EvoSuite, and these are that tool's defaults.
@@ -107,7 +107,7 @@ impl<'a> Genetic<'a> {
             executor.distance(&programs, scenarios, true)
         })?;
         self.withdrawn.extend(executor.take_unruly());
-        let fitness = |(states, values): (u64, u64), program: &Program| {
+        let fitness = |Distance { states, values }, program: &Program| {
             let returns_well = !task.signature().returns
                 || self
                     .vocabulary

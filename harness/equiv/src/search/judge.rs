@@ -3,14 +3,14 @@
 use std::slice;
 use std::time::Instant;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::minimise::minimise;
 use super::results::Results;
 use crate::clock::Clock;
 use crate::error::Result;
 use crate::findings::Counterexample;
-use crate::language::{Language, ScenarioId};
+use crate::language::{Language, ScenarioId, ScenarioSet};
 use crate::options::Options;
 use crate::program::Program;
 
@@ -35,6 +35,9 @@ pub(crate) struct Judge<'a> {
     pub scenarios: Vec<ScenarioId>,
     pub results: Results<'a>,
     pub counterexamples: Vec<Counterexample>,
+    /// For each candidate, the scenarios on which it is known to agree with the target. A refuted
+    /// one has not been run in those after its counterexample.
+    pub agreements: FxHashMap<Program, ScenarioSet>,
     /// What considering candidates has cost.
     pub work: u64,
     /// `scenarios`, and the counterexamples that are not among them.
@@ -53,6 +56,7 @@ impl<'a> Judge<'a> {
             scenarios,
             results: Results::new(language.vocabulary),
             counterexamples: Vec::new(),
+            agreements: FxHashMap::default(),
             work: 0,
             rejected: FxHashSet::default(),
         }
@@ -88,7 +92,7 @@ impl<'a> Judge<'a> {
             return Ok(Ruling::Known);
         }
         self.rejected.insert(candidate.clone());
-        if self.difference(candidate, &self.screen)?.is_some() {
+        if self.difference(candidate, &self.screen.clone())?.is_some() {
             return Ok(Ruling::Wrong);
         }
         let evidence = if self.options.counterexamples {
@@ -101,11 +105,9 @@ impl<'a> Judge<'a> {
             self.learn(candidate, scenario, started)?;
             return Ok(Ruling::Wrong);
         }
-        let program = minimise(
-            self.language,
-            &[&self.screen[..], &evidence].concat(),
-            candidate.clone(),
-        )?;
+        let passed = [&self.screen[..], &evidence].concat();
+        let program = minimise(self.language, &passed, candidate.clone())?;
+        self.note_agreement(&program, &passed.into());
         if self.results.has_like(&program, effects)
             || program != *candidate && self.rejected.contains(&program)
         {
@@ -134,7 +136,8 @@ impl<'a> Judge<'a> {
                 .iter()
                 .zip(self.language.executor.attack(&programs)?)
             {
-                self.results.note_attack(program, attack);
+                self.results.note_attack(program, &attack);
+                self.note_agreement(program, &attack.agrees);
                 if let Some(scenario) = attack.differs {
                     all_stand = false;
                     self.withdraw(program, &[&self.screen[..], &[scenario]].concat())?;
@@ -155,15 +158,23 @@ impl<'a> Judge<'a> {
     }
 
     fn difference(
-        &self,
+        &mut self,
         program: &Program,
         scenarios: &[ScenarioId],
     ) -> Result<Option<ScenarioId>> {
-        Ok(self
-            .language
-            .executor
-            .compare(slice::from_ref(program), scenarios)?[0]
-            .differs)
+        let executor = self.language.executor;
+        let comparison = executor
+            .compare(slice::from_ref(program), scenarios)?
+            .remove(0);
+        self.note_agreement(program, &comparison.agrees);
+        Ok(comparison.differs)
+    }
+
+    fn note_agreement(&mut self, program: &Program, agrees: &ScenarioSet) {
+        self.agreements
+            .entry(program.clone())
+            .or_default()
+            .add_all(agrees);
     }
 
     /// Keeps a counterexample, shrunk, for the candidates to come.
@@ -183,6 +194,7 @@ impl<'a> Judge<'a> {
         self.counterexamples.push(Counterexample::new(
             printer.body(candidate),
             printer.counterexample(candidate, scenario)?,
+            self.agreements[candidate].count(),
             started,
         ));
         // The search's quick look can miss a difference, and then gains nothing from the scenario.

@@ -73,11 +73,11 @@ impl<'a> Results<'a> {
             .collect()
     }
 
-    pub(super) fn note_attack(&mut self, program: &Program, attack: Comparison) {
+    pub(super) fn note_attack(&mut self, program: &Program, attack: &Comparison) {
         self.found
             .iter_mut()
             .filter(|found| found.program == *program)
-            .for_each(|found| found.attack = Some(attack));
+            .for_each(|found| found.attack = Some(attack.clone()));
     }
 
     /// Whether `long` makes all the calls of `short` and more, or sets an input against itself

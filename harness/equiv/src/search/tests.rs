@@ -6,8 +6,8 @@ use reprise_trial::Stopped;
 
 use super::{Enumerative, Genetic, Ruling, Synthesis, Task};
 use crate::clock::Clock;
-use crate::language::Printer;
 use crate::language::fake::Counter;
+use crate::language::{Printer, ScenarioId, ScenarioSet};
 use crate::options::Options;
 use crate::program::{Operand, Program};
 
@@ -96,6 +96,22 @@ fn a_counterexample_joins_the_search_and_an_attack_takes_back_a_result() {
         [("magnitude() -> #1", "-40"), ("lowByte() -> #1", "1000")]
     );
     assert_eq!(task.judge.scenarios.len(), 7);
+}
+
+#[test]
+fn each_candidate_keeps_the_scenarios_on_which_it_agrees() {
+    let (counter, options) = (Counter::new("get"), options(1));
+    let mut task = Task::new(counter.language(), &options, Clock::unlimited());
+    let first = |count| ScenarioSet::from(Vec::from_iter((0..count).map(ScenarioId)));
+    let (magnitude, low_byte) = (calls(&["magnitude"]), calls(&["lowByte"]));
+    assert_eq!(task.judge.consider(&magnitude, 0).unwrap(), Ruling::Wrong);
+    assert_eq!(task.judge.consider(&low_byte, 0).unwrap(), Ruling::Accepted);
+    task.judge.attack().unwrap();
+    // The seventh count is the first below zero, and the ninth the first beyond a byte.
+    assert_eq!(task.judge.agreements[&magnitude], first(6));
+    assert_eq!(task.judge.agreements[&low_byte], first(8));
+    let agreed = task.judge.counterexamples.iter().map(|one| one.agreed);
+    assert_eq!(agreed.collect::<Vec<_>>(), [6, 8]);
 }
 
 #[test]

@@ -153,9 +153,9 @@ fn try_fault(
             let runs = |id: &&_| pool.is_usable(**id);
             let usable: Vec<_> = ids[..end].iter().filter(runs).copied().collect();
             fault.cross_checked |= jvm
-                .agreement(program, &usable)?
+                .outcomes(program, &usable)?
                 .iter()
-                .any(|(agrees, _)| !agrees);
+                .any(|outcome| !outcome.agrees);
             fault.caught |= fault.cross_checked || ids[..end].iter().any(|id| !pool.is_usable(*id));
         }
         in_oracles = false;
@@ -166,11 +166,11 @@ fn try_fault(
             .collect();
         fault.visible = !failing.is_empty();
         for (program, _) in programs.iter().filter(|_| !failing.is_empty()) {
-            let outcomes = jvm.agreement(program, &failing)?;
+            let outcomes = jvm.outcomes(program, &failing)?;
             fault.worked_round |= failing
                 .iter()
                 .zip(outcomes)
-                .all(|(id, (_, outcome))| outcome == baseline.outcomes[id.0]);
+                .all(|(id, outcome)| outcome.hash == baseline.outcomes[id.0]);
         }
         Ok(())
     };

@@ -92,7 +92,7 @@ pub(super) const OBSERVATIONS: &[Observations] = &[
     Observations::new("known", &["body", "is_found", "found_seconds"]),
     Observations::new(
         "counterexamples",
-        &["candidate", "java", "counterexample_seconds"],
+        &["candidate", "java", "counterexample_seconds", "agreed"],
     ),
     Observations::new(
         "faults",
@@ -140,7 +140,7 @@ pub(super) fn of(target: &Target, findings: &Findings) -> Outcome {
         ));
     }
     for (index, refuted) in findings.counterexamples.iter().enumerate() {
-        outcome.observe("counterexamples", json!({"candidate": refuted.candidate, "java": refuted.java, "counterexample_seconds": refuted.seconds}));
+        outcome.observe("counterexamples", json!({"candidate": refuted.candidate, "java": refuted.java, "counterexample_seconds": refuted.seconds, "agreed": refuted.agreed}));
         if index < MOST_SHOWN {
             outcome.detail(Block::code(
                 "java",

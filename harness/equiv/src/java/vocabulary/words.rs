@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use super::JavaVocabulary;
 use crate::java::{Literal, Op, OpKind, Operator, Ty, names};
+use crate::jvm::Relation;
 use crate::lab::Lab;
 use crate::language::{CALL, Tier, Word, Words};
 use crate::program::Operand;
@@ -260,7 +261,8 @@ impl JavaVocabulary<'_> {
                     .filter(|op| op.operands.len() == 2),
             );
         }
-        let utilities = lab.session.look_up("utilities", &[&lab.target.class.name]);
+        let studied = &lab.target.class.name;
+        let utilities = lab.session.look_up(Relation::Utilities, studied, studied);
         let utilities = lab.session.harmless(utilities.iter());
         let utilities = utilities
             .flat_map(|class| {

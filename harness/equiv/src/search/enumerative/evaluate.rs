@@ -145,7 +145,7 @@ impl Enumerative {
             })?;
             self.distances.extend(
                 new.into_iter()
-                    .zip(answers.into_iter().map(|(states, _)| states)),
+                    .zip(answers.into_iter().map(|distance| distance.states)),
             );
         }
         Ok(paths.iter().map(|path| self.distances[path]).collect())

@@ -14,21 +14,19 @@ import reprise.observe.Snapshot;
 import reprise.probe.Fuel;
 import reprise.probe.Guard;
 import reprise.probe.Hazard;
-import reprise.wire.Reply;
-import reprise.wire.Request;
 
 /** Finds the observers that cannot be trusted: they vary between runs, change the object, are slow or are unruly. */
 final class Calibration implements Snapshot.Listener {
     private record Reading(Observer observer, long hash) { }
 
-    /** Stands in a reply for an observer that changes its object, which is no hazard. */
-    private static final String CHANGES = "";
+    /** The hazard is null for an observer that changes its object. */
+    record Distrusted(String observer, Hazard hazard) { }
 
     /** An observer is slow if it takes more fuel than this in a quarter of the scenarios that read it, and in three. */
     private static final long SLOW_FUEL = 30_000;
 
     private final Machine machine;
-    private final Map<String, String> distrusted = new TreeMap<>();
+    private final Map<String, Hazard> distrusted = new TreeMap<>();
     private final Deque<Reading> open = new ArrayDeque<>();
     private List<Reading> readings;
 
@@ -44,14 +42,14 @@ final class Calibration implements Snapshot.Listener {
         this.target = target;
     }
 
-    static void serve(Machine machine, Program target, Request request, Reply reply) {
-        Calibration calibration = new Calibration(machine, request.flag() ? target : null);
-        List<Scenario> scenarios = request.list(() -> new Scenario(request));
+    static List<Distrusted> serve(Machine machine, Program target, Request.Calibrate request) {
+        Calibration calibration = new Calibration(machine, request.areSteady() ? target : null);
+        List<Scenario> scenarios = Scenario.of(request.scenarios());
         calibration.findUnstable(scenarios);
         if (calibration.distrusted.isEmpty() && calibration.target == null) {
             scenarios.stream().limit(12).forEach(calibration::findMutators);
         }
-        reply.list(calibration.distrusted.entrySet(), entry -> reply.text(entry.getKey()).text(entry.getValue()));
+        return calibration.distrusted.entrySet().stream().map(entry -> new Distrusted(entry.getKey(), entry.getValue())).toList();
     }
 
     @Override
@@ -76,7 +74,7 @@ final class Calibration implements Snapshot.Listener {
         if (observer != null) {
             readings.add(new Reading(observer, hash));
             if (Guard.tripped != null) {
-                distrusted.put(observer.key, Guard.tripped.name());
+                distrusted.put(observer.key, Guard.tripped);
                 Guard.tripped = null;
             }
         }
@@ -127,12 +125,12 @@ final class Calibration implements Snapshot.Listener {
         }
         fuels.forEach((key, all) -> {
             if (all.stream().filter(used -> used > SLOW_FUEL).count() >= Math.max(3, all.size() / 4)) {
-                distrusted.putIfAbsent(key, Hazard.SLOW.name());
+                distrusted.putIfAbsent(key, Hazard.SLOW);
             }
         });
         varied.forEach((key, count) -> {
             if (target != null || count >= 0.9 * read.get(key)) {
-                distrusted.put(key, Hazard.UNSTABLE.name());
+                distrusted.put(key, Hazard.UNSTABLE);
             }
         });
     }
@@ -162,7 +160,7 @@ final class Calibration implements Snapshot.Listener {
             machine.metered(() -> machine.snapshot.read(fresh[0], observer));
             machine.output.hash = 0;
             if (machine.state(fresh, false) != untouched) {
-                distrusted.put(observer.key, CHANGES);
+                distrusted.put(observer.key, null);
             }
         }
     }

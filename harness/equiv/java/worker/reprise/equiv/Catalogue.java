@@ -18,10 +18,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import reprise.wire.Reply;
 
 /** Describes a class by reflection: its supertypes, and the public members that it declares. */
 final class Catalogue {
+    record Description(String name, String canonical, boolean accessible, boolean isInterface, boolean isAbstract, boolean inJdk,
+            List<Generic> variables, List<Ty> parents, List<Declared> members) { }
+
+    record Generic(String name, List<Ty> bounds) { }
+
+    enum Kind { METHOD, CONSTRUCTOR, FIELD }
+
+    record Declared(Kind kind, String name, boolean isStatic, boolean isAbstract, boolean isFinal, boolean varargs,
+            List<Generic> variables, List<Ty> parameters, List<String> erased, Ty result) { }
+
+    sealed interface Ty {
+        record Named(String name, List<Ty> arguments) implements Ty { }
+        record Array(Ty component) implements Ty { }
+        record Variable(String name) implements Ty { }
+        record Extends(Ty bound) implements Ty { }
+        record Super(Ty bound) implements Ty { }
+    }
+
     private static final Map<String, Class<?>> PRIMITIVES = Stream.<Class<?>>of(boolean.class, byte.class, char.class,
             short.class, int.class, long.class, float.class, double.class, void.class)
             .collect(Collectors.toMap(Class::getName, type -> type));
@@ -44,63 +61,56 @@ final class Catalogue {
                 && (type.getEnclosingClass() == null || isAccessible(type.getEnclosingClass()));
     }
 
-    static void describe(String name, Reply reply) throws ReflectiveOperationException {
+    static Description describe(String name) throws ReflectiveOperationException {
         Class<?> type = load(name);
-        reply.text(String.valueOf(type.getCanonicalName())).flag(isAccessible(type)).flag(type.isInterface())
-                .flag(Modifier.isAbstract(type.getModifiers()))
-                .flag(type.getClassLoader() != ClassLoader.getSystemClassLoader());
-        variables(type.getTypeParameters(), reply);
         List<Type> parents = new ArrayList<>(List.of(type.getGenericInterfaces()));
         if (type != Object.class) {
             parents.add(0, type.getGenericSuperclass() == null ? Object.class : type.getGenericSuperclass());
         }
-        reply.list(parents, parent -> type(parent, reply));
         boolean inner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
         Stream<Member[]> declared = Stream.of(type.getDeclaredFields(), type.getDeclaredMethods(),
                 inner ? new Member[0] : type.getDeclaredConstructors());
-        reply.list(declared.flatMap(Arrays::stream)
+        List<Declared> members = declared.flatMap(Arrays::stream)
                 .filter(member -> Modifier.isPublic(member.getModifiers()) && !member.isSynthetic())
-                .sorted(Comparator.comparing(Member::getName).thenComparing(Member::toString)).toList(),
-                member -> member(member, reply));
+                .sorted(Comparator.comparing(Member::getName).thenComparing(Member::toString)).map(Catalogue::member).toList();
+        return new Description(name, String.valueOf(type.getCanonicalName()), isAccessible(type), type.isInterface(),
+                Modifier.isAbstract(type.getModifiers()), type.getClassLoader() != ClassLoader.getSystemClassLoader(),
+                variables(type.getTypeParameters()), types(parents.toArray(new Type[0])), members);
     }
 
-    private static void member(Member member, Reply reply) {
-        int modifiers = member.getModifiers();
-        reply.integer(member instanceof Method ? 0 : member instanceof Constructor ? 1 : 2).text(member.getName())
-                .flag(Modifier.isStatic(modifiers)).flag(Modifier.isAbstract(modifiers)).flag(Modifier.isFinal(modifiers));
+    private static Declared member(Member member) {
+        boolean isStatic = Modifier.isStatic(member.getModifiers());
+        boolean isFinal = Modifier.isFinal(member.getModifiers());
         if (member instanceof Executable executable) {
-            reply.flag(executable.isVarArgs());
-            variables(executable.getTypeParameters(), reply);
-            reply.list(List.of(executable.getGenericParameterTypes()), parameter -> type(parameter, reply));
-            reply.list(List.of(executable.getParameterTypes()), parameter -> reply.text(parameter.getTypeName()));
-            type(member instanceof Method method ? method.getGenericReturnType() : void.class, reply);
-        } else {
-            reply.flag(false).integer(0).integer(0).integer(0);
-            type(((Field) member).getGenericType(), reply);
+            return new Declared(member instanceof Constructor ? Kind.CONSTRUCTOR : Kind.METHOD, member.getName(), isStatic,
+                    Modifier.isAbstract(member.getModifiers()), isFinal, executable.isVarArgs(),
+                    variables(executable.getTypeParameters()), types(executable.getGenericParameterTypes()),
+                    Arrays.stream(executable.getParameterTypes()).map(Class::getTypeName).toList(),
+                    type(member instanceof Method method ? method.getGenericReturnType() : void.class));
         }
+        return new Declared(Kind.FIELD, member.getName(), isStatic, false, isFinal, false, List.of(), List.of(), List.of(),
+                type(((Field) member).getGenericType()));
     }
 
-    private static void variables(TypeVariable<?>[] variables, Reply reply) {
-        reply.list(List.of(variables), variable -> reply.text(variable.getName())
-                .list(List.of(variable.getBounds()), bound -> type(bound, reply)));
+    private static List<Generic> variables(TypeVariable<?>[] variables) {
+        return Arrays.stream(variables).map(variable -> new Generic(variable.getName(), types(variable.getBounds()))).toList();
     }
 
-    private static void type(Type type, Reply reply) {
-        if (type instanceof Class<?> plain && plain.isArray()) {
-            type(plain.getComponentType(), reply.integer(1));
-        } else if (type instanceof Class<?> plain) {
-            reply.integer(0).text(plain.getName()).integer(0);
+    private static List<Ty> types(Type[] types) {
+        return Arrays.stream(types).map(Catalogue::type).toList();
+    }
+
+    private static Ty type(Type type) {
+        if (type instanceof Class<?> plain) {
+            return plain.isArray() ? new Ty.Array(type(plain.getComponentType())) : new Ty.Named(plain.getName(), List.of());
         } else if (type instanceof ParameterizedType generic) {
-            reply.integer(0).text(generic.getRawType().getTypeName())
-                    .list(List.of(generic.getActualTypeArguments()), argument -> type(argument, reply));
+            return new Ty.Named(generic.getRawType().getTypeName(), types(generic.getActualTypeArguments()));
         } else if (type instanceof GenericArrayType array) {
-            type(array.getGenericComponentType(), reply.integer(1));
-        } else if (type instanceof WildcardType wildcard && wildcard.getLowerBounds().length > 0) {
-            type(wildcard.getLowerBounds()[0], reply.integer(4));
+            return new Ty.Array(type(array.getGenericComponentType()));
         } else if (type instanceof WildcardType wildcard) {
-            type(wildcard.getUpperBounds()[0], reply.integer(3));
-        } else {
-            reply.integer(2).text(type.getTypeName());
+            return wildcard.getLowerBounds().length > 0 ? new Ty.Super(type(wildcard.getLowerBounds()[0]))
+                    : new Ty.Extends(type(wildcard.getUpperBounds()[0]));
         }
+        return new Ty.Variable(type.getTypeName());
     }
 }

@@ -7,7 +7,6 @@ import java.util.List;
 import reprise.observe.Snapshot;
 import reprise.probe.Probes;
 import reprise.probe.Site;
-import reprise.wire.Reply;
 
 /** What the traces of one kind of code have shown so far, and whether another shows anything new. */
 final class Coverage {
@@ -16,6 +15,9 @@ final class Coverage {
      * it took them, and the order of magnitude of the gap between its operands.
      */
     record Trail(Site[] sites, long[] marks, byte[] gaps) { }
+
+    /** The site of this number in a method, with a bit for each way out that was taken. */
+    record Reached(String owner, String method, String descriptor, int ordinal, long ways) { }
 
     /** A jump's marks are its two ways, and then five classes of counts for each. */
     private static final long WAYS = 3;
@@ -113,15 +115,18 @@ final class Coverage {
                 });
         for (int i = 0; i < Probes.texts; i += 2) {
             if (Probes.TEXTS[i].length() + Probes.TEXTS[i + 1].length() <= LONGEST_TEXT) {
-                clues.texts.add(List.of(Probes.TEXTS[i], Probes.TEXTS[i + 1]));
+                clues.texts.add(new Clues.Texts(Probes.TEXTS[i], Probes.TEXTS[i + 1]));
             }
         }
     }
 
     /** Each site of the library that was reached, with the ways out that were taken. */
-    void report(Reply reply) {
-        reply.list(sites.stream().filter(this::inLibrary).toList(), site ->
-                reply.text(site.method).integer(site.ordinal).wide(site.isJump() ? seen[site.id] & WAYS : seen[site.id]));
+    List<Reached> reached() {
+        return sites.stream().filter(this::inLibrary).map(site -> {
+            String[] place = site.method.split(" ");
+            return new Reached(place[0].replace('/', '.'), place[1], place[2], site.ordinal,
+                    site.isJump() ? seen[site.id] & WAYS : seen[site.id]);
+        }).toList();
     }
 
     private boolean inLibrary(Site site) {

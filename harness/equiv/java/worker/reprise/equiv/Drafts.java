@@ -1,33 +1,30 @@
 package reprise.equiv;
 
 import java.util.Arrays;
-import java.util.List;
 import reprise.observe.Shape;
 import reprise.probe.Hazard;
-import reprise.wire.Reply;
-import reprise.wire.Request;
 
 /** Tries randomly drawn set-up code, and says which of its steps work. */
 final class Drafts {
-    private enum Step { WORKS, CHANGES, THROWS, SKIPPED, NULL, UNSTABLE }
+    enum Step { WORKS, CHANGES, THROWS, SKIPPED, NULL, UNSTABLE }
 
     private Drafts() { }
 
-    static void serve(Machine machine, Request request, Reply reply) {
-        boolean survey = request.flag();
-        List<Program> drafts = request.list(() -> Program.read(request));
-        long[][] firstValues = new long[drafts.size()][];
-        for (int i = 0; survey && i < drafts.size(); i++) {
-            firstValues[i] = new long[drafts.get(i).steps()];
-            attempt(machine, drafts.get(i), firstValues[i], false);
+    static Step[][] serve(Machine machine, Request.Draft request) {
+        Program[] drafts = request.drafts();
+        long[][] firstValues = new long[drafts.length][];
+        for (int i = 0; request.survey() && i < drafts.length; i++) {
+            firstValues[i] = new long[drafts[i].steps()];
+            attempt(machine, drafts[i], firstValues[i], false);
         }
-        if (survey) {
+        if (request.survey()) {
             Machine.awaitTick();
         }
-        for (int i = 0; i < drafts.size(); i++) {
-            reply.list(Arrays.asList(attempt(machine, drafts.get(i), firstValues[i], survey)),
-                    step -> reply.text(step.name()));
+        Step[][] steps = new Step[drafts.length][];
+        for (int i = 0; i < drafts.length; i++) {
+            steps[i] = attempt(machine, drafts[i], firstValues[i], request.survey());
         }
+        return steps;
     }
 
     /**

@@ -1,14 +1,16 @@
 package reprise.equiv;
 
 import java.util.Arrays;
-import java.util.List;
 import reprise.observe.Snapshot;
-import reprise.wire.Reply;
-import reprise.wire.Request;
 
 /** The inner loop of both searches: many programs on a few scenarios, with a quick look at each. */
 final class Evaluator {
     record Goal(long stateBefore, long state, long value, Features stateFeatures, Features valueFeatures) { }
+
+    record Observation(int bits, long values, long states) { }
+
+    /** In thousandths of a part. */
+    record Distance(long states, long values) { }
 
     /** What holds of a program in every scenario. Reprise knows these bits. */
     private static final int RETURNS = 1;
@@ -37,26 +39,24 @@ final class Evaluator {
      * For each program: its bits, and digests of its values and states. The digests are sums over
      * the scenarios, so that Reprise can add a scenario later.
      */
-    void observe(Request request, Reply reply) {
-        int[] ids = request.integers();
+    Observation[] observe(Program[] programs, int[] ids, boolean repeat) {
         Scenario[] scenarios = prepare(ids);
-        boolean repeat = request.flag();
-        List<Program> programs = request.list(() -> Program.read(request));
-        long[] earlier = new long[programs.size()];
+        Observation[] observations = new Observation[programs.length];
+        long[] earlier = new long[programs.length];
         for (int i = 0; repeat && i < earlier.length; i++) {
-            run(programs.get(i), scenarios[0]);
+            run(programs[i], scenarios[0]);
             earlier[i] = roots == null || machine.thrown != null ? 0 : machine.value(result, roots, false);
         }
         if (repeat) {
             Machine.awaitTick();
         }
         for (int i = 0; i < earlier.length; i++) {
-            int bits = machine.usesUnruly(programs.get(i)) || repeat && earlier[i] == 0 ? 0 : UNSTABLE - 1;
+            int bits = machine.usesUnruly(programs[i]) || repeat && earlier[i] == 0 ? 0 : UNSTABLE - 1;
             long values = 0;
             long states = 0;
             for (int k = 0; k < ids.length && (bits & RETURNS) != 0; k++) {
                 Goal goal = scenarios[k].goal;
-                run(programs.get(i), scenarios[k]);
+                run(programs[i], scenarios[k]);
                 if (roots == null || machine.thrown != null) {
                     bits = 0;
                     break;
@@ -77,17 +77,17 @@ final class Evaluator {
                 values += Snapshot.mix(Snapshot.mix(ids[k], value), result == null ? 0 : result.getClass().getName().hashCode());
                 states += Snapshot.mix(ids[k], state);
             }
-            reply.integer(bits).wide(values).wide(states);
+            observations[i] = new Observation(bits, values, states);
         }
+        return observations;
     }
 
     /** For each program: whether it reaches the goal's state, and its value too if asked. */
-    void probe(Request request, Reply reply) {
-        Scenario[] scenarios = prepare(request.integers());
-        boolean needsValue = request.flag();
-        int count = request.integer();
-        for (int i = 0; i < count; i++) {
-            Program program = Program.read(request);
+    boolean[] probe(Program[] programs, int[] ids, boolean needsValue) {
+        Scenario[] scenarios = prepare(ids);
+        boolean[] reached = new boolean[programs.length];
+        for (int i = 0; i < programs.length; i++) {
+            Program program = programs[i];
             boolean reaches = !machine.usesUnruly(program);
             for (int k = 0; k < scenarios.length && reaches; k++) {
                 Goal goal = scenarios[k].goal;
@@ -95,17 +95,17 @@ final class Evaluator {
                 reaches = roots != null && machine.thrown == null && (!needsValue || machine.value(result, roots, false) == goal.value)
                         && machine.state(roots, false) == goal.state;
             }
-            reply.flag(reaches);
+            reached[i] = reaches;
         }
+        return reached;
     }
 
     /** For each program: how far its states and its values are from the goal's, summed over the scenarios. */
-    void distance(Request request, Reply reply) {
-        Scenario[] scenarios = prepare(request.integers());
-        boolean graded = request.flag();
-        int count = request.integer();
-        for (int i = 0; i < count; i++) {
-            Program program = Program.read(request);
+    Distance[] distance(Program[] programs, int[] ids, boolean graded) {
+        Scenario[] scenarios = prepare(ids);
+        Distance[] distances = new Distance[programs.length];
+        for (int i = 0; i < programs.length; i++) {
+            Program program = programs[i];
             double states = 0;
             double values = 0;
             for (Scenario scenario : scenarios) {
@@ -120,8 +120,9 @@ final class Evaluator {
                 values += reached.value == goal.value ? 0 : Math.max(0.5, reached.valueFeatures.distance(goal.valueFeatures, graded));
                 states += reached.state == goal.state ? 0 : Math.max(0.5, reached.stateFeatures.distance(goal.stateFeatures, graded));
             }
-            reply.wide(Math.round(1000 * states)).wide(Math.round(1000 * values));
+            distances[i] = new Distance(Math.round(1000 * states), Math.round(1000 * values));
         }
+        return distances;
     }
 
     private void run(Program program, Scenario scenario) {

@@ -10,11 +10,18 @@ import java.util.Set;
 import reprise.observe.Shape;
 import reprise.observe.Snapshot;
 import reprise.probe.Probes;
-import reprise.wire.Reply;
-import reprise.wire.Request;
 
 /** Runs the fuzzer's scenarios, and says which reach new code and which tell a rival from the target. */
 final class Explorer {
+    record Entrant(Program program, boolean throwsAlike) { }
+
+    record Quest(boolean hasReceiver, int inDepthEvery, boolean wantsReturns) { }
+
+    record Sighting(int index, long work, boolean returns, boolean isNew, boolean takesNewBranch, List<Integer> differing,
+            Scenario.Step[] steps, Set<Clues.Numbers> numbers, Set<Clues.Texts> texts, Set<String> printed) { }
+
+    record Exploration(List<Sighting> sightings, List<Integer> agreed) { }
+
     private enum Glance { NOTHING, NEW_CODE, DIFFERENCE }
 
     /** A program that is set against the target. */
@@ -24,9 +31,9 @@ final class Explorer {
         boolean stands = true;
         int agreed;
 
-        Rival(Request request) {
-            program = Program.read(request);
-            throwsAlike = request.flag();
+        Rival(Entrant entrant) {
+            program = entrant.program;
+            throwsAlike = entrant.throwsAlike;
         }
     }
 
@@ -68,44 +75,46 @@ final class Explorer {
         ofRivals = new Coverage(inJdk, false);
     }
 
-    void coverage(Reply reply) {
-        ofTarget.report(reply);
+    List<Coverage.Reached> branches() {
+        return ofTarget.reached();
     }
 
     /** How the results of some programs print. */
-    void print(Request request, Reply reply) {
+    Set<String> print(Program[] makers) {
         Set<String> printed = new LinkedHashSet<>();
-        for (Program program : request.list(() -> Program.read(request))) {
+        for (Program program : makers) {
             print(machine.run(program, new Object[0]), printed);
         }
-        reply.list(printed, reply::text);
+        return printed;
     }
 
-    void explore(Request request, Reply reply) {
-        hasReceiver = request.flag();
-        int inDepthEvery = request.integer();
-        wantsReturns = request.flag();
-        List<Rival> rivals = request.list(() -> new Rival(request));
-        for (int count = request.integer(); count > 0; count--) {
-            Scenario scenario = new Scenario(request);
+    Exploration explore(Request.Explore request) {
+        hasReceiver = request.quest().hasReceiver;
+        wantsReturns = request.quest().wantsReturns;
+        List<Rival> rivals = Arrays.stream(request.rivals()).map(Rival::new).toList();
+        List<Sighting> sightings = new ArrayList<>();
+        Scenario.Plan[] plans = request.scenarios();
+        for (int index = 0; index < plans.length; index++) {
+            Scenario scenario = new Scenario(plans[index]);
             scenario.steps = new Scenario.Step[scenario.setup.steps()];
-            if (!explore(scenario, rivals, count % inDepthEvery == 0, reply)) {
-                reply.flag(false);
+            Sighting sighting = explore(index, scenario, rivals, (plans.length - index) % request.quest().inDepthEvery == 0);
+            if (sighting != null) {
+                sightings.add(sighting);
             }
         }
-        rivals.forEach(rival -> reply.integer(rival.agreed));
+        return new Exploration(sightings, rivals.stream().map(rival -> rival.agreed).toList());
     }
 
-    /** If the scenario shows anything, adds that to the reply and returns true. */
-    private boolean explore(Scenario scenario, List<Rival> rivals, boolean inDepth, Reply reply) {
+    /** What the scenario shows; null if nothing. */
+    private Sighting explore(int index, Scenario scenario, List<Rival> rivals, boolean inDepth) {
         Object[] roots = build(scenario);
         if (roots == null) {
-            return false;
+            return null;
         }
         setupMayBeNew = ofSetup.hasNews();
         isDamaged = damage.isNew(scenario);
         if (inDepth || wantsReturns || isDamaged) {
-            return examine(scenario, rivals, true, reply);
+            return examine(index, scenario, rivals, true);
         }
         Glance glance = glance(roots, rivals, true);
         if (glance == Glance.NEW_CODE) {
@@ -118,7 +127,7 @@ final class Explorer {
             machine.work = work;
             machine.snapshot.reads = reads;
         }
-        return glance != Glance.NOTHING && examine(scenario, rivals, false, reply);
+        return glance == Glance.NOTHING ? null : examine(index, scenario, rivals, false);
     }
 
     /**
@@ -181,11 +190,11 @@ final class Explorer {
     }
 
     /** Compares in depth, each program on objects of its own. */
-    private boolean examine(Scenario scenario, List<Rival> rivals, boolean counts, Reply reply) {
+    private Sighting examine(int index, Scenario scenario, List<Rival> rivals, boolean counts) {
         clues = new Clues();
         long before = machine.work + machine.snapshot.reads;
         if (!machine.steadily(() -> record(scenario))) {
-            return false;
+            return null;
         }
         long work = machine.work + machine.snapshot.reads - before;
         boolean returns = scenario.thrown == null;
@@ -211,15 +220,13 @@ final class Explorer {
             }
         }
         if (!isNew && !isNewObject && differing.isEmpty()) {
-            return false;
+            return null;
         }
-        reply.flag(true).wide(work).flag(returns).flag(isNew).flag(takesNewBranch).list(differing, reply::integer);
-        reply.list(List.of(scenario.steps), step -> reply.text(step.name()));
         for (Object object : scenario.expected) {
             print(object, clues.printed);
         }
-        clues.write(reply);
-        return true;
+        return new Sighting(index, work, returns, isNew, takesNewBranch, differing, scenario.steps,
+                clues.numbers, clues.texts, clues.printed);
     }
 
     private boolean record(Scenario scenario) {

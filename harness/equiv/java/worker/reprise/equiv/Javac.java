@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -30,24 +31,27 @@ import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
-import reprise.wire.Reply;
-import reprise.wire.Request;
 
 /** Compiles bodies with the JDK's own compiler, and lists the members and literals that each uses. */
 final class Javac {
-    private record Use(String owner, String signature, boolean onSelf, boolean isStatic) { }
+    record Use(String owner, String signature, boolean onSelf, boolean isStatic) { }
+
+    /** The simple name of its boxed type, and how it prints. */
+    record Literal(String type, String text) { }
+
+    record Compiled(List<String> errors, String packageName, List<Use> uses, List<Literal> literals) { }
 
     private static final class Unit {
         final List<String> errors = new ArrayList<>();
         final List<Use> uses = new ArrayList<>();
-        final List<Object> literals = new ArrayList<>();
-        String packageName = "";
+        final List<Literal> literals = new ArrayList<>();
+        String packageName;
     }
 
     private JavaCompiler compiler;
     private StandardJavaFileManager files;
 
-    void serve(Request request, Reply reply) throws IOException {
+    List<Compiled> compile(Request.Compile request) throws IOException {
         if (compiler == null) {
             compiler = ToolProvider.getSystemJavaCompiler();
             if (compiler == null) {
@@ -55,21 +59,15 @@ final class Javac {
             }
             files = compiler.getStandardFileManager(null, Locale.ENGLISH, StandardCharsets.UTF_8);
         }
-        String folder = request.text();
-        List<Path> sources = request.list(() -> Path.of(request.text()));
+        List<Path> sources = Arrays.stream(request.sources()).map(Path::of).toList();
         Map<Path, Unit> units = new HashMap<>();
         sources.forEach(source -> units.put(source, new Unit()));
         // One faulty unit stops javac from writing any class, so the others go round again.
         List<Path> pending = new ArrayList<>(sources);
         do {
-            compile(pending, folder, units);
+            compile(pending, request.folder(), units);
         } while (pending.removeIf(source -> !units.get(source).errors.isEmpty()) && !pending.isEmpty());
-        for (Path source : sources) {
-            Unit unit = units.get(source);
-            reply.list(unit.errors, reply::text).text(unit.packageName);
-            reply.list(unit.uses, use -> reply.text(use.owner).text(use.signature).flag(use.onSelf).flag(use.isStatic));
-            reply.list(unit.literals, literal -> reply.text(literal.getClass().getSimpleName()).text(literal.toString()));
-        }
+        return sources.stream().map(units::get).map(unit -> new Compiled(unit.errors, unit.packageName, unit.uses, unit.literals)).toList();
     }
 
     private void compile(List<Path> sources, String folder, Map<Path, Unit> units) throws IOException {
@@ -87,7 +85,7 @@ final class Javac {
         }
         for (CompilationUnitTree tree : trees) {
             Unit unit = units.get(files.asPath(tree.getSourceFile()));
-            unit.packageName = Objects.toString(tree.getPackageName(), "");
+            unit.packageName = Objects.toString(tree.getPackageName(), null);
             new Uses(task, unit).scan(tree, null);
         }
         task.generate();
@@ -143,7 +141,7 @@ final class Javac {
         @Override
         public Void visitLiteral(LiteralTree literal, Void unused) {
             if (inBody && literal.getValue() != null) {
-                unit.literals.add(literal.getValue());
+                unit.literals.add(new Literal(literal.getValue().getClass().getSimpleName(), literal.getValue().toString()));
             }
             return null;
         }

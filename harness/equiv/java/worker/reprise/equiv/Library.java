@@ -6,7 +6,6 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URISyntaxException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -79,10 +78,9 @@ final class Library {
         return new ArrayList<>(names);
     }
 
-    /** The bytes of a class, one character each. */
-    static String classFile(String name) throws IOException {
+    static byte[] classFile(String name) throws IOException {
         try (InputStream file = ClassLoader.getSystemResourceAsStream(name.replace('.', '/') + ".class")) {
-            return new String(file.readAllBytes(), StandardCharsets.ISO_8859_1);
+            return file.readAllBytes();
         }
     }
 

@@ -85,6 +85,15 @@ final class Machine {
 
     private long fuel;
 
+    void define(Request.Define added) {
+        for (Op.Definition op : added.ops()) {
+            ops.add(Op.of(op, this));
+        }
+        for (Constant constant : added.constants()) {
+            constants.add(constant.supplier());
+        }
+    }
+
     /** Begins a request, whose calls have this bound. */
     void begin(long limit) {
         fuel = fuelLimit = limit;

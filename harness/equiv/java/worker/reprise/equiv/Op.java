@@ -13,33 +13,31 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
-import reprise.wire.Request;
 
 /** What one step of a program does with its operands. A receiver is the first operand. */
 interface Op {
+    enum Kind { METHOD, NEW, GET_FIELD, SET_FIELD, ARRAY, CAST, LAMBDA, OPERATOR, COMPILED }
+
+    /** A compiled body has its folder as its owner. With {@code mayThrow}, an exception is swallowed. */
+    record Definition(Kind kind, String owner, String name, String[] parameters, boolean mayThrow) { }
+
     Object apply(Object[] operands) throws Throwable;
 
-    /** Reads an op's definition. A member is linked at its first use, since most have none. */
-    static Op read(Request request, Machine machine) {
-        String kind = request.text();
-        String owner = request.text();
-        String name = request.text();
-        List<String> parameters = request.list(request::text);
-        boolean mayThrow = request.flag();
+    /** A member is linked at its first use, since most have none. */
+    static Op of(Definition definition, Machine machine) {
         return new Op() {
-            private Op linked = kind.equals("compiled") ? compiled(owner, name) : null;
+            private Op linked = definition.kind == Kind.COMPILED ? compiled(definition.owner, definition.name) : null;
 
             @Override
             public Object apply(Object[] operands) throws Throwable {
                 if (linked == null) {
-                    linked = link(kind, owner, name, parameters, machine);
+                    linked = link(definition, machine);
                 }
                 try {
                     return linked.apply(operands);
                 } catch (InvocationTargetException e) {
-                    if (mayThrow && e.getCause() instanceof Exception) {
+                    if (definition.mayThrow && e.getCause() instanceof Exception) {
                         return null;
                     }
                     throw e.getCause();
@@ -48,39 +46,39 @@ interface Op {
         };
     }
 
-    private static Op link(String kind, String owner, String name, List<String> parameterNames, Machine machine)
-            throws Exception {
-        Class<?> type = owner.isEmpty() ? null : Catalogue.load(owner);
-        Class<?>[] parameters = new Class<?>[parameterNames.size()];
+    private static Op link(Definition definition, Machine machine) throws Exception {
+        String name = definition.name;
+        Class<?> type = definition.owner.isEmpty() ? null : Catalogue.load(definition.owner);
+        Class<?>[] parameters = new Class<?>[definition.parameters.length];
         for (int i = 0; i < parameters.length; i++) {
-            parameters[i] = Catalogue.load(parameterNames.get(i));
+            parameters[i] = Catalogue.load(definition.parameters[i]);
         }
-        return switch (kind) {
-            case "method" -> method(machine.shared(type.getMethod(name, parameters)));
-            case "new" -> {
+        return switch (definition.kind) {
+            case METHOD -> method(machine.shared(type.getMethod(name, parameters)));
+            case NEW -> {
                 Constructor<?> constructor = machine.shared(type.getConstructor(parameters));
                 yield constructor::newInstance;
             }
-            case "get" -> {
+            case GET_FIELD -> {
                 Field field = machine.shared(type.getField(name));
                 yield operands -> field.get(operands.length == 0 ? null : operands[0]);
             }
-            case "set" -> {
+            case SET_FIELD -> {
                 Field field = machine.shared(type.getField(name));
                 yield operands -> {
                     field.set(operands[0], operands[1]);
                     return null;
                 };
             }
-            case "array" -> operands -> {
+            case ARRAY -> operands -> {
                 Object array = Array.newInstance(type, operands.length);
                 for (int i = 0; i < operands.length; i++) {
                     Array.set(array, i, operands[i]);
                 }
                 return array;
             };
-            case "cast" -> operands -> type.cast(operands[0]);
-            case "lambda" -> operands -> lambda(type, name, operands, machine);
+            case CAST -> operands -> type.cast(operands[0]);
+            case LAMBDA -> operands -> lambda(type, name, operands, machine);
             default -> operator(name);
         };
     }

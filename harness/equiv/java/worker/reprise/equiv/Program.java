@@ -1,13 +1,7 @@
 package reprise.equiv;
 
-import reprise.wire.Request;
-
 /**
  * Straight-line code. A step is its op, the count of its operands, and the operands. An operand
  * from zero up is a slot (the inputs, then each step's value); one below zero is a constant.
  */
-record Program(int steps, int[] code, int result) {
-    static Program read(Request request) {
-        return new Program(request.integer(), request.integers(), request.integer());
-    }
-}
+record Program(int steps, int[] code, int result) { }

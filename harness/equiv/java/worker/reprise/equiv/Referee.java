@@ -1,5 +1,6 @@
 package reprise.equiv;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import reprise.observe.Shape;
@@ -8,12 +9,24 @@ import reprise.observe.Trace;
 import reprise.probe.Fuel;
 import reprise.probe.Hazard;
 import reprise.probe.Probes;
-import reprise.wire.Reply;
-import reprise.wire.Request;
 
 /** Records what the target does in each scenario, and compares other programs with that in depth. */
 final class Referee {
-    private enum Standing { RETURNS, THROWS, UNBUILDABLE, UNRULY }
+    enum Standing { RETURNS, THROWS, UNBUILDABLE, UNRULY }
+
+    record Admission(Standing standing, Hazard hazard, boolean isExtreme, boolean changesState, boolean givesNothingNew,
+            long value, long outcome, long work) { }
+
+    /** A scenario's number is null where there is none. */
+    record Comparison(Integer differs, Integer throwsOtherwise, int[] agrees) { }
+
+    record Outcome(boolean agrees, long hash) { }
+
+    record Account(List<String> roots, String target, String other, Hazard hazard, Difference difference) { }
+
+    record Difference(String place, String ofTarget, String ofOther) { }
+
+    private record Story(String ending, Trace trace) { }
 
     /** How often the target must repeat itself before a difference is blamed on the other program. */
     private static final int REPEATS = 12;
@@ -38,8 +51,7 @@ final class Referee {
     }
 
     /** Adds scenarios, and tells for each how the target behaves. */
-    void admit(Request request, Reply reply) {
-        List<Scenario> added = request.list(() -> new Scenario(request));
+    List<Admission> admit(List<Scenario> added) {
         long extremeFuel = EXTREME_FUEL * machine.usualFuel();
         added.forEach(scenario -> scenario.fuel = scenario.isExtreme ? extremeFuel : 0);
         machine.scenarios.addAll(added);
@@ -51,66 +63,66 @@ final class Referee {
             unruly += hazards[i] == null ? 0 : 1;
         }
         Machine.awaitTick();
+        List<Admission> admissions = new ArrayList<>();
         for (int i = 0; i < added.size(); i++) {
             Scenario scenario = added.get(i);
             long work = machine.work + machine.snapshot.reads;
             Hazard found = hazards[i] != null ? hazards[i] : repeat(scenario);
             Standing standing = found != null ? Standing.UNRULY : objects == null ? Standing.UNBUILDABLE
                     : scenario.thrown != null ? Standing.THROWS : Standing.RETURNS;
-            reply.integer(standing.ordinal()).text(found == null ? "" : found.name()).flag(scenario.isExtreme)
-                    .flag(lastState != scenario.deepStateBefore).flag(standing == Standing.RETURNS && givesNothingNew())
-                    .wide(scenario.deepValue).wide(scenario.outcome)
-                    .wide(machine.work + machine.snapshot.reads - work + Machine.workOf(scenario.fuelUsed));
+            admissions.add(new Admission(standing, found, scenario.isExtreme, lastState != scenario.deepStateBefore,
+                    standing == Standing.RETURNS && givesNothingNew(), scenario.deepValue, scenario.outcome,
+                    machine.work + machine.snapshot.reads - work + Machine.workOf(scenario.fuelUsed)));
         }
+        return admissions;
     }
 
     /** For each program: how it fares, up to the first scenario in which it differs. */
-    void compare(Request request, Reply reply) {
-        int[] ids = request.integers();
-        List<Program> programs = request.list(() -> Program.read(request));
-        for (int i = 0; i < programs.size(); i++) {
-            int differs = -1;
-            int throwsOtherwise = -1;
+    List<Comparison> compare(Program[] programs, int[] ids) {
+        List<Comparison> comparisons = new ArrayList<>();
+        int[] agreeing = new int[ids.length];
+        for (Program program : programs) {
+            Integer differs = null;
+            Integer throwsOtherwise = null;
             int agreed = 0;
-            for (int k = 0; k < ids.length && differs < 0; k++) {
+            for (int k = 0; k < ids.length && differs == null; k++) {
                 Scenario scenario = machine.scenarios.get(ids[k]);
                 if (scenario.thrown != null) {
-                    if (throwsOtherwise < 0 && !agrees(programs.get(i), scenario) && !isExcused(scenario)) {
+                    if (throwsOtherwise == null && !agrees(program, scenario) && !isExcused(scenario)) {
                         throwsOtherwise = ids[k];
                     }
-                } else if (agrees(programs.get(i), scenario)) {
-                    agreed++;
+                } else if (agrees(program, scenario)) {
+                    agreeing[agreed++] = ids[k];
                 } else if (!isExcused(scenario) && isSteady(scenario)) {
                     differs = ids[k];
                 }
             }
-            reply.integer(differs).integer(throwsOtherwise).integer(agreed);
+            comparisons.add(new Comparison(differs, throwsOtherwise, Arrays.copyOf(agreeing, agreed)));
         }
+        return comparisons;
     }
 
     /** For each scenario: whether one program does just what the target does. */
-    void agreement(Request request, Reply reply) {
-        int[] ids = request.integers();
-        Program program = Program.read(request);
+    List<Outcome> outcomes(Program program, int[] ids) {
+        List<Outcome> outcomes = new ArrayList<>();
         for (int id : ids) {
             Scenario scenario = machine.scenarios.get(id);
-            reply.flag(agrees(program, scenario)).wide(outcome(program, scenario, false));
+            outcomes.add(new Outcome(agrees(program, scenario), outcome(program, scenario, false)));
         }
+        return outcomes;
     }
 
     /** Words for a counterexample: the roots, what each side does, and where they first differ. */
-    void explain(Request request, Reply reply) {
-        Scenario scenario = machine.scenarios.get(request.integer());
-        Program other = Program.read(request);
-        List<String> names = request.list(request::text);
-        boolean returnsValue = request.flag();
+    Account explain(Request.Explain request) {
+        Scenario scenario = machine.scenarios.get(request.scenario());
         Object[] before = machine.build(scenario);
-        reply.list(before == null ? List.of() : Arrays.asList(before), root -> reply.text(show(root)));
-        Trace expected = narrate(target, scenario, names, returnsValue, reply);
-        String[] difference = expected.difference(narrate(other, scenario, names, returnsValue, reply));
-        outcome(other, scenario, false);
-        reply.text(hazard == null ? "" : hazard.name());
-        reply.list(difference == null ? List.of() : List.of(difference), reply::text);
+        List<String> roots = before == null ? List.of() : Arrays.stream(before).map(this::show).toList();
+        Story expected = narrate(target, scenario, request.names(), request.returnsValue());
+        Story actual = narrate(request.program(), scenario, request.names(), request.returnsValue());
+        String[] difference = expected.trace.difference(actual.trace);
+        outcome(request.program(), scenario, false);
+        return new Account(roots, expected.ending, actual.ending, hazard,
+                difference == null ? null : new Difference(difference[0], difference[1], difference[2]));
     }
 
     private String show(Object value) {
@@ -119,28 +131,27 @@ final class Referee {
         return shown[0];
     }
 
-    private Trace narrate(Program program, Scenario scenario, List<String> names, boolean returnsValue, Reply reply) {
+    private Story narrate(Program program, Scenario scenario, String[] names, boolean returnsValue) {
         Trace trace = new Trace();
         Object[] roots = machine.build(scenario);
         Object result = machine.run(program, roots);
         if (machine.thrown != null) {
-            reply.text(machine.hazard != null ? "does not end normally" : "throws " + machine.thrown.getClass().getName());
-            return trace;
+            return new Story(machine.hazard != null ? "does not end normally" : "throws " + machine.thrown.getClass().getName(), trace);
         }
         int alias = machine.snapshot.alias(result, roots);
-        String returned = !returnsValue ? "" : alias == 0 ? " " + show(result) : " " + names.get(alias - 1) + " itself";
-        reply.text("returns" + returned + (machine.output.hash == 0 ? "" : ", with output or callbacks"));
+        String returned = !returnsValue ? "" : alias == 0 ? " " + show(result) : " " + names[alias - 1] + " itself";
+        String ending = "returns" + returned + (machine.output.hash == 0 ? "" : ", with output or callbacks");
         Object[] all = join(roots, result);
         carryOn(scenario, all, trace);
         machine.snapshot.listener = trace;
         machine.snapshot.begin(roots, true);
         for (int i = 0; i < all.length; i++) {
-            trace.root(i < roots.length ? names.get(i) : "result");
+            trace.root(i < roots.length ? names[i] : "result");
             Object shown = all[i];
             machine.metered(() -> machine.snapshot.of(shown));
         }
         machine.snapshot.listener = null;
-        return trace;
+        return new Story(ending, trace);
     }
 
     /** Runs the target, perhaps traced, and keeps what it does. */

@@ -1,11 +1,15 @@
 package reprise.equiv;
 
-import reprise.wire.Request;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A way to build the target's receiver and arguments, and what the target does with them. */
 final class Scenario {
     /** How a step of the set-up fared. */
     enum Step { WORKED, THREW, SKIPPED }
+
+    /** A scenario as Reprise sends it. */
+    record Plan(Program setup, int[] roots, int[] parts, Program afterwards, boolean isExtreme) { }
 
     final Program setup;
     final int[] roots;
@@ -51,11 +55,19 @@ final class Scenario {
     /** What a search aims for; null until a search uses the scenario. */
     Evaluator.Goal goal;
 
-    Scenario(Request request) {
-        setup = Program.read(request);
-        roots = request.integers();
-        parts = request.integers();
-        afterwards = Program.read(request);
-        isExtreme = request.flag();
+    Scenario(Plan plan) {
+        setup = plan.setup;
+        roots = plan.roots;
+        parts = plan.parts;
+        afterwards = plan.afterwards;
+        isExtreme = plan.isExtreme;
+    }
+
+    static List<Scenario> of(Plan[] plans) {
+        List<Scenario> scenarios = new ArrayList<>();
+        for (Plan plan : plans) {
+            scenarios.add(new Scenario(plan));
+        }
+        return scenarios;
     }
 }

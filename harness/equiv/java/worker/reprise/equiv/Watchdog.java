@@ -6,7 +6,6 @@ import reprise.observe.Observer;
 import reprise.probe.Guard;
 import reprise.probe.Hazard;
 import reprise.wire.Channel;
-import reprise.wire.Reply;
 
 /** Interrupts code that waits. Code that will not stop is named to Reprise, and the worker ends. */
 final class Watchdog extends Thread {
@@ -23,10 +22,12 @@ final class Watchdog extends Thread {
     private int stalled;
     private long cpuAtStall;
 
-    Watchdog(Channel channel, Machine machine) {
+    Watchdog(Channel channel, Machine machine) throws ReflectiveOperationException {
         this.channel = channel;
         this.machine = machine;
         setDaemon(true);
+        // Loads what the last words need, while there is memory for it.
+        JsonWriter.write(new Reply.Halted(Hazard.HANGS, false, 0, ""));
     }
 
     @Override
@@ -68,9 +69,9 @@ final class Watchdog extends Thread {
     void giveUp(Hazard hazard) {
         Observer observer = machine.snapshot.running;
         try {
-            channel.send(new Reply().integer(Worker.FATAL).text(hazard.name()).flag(machine.inScenario)
-                    .integer(machine.op).text(observer == null ? "" : observer.key));
-        } catch (IOException e) {
+            channel.send(JsonWriter.write(new Reply.Halted(hazard, machine.inScenario,
+                    machine.op < 0 ? null : machine.op, observer == null ? null : observer.key)));
+        } catch (IOException | ReflectiveOperationException e) {
             // Reprise has gone, so there is nobody to tell.
         }
         Runtime.getRuntime().halt(1);

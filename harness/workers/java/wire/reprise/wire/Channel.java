@@ -17,14 +17,28 @@ public final class Channel {
 
     /** The next request, or null once Reprise has gone. */
     public Request receive() throws IOException {
+        byte[] body = receiveBytes();
+        return body == null ? null : new Request(ByteBuffer.wrap(body).order(ByteOrder.LITTLE_ENDIAN));
+    }
+
+    /** The next frame, or null once Reprise has gone. */
+    public byte[] receiveBytes() throws IOException {
         ByteBuffer length = read(Integer.BYTES);
         ByteBuffer body = length == null ? null : read(length.getInt());
-        return body == null ? null : new Request(body);
+        return body == null ? null : body.array();
     }
 
     /** Sends one frame. */
-    public synchronized void send(Reply reply) throws IOException {
-        ByteBuffer frame = reply.frame();
+    public void send(Reply reply) throws IOException {
+        write(reply.frame());
+    }
+
+    /** Sends one frame. */
+    public void send(byte[] body) throws IOException {
+        write(ByteBuffer.allocate(Integer.BYTES + body.length).order(ByteOrder.LITTLE_ENDIAN).putInt(body.length).put(body).flip());
+    }
+
+    private synchronized void write(ByteBuffer frame) throws IOException {
         while (frame.hasRemaining()) {
             socket.write(frame);
         }
