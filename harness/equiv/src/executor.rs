@@ -1,15 +1,15 @@
-//! The worker JVM and its scenarios, as the searches' [`Executor`] and [`Printer`].
+//! The worker JVM and its scenarios, as the searches' [`Executor`], [`Breeder`] and [`Printer`].
 
 use std::cell::RefCell;
 
 use crate::error::Result;
 use crate::jvm::Hazard;
 use crate::lab::Lab;
-use crate::language::{Comparison, Distance, Executor, Observation, Printer, ScenarioId};
+use crate::language::{Breeder, Comparison, Distance, Executor, Observation, Printer, ScenarioId};
 use crate::narration::narrate;
 use crate::program::{OpId, Program};
 use crate::refute::Refuter;
-use crate::scenario::shrink;
+use crate::scenario::{Scenario, shrink};
 
 /// A scenario is costly above this much work and so many times that of the median one.
 const COSTLY_WORK: u64 = 5_000;
@@ -126,6 +126,32 @@ impl Executor for JavaExecutor<'_> {
 
     fn distrust(&self, op: OpId) {
         self.lab.leave_out(op, Hazard::Unstable);
+    }
+}
+
+impl Breeder for JavaExecutor<'_> {
+    fn draw(&self) -> Option<Scenario> {
+        Some(self.refuter.borrow_mut().generator.untried()?.bare())
+    }
+
+    fn mutate(&self, scenario: &Scenario) -> Scenario {
+        self.refuter.borrow_mut().mutate_blindly(scenario).bare()
+    }
+
+    fn cross(&self, mother: &Scenario, father: &Scenario, count: usize) -> Scenario {
+        mother.crossed(father, count, &self.lab.tables)
+    }
+
+    fn distances(&self, programs: &[Program], scenarios: &[ScenarioId]) -> Result<Vec<u64>> {
+        self.lab.jvm.field_distances(programs, scenarios)
+    }
+
+    fn separations(&self, program: &Program, scenarios: &[Scenario]) -> Result<Vec<Option<u64>>> {
+        self.lab.jvm.separations(program, scenarios)
+    }
+
+    fn adopt(&self, scenario: Scenario) -> Result<Option<ScenarioId>> {
+        Ok(self.refuter.borrow_mut().evidence.add(vec![scenario])?[0])
     }
 }
 

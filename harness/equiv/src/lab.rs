@@ -82,7 +82,7 @@ impl<'a> Lab<'a> {
     /// Tells a JVM about the target.
     pub fn prepare(&self, jvm: &Jvm) -> Result<()> {
         jvm.begin(&self.target.class.name, self.tables.clone())?;
-        jvm.set_target(&self.target_program())?;
+        jvm.set_target(&self.target_program(), self.target.op.has_receiver)?;
         jvm.ignore_observers(&self.ignored_observers())
     }
 

@@ -26,8 +26,10 @@ pub enum Search {
     /// Shortest first, grouping the parts that behave alike.
     #[default]
     Enumerative,
-    /// The paper's genetic algorithm, guided by the distance between objects.
+    /// A genetic search, guided by what objects show, with Reprise's own refutation.
     Genetic,
+    /// The paper's algorithm alone. Reprise does not try to refute its results, and some are false.
+    Sbes,
 }
 
 /// How to search for one method's equivalents.
@@ -37,6 +39,7 @@ pub struct Options {
     /// The algorithm.
     pub search: Search,
     /// The work that synthesis may do, in thousands of calls into the code under study.
+    /// [`Search::Sbes`] has it for each phase.
     pub budget: u64,
     /// The most calls in a sequence.
     pub max_length: usize,

@@ -17,7 +17,7 @@ use crate::lab::{Lab, Stream};
 use crate::language::{Language, Vocabulary};
 use crate::options::{Options, Search};
 use crate::refute::{Coverage, Refuter};
-use crate::search::{Enumerative, Genetic, Synthesis, Task};
+use crate::search::{Enumerative, Genetic, Sbes, Synthesis, Task};
 use crate::session::Session;
 use crate::target::Target;
 
@@ -88,12 +88,14 @@ fn search(lab: &Lab, options: &Options) -> Result<Findings> {
     let language = Language {
         vocabulary: &vocabulary,
         executor: &executor,
+        breeder: &executor,
         printer: &executor,
     };
     let mut task = Task::new(language, options, lab.clock);
     let mut synthesis: Box<dyn Synthesis> = match options.search {
         Search::Enumerative => Box::new(Enumerative::new()),
         Search::Genetic => Box::new(Genetic::new(&task, lab.rng(Stream::Genetic))),
+        Search::Sbes => Box::new(Sbes::new(&mut task, lab.rng(Stream::Genetic))),
     };
     let mut confirmation = Confirmation {
         executor: &executor,
@@ -104,8 +106,9 @@ fn search(lab: &Lab, options: &Options) -> Result<Findings> {
         let started = Instant::now();
         findings.stopped = synthesis.run(&mut task)?;
         findings.search_seconds += started.elapsed().as_secs_f64();
-        let all_stand = task.judge.attack()?;
-        let is_last = round == MOST_ROUNDS || lab.clock.should_stop().is_some();
+        let is_final = synthesis.seeks_own_counterexamples();
+        let all_stand = is_final || task.judge.attack()?;
+        let is_last = is_final || round == MOST_ROUNDS || lab.clock.should_stop().is_some();
         let is_confirmed = (all_stand || is_last) && confirmation.run(&mut task)?;
         if is_confirmed || is_last {
             break;

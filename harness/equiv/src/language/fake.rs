@@ -7,11 +7,12 @@ use std::rc::Rc;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    Bits, CALL, Comparison, Distance, Executor, Key, Language, Observation, Printer, ScenarioId,
+    Bits, Breeder, CALL, Comparison, Distance, Executor, Key, Language, Observation, Printer, ScenarioId,
     Signature, Tier, Traits, TypeId, Vocabulary, Word, Words,
 };
 use crate::error::Result;
 use crate::program::{LiteralId, OpId, Operand, Program};
+use crate::scenario::Scenario;
 
 const COUNTER: TypeId = TypeId(0);
 const NUMBER: TypeId = TypeId(1);
@@ -85,6 +86,7 @@ impl Counter {
         Language {
             vocabulary: self,
             executor: self,
+            breeder: self,
             printer: self,
         }
     }
@@ -324,6 +326,40 @@ impl Executor for Counter {
     }
 
     fn distrust(&self, _: OpId) {}
+}
+
+/// A scenario counts down from zero, and each mutation one further.
+impl Breeder for Counter {
+    fn draw(&self) -> Option<Scenario> {
+        let (setup, roots) = (Program::new(1), vec![Operand::at(0)]);
+        Some(Scenario { setup, roots, parts: Vec::new(), afterwards: Program::new(2) })
+    }
+
+    fn mutate(&self, scenario: &Scenario) -> Scenario {
+        let mut child = scenario.clone();
+        child.setup.push(Self::op("decrement"), [Operand::at(0)]);
+        child
+    }
+
+    fn cross(&self, mother: &Scenario, father: &Scenario, count: usize) -> Scenario {
+        if count > 0 { mother } else { father }.clone()
+    }
+
+    fn distances(&self, programs: &[Program], ids: &[ScenarioId]) -> Result<Vec<u64>> {
+        let parts = self.distance(programs, ids, true)?;
+        Ok(parts.iter().map(|part| part.states + part.values).collect())
+    }
+
+    fn separations(&self, program: &Program, scenarios: &[Scenario]) -> Result<Vec<Option<u64>>> {
+        let counts = scenarios.iter().map(|scenario| self.run(&scenario.setup, 0).0);
+        Ok(counts.map(|count| Some((self.run(program, count) != self.goal(count)).into())).collect())
+    }
+
+    fn adopt(&self, scenario: Scenario) -> Result<Option<ScenarioId>> {
+        let mut counts = self.counts.borrow_mut();
+        counts.push(self.run(&scenario.setup, 0).0);
+        Ok(Some(ScenarioId(counts.len() - 1)))
+    }
 }
 
 impl Printer for Counter {

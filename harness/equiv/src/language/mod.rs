@@ -1,11 +1,14 @@
 //! All that the searches know of a language: a [`Vocabulary`] of typed operations, an [`Executor`]
-//! that runs programs on scenarios, and a [`Printer`].
+//! that runs programs on scenarios, and a [`Printer`]. The SBES paper's own search also needs a
+//! [`Breeder`] of scenarios.
 
+mod breeder;
 mod executor;
 #[cfg(test)]
 pub(crate) mod fake;
 mod vocabulary;
 
+pub(crate) use breeder::Breeder;
 pub(crate) use executor::{
     Bits, Comparison, Distance, Executor, Observation, ScenarioId, ScenarioSet,
 };
@@ -26,5 +29,6 @@ pub(crate) trait Printer {
 pub(crate) struct Language<'a> {
     pub vocabulary: &'a dyn Vocabulary,
     pub executor: &'a dyn Executor,
+    pub breeder: &'a dyn Breeder,
     pub printer: &'a dyn Printer,
 }

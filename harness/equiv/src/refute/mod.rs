@@ -222,6 +222,12 @@ impl<'a> Refuter<'a> {
         Ok(())
     }
 
+    /// A variation of a scenario, with no clue from a traced run.
+    pub fn mutate_blindly(&mut self, scenario: &Scenario) -> Scenario {
+        let mut mutator = Mutator { lab: self.lab, generator: &mut self.generator, dictionary: &self.dictionary, rng: &mut self.rng };
+        mutator.mutate(scenario, &[])
+    }
+
     /// Scenarios that have not been tried.
     fn breed(&mut self, from_nothing: bool) -> Vec<Scenario> {
         let mut mutator = Mutator {

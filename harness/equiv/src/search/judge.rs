@@ -106,7 +106,10 @@ impl<'a> Judge<'a> {
             return Ok(Ruling::Wrong);
         }
         let passed = [&self.screen[..], &evidence].concat();
-        let program = minimise(self.language, &passed, candidate.clone())?;
+        let program = minimise(vocabulary, &passed, candidate.clone(), |programs, scenarios| {
+            let comparisons = self.language.executor.compare(programs, scenarios)?;
+            Ok(comparisons.iter().map(|one| one.differs.is_none()).collect())
+        })?;
         self.note_agreement(&program, &passed.into());
         if self.results.has_like(&program, effects)
             || program != *candidate && self.rejected.contains(&program)
@@ -115,6 +118,32 @@ impl<'a> Judge<'a> {
         }
         self.results.add(program, effects, self.clock.seconds());
         Ok(Ruling::Accepted)
+    }
+
+    /// Takes a search's word for a candidate that agrees in all its scenarios.
+    pub(super) fn accept(&mut self, candidate: &Program) {
+        self.note_agreement(candidate, &self.scenarios.clone().into());
+        if !self.language.vocabulary.calls_target(candidate) {
+            self.results.add(candidate.clone(), 0, self.clock.seconds());
+        }
+    }
+
+    /// Takes a search's own counterexample to such a candidate, and adds it to the scenarios.
+    pub(super) fn discard(&mut self, candidate: &Program, scenario: ScenarioId, started: Instant) -> Result<()> {
+        self.note_agreement(candidate, &self.scenarios.clone().into());
+        self.scenarios.push(scenario);
+        self.record(candidate, scenario, started)
+    }
+
+    fn record(&mut self, candidate: &Program, scenario: ScenarioId, started: Instant) -> Result<()> {
+        let printer = self.language.printer;
+        self.counterexamples.push(Counterexample::new(
+            printer.body(candidate),
+            printer.counterexample(candidate, scenario)?,
+            self.agreements[candidate].count(),
+            started,
+        ));
+        Ok(())
     }
 
     /// Has the executor seek counterexamples to the results that it has not yet met, and says
@@ -182,7 +211,7 @@ impl<'a> Judge<'a> {
         let Language {
             vocabulary,
             executor,
-            printer,
+            ..
         } = self.language;
         let is_known = self.screen.contains(&scenario);
         let scenario = if is_known {
@@ -191,12 +220,7 @@ impl<'a> Judge<'a> {
             executor.shrink(candidate, scenario)?
         };
         self.screen.extend((!is_known).then_some(scenario));
-        self.counterexamples.push(Counterexample::new(
-            printer.body(candidate),
-            printer.counterexample(candidate, scenario)?,
-            self.agreements[candidate].count(),
-            started,
-        ));
+        self.record(candidate, scenario, started)?;
         // The search's quick look can miss a difference, and then gains nothing from the scenario.
         let helps = !is_known
             && executor.is_light(scenario)

@@ -1,7 +1,7 @@
 //! Drops from a result every statement, and every pair of statements, that it can do without.
 
 use crate::error::Result;
-use crate::language::{Language, ScenarioId, Vocabulary};
+use crate::language::{ScenarioId, Vocabulary};
 use crate::program::{Fate, Operand, Program};
 
 /// A step, and how it goes.
@@ -9,13 +9,10 @@ type Cut = (usize, Fate);
 
 /// A program that agrees with the target in the same scenarios, and from which nothing can go.
 pub(super) fn minimise(
-    Language {
-        vocabulary,
-        executor,
-        ..
-    }: Language,
+    vocabulary: &dyn Vocabulary,
     scenarios: &[ScenarioId],
     mut program: Program,
+    agree: impl Fn(&[Program], &[ScenarioId]) -> Result<Vec<bool>>,
 ) -> Result<Program> {
     'shorter: loop {
         let cuts = cuts(vocabulary, &program);
@@ -48,13 +45,9 @@ pub(super) fn minimise(
             .collect();
         // The first few scenarios dispose of nearly all, so only the rest meet the others.
         let (few, others) = scenarios.split_at(scenarios.len().min(8));
-        let screened = executor.compare(&variants, few)?;
-        for (variant, comparison) in variants.into_iter().zip(screened) {
-            if comparison.differs.is_none()
-                && executor.compare(std::slice::from_ref(&variant), others)?[0]
-                    .differs
-                    .is_none()
-            {
+        let screened = agree(&variants, few)?;
+        for (variant, agrees) in variants.into_iter().zip(screened) {
+            if agrees && agree(std::slice::from_ref(&variant), others)?[0] {
                 program = variant;
                 continue 'shorter;
             }

@@ -3,10 +3,13 @@
 //! on the scenarios so far, and the [`Judge`] looks for a counterexample to each.
 
 mod enumerative;
+mod evolution;
 mod genetic;
 mod judge;
 mod minimise;
 mod results;
+mod sbes;
+mod sequences;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -15,6 +18,7 @@ pub(crate) use enumerative::Enumerative;
 pub(crate) use genetic::Genetic;
 use judge::{FIRST_SCENARIOS, Judge, Ruling};
 pub(crate) use results::Found;
+pub(crate) use sbes::Sbes;
 pub(crate) use task::Task;
 
 use reprise_trial::Stopped;
@@ -24,4 +28,9 @@ use crate::error::Result;
 /// A way to synthesise candidates. After its results have been refuted, it is run again and goes on.
 pub(crate) trait Synthesis {
     fn run(&mut self, task: &mut Task) -> Result<Stopped>;
+
+    /// If so, its results are reported with no attack of ours.
+    fn seeks_own_counterexamples(&self) -> bool {
+        false
+    }
 }

@@ -11,6 +11,9 @@ use crate::options::Options;
 /// Making and sending a program takes about as long as this many calls.
 const PROGRAM_COST: u64 = 20;
 
+/// And breeding and sending a scenario as this many.
+const SCENARIO_COST: u64 = 120;
+
 /// Judging has a budget of its own, of at least this: where very many candidates look right, it
 /// costs more than finding them.
 const JUDGING_WORK: u64 = 15_000_000;
@@ -24,7 +27,15 @@ pub(crate) struct Budget {
     pub clock: Clock,
 }
 
+impl Budget {
+    /// Begins a phase that has the whole budget to itself.
+    pub(super) fn renew(&mut self) {
+        self.work = 0;
+    }
+}
+
 pub(crate) struct Task<'a> {
+    pub language: Language<'a>,
     pub vocabulary: &'a dyn Vocabulary,
     pub executor: &'a dyn Executor,
     pub options: &'a Options,
@@ -37,6 +48,7 @@ pub(crate) struct Task<'a> {
 impl<'a> Task<'a> {
     pub fn new(language: Language<'a>, options: &'a Options, clock: Clock) -> Self {
         Self {
+            language,
             vocabulary: language.vocabulary,
             executor: language.executor,
             options,
@@ -64,6 +76,14 @@ impl<'a> Task<'a> {
             .clock
             .should_stop()
             .or(spent.then_some(Stopped::Budget))
+    }
+
+    /// Runs a request in so many new scenarios, and counts it against the budget.
+    pub(super) fn evaluate_scenarios<T>(&mut self, count: usize, request: impl FnOnce() -> Result<T>) -> Result<T> {
+        let before = self.executor.work();
+        let answer = request()?;
+        self.budget.work += self.executor.work() - before + SCENARIO_COST * count as u64;
+        Ok(answer)
     }
 
     /// Runs a request on the search's scenarios, and counts it against the budget.

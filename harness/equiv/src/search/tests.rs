@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use reprise_trial::Stopped;
 
-use super::{Enumerative, Genetic, Ruling, Synthesis, Task};
+use super::{Enumerative, Genetic, Ruling, Sbes, Synthesis, Task};
 use crate::clock::Clock;
 use crate::language::fake::Counter;
 use crate::language::{Printer, ScenarioId, ScenarioSet};
@@ -178,5 +178,27 @@ fn the_genetic_search_is_sound_uses_each_method_once_and_keeps_to_its_budget() {
             "{found:?}"
         );
         assert_eq!(found, run(seed));
+    }
+}
+
+#[test]
+fn the_papers_search_refutes_by_a_second_search_and_has_a_budget_for_each_phase() {
+    let run = |seed, counterexamples| {
+        let (counter, options) = (Counter::new("get"), Options { counterexamples, ..options(100) });
+        let mut task = Task::new(counter.language(), &options, Clock::unlimited());
+        Sbes::new(&mut task, ChaCha8Rng::seed_from_u64(seed)).run(&mut task).unwrap();
+        let refuted = task.judge.counterexamples.iter().map(|one| one.java.clone());
+        assert_eq!(task.judge.scenarios.len(), 2 + refuted.len());
+        // The last phase has spent a whole budget, and no more.
+        assert!((100_000..110_000).contains(&task.budget.work));
+        (bodies(&counter, &task), refuted.collect::<Vec<_>>())
+    };
+    let magnitude = "magnitude() -> #1".to_owned();
+    for seed in 0..10 {
+        let (found, refuted) = run(seed, true);
+        assert!(found.contains(&"plus(0) -> #1".to_owned()), "{found:?}");
+        assert!(!found.contains(&magnitude));
+        assert_eq!(refuted, ["-1"]);
+        assert!(run(seed, false).0.contains(&magnitude));
     }
 }

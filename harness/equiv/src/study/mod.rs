@@ -37,6 +37,7 @@ pub struct Params {
     /// The algorithm that synthesises candidates.
     search: Search,
     /// The work that synthesis may do for one method, in thousands of calls into the subject.
+    /// `sbes` has it for each phase.
     budget: u64,
     /// The most calls in a sequence.
     max_length: usize,

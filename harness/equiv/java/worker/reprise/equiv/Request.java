@@ -54,9 +54,10 @@ sealed interface Request {
         }
     }
 
-    record Target(Program program) implements Request {
+    record Target(Program program, boolean hasReceiver) implements Request {
         @Override public Object serve(Worker worker) {
             worker.referee.target = program;
+            worker.byFields.hasReceiver = hasReceiver;
             return null;
         }
     }
@@ -109,6 +110,16 @@ sealed interface Request {
     record Distance(Program[] programs, int[] scenarios, boolean graded) implements Request {
         @Override public Mode mode() { return Mode.SEARCHING; }
         @Override public Object serve(Worker worker) { return worker.evaluator.distance(programs, scenarios, graded); }
+    }
+
+    record FieldDistances(Program[] programs, int[] scenarios) implements Request {
+        @Override public Mode mode() { return Mode.SEARCHING; }
+        @Override public Object serve(Worker worker) throws Exception { return worker.byFields.distances(programs, scenarios); }
+    }
+
+    record Separations(Program program, Scenario.Plan[] scenarios) implements Request {
+        @Override public Mode mode() { return Mode.FUZZING; }
+        @Override public Object serve(Worker worker) throws Exception { return worker.byFields.separations(program, scenarios); }
     }
 
     record Explore(Scenario.Plan[] scenarios, Explorer.Entrant[] rivals, Explorer.Quest quest) implements Request {

@@ -54,6 +54,7 @@ final class Scenario {
 
     /** What a search aims for; null until a search uses the scenario. */
     Evaluator.Goal goal;
+    FieldEvaluator.Ending ending;
 
     Scenario(Plan plan) {
         setup = plan.setup;

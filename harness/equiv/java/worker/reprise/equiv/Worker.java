@@ -14,6 +14,7 @@ public final class Worker {
     final Machine machine = new Machine();
     final Referee referee = new Referee(machine);
     final Evaluator evaluator = new Evaluator(machine, referee);
+    final FieldEvaluator byFields = new FieldEvaluator(machine, referee);
     Explorer explorer;
     private final Library library = new Library();
     private Javac javac;
