@@ -6,6 +6,8 @@ use reprise_document::Problem;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::strategy::rank::Rank;
+
 /// A way to choose the next test.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -60,6 +62,7 @@ pub struct Covrel {
     pub first_share: f64,
     /// The reading of the update.
     pub update: Update,
+    pub(crate) rank: Rank,
 }
 
 impl Default for Covrel {
@@ -70,6 +73,7 @@ impl Default for Covrel {
             confidence: 0.95,
             first_share: 0.05,
             update: Update::default(),
+            rank: Rank::default(),
         }
     }
 }

@@ -13,6 +13,7 @@ pub fn announce(run: &Run) {
     for change in run.changes() {
         output::warning(format!("since the earlier trials, {change}"));
     }
+    run.warnings().iter().for_each(output::warning);
     let plan = run.results().plan();
     describe_tools(plan);
     output::message(&format!(

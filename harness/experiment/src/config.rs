@@ -87,4 +87,9 @@ impl Config {
     pub fn document(&self) -> &Document {
         &self.document
     }
+
+    /// The folder at which its paths start.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
 }

@@ -88,6 +88,8 @@ pub(crate) struct Keys {
     _number: Option<OfReport>,
     #[serde(rename = "claim")]
     _claim: Option<OfReport>,
+    #[serde(rename = "finding")]
+    _finding: Option<OfReport>,
 }
 
 /// The report reads this.
@@ -109,6 +111,8 @@ pub(crate) struct Variant {
     /// Shared or swept parameters that it lacks. It runs once, and stands at every value of them.
     #[serde(default)]
     pub without: Vec<String>,
+    /// It runs only the first so many of the config's repetitions.
+    pub repetitions: Option<NonZeroU32>,
 }
 
 pub(crate) fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {

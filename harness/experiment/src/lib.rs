@@ -27,6 +27,7 @@ mod config;
 mod ended;
 mod environment;
 mod error;
+mod fetching;
 mod folder;
 mod frames;
 mod journal;

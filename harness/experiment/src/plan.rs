@@ -71,6 +71,9 @@ pub(crate) struct Configuration {
     /// Their paths, from the config's folder if they are in it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub watched: Vec<PathBuf>,
+    /// A bound on the plan's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repetitions: Option<u32>,
 }
 
 impl Configuration {
@@ -197,6 +200,11 @@ impl Plan {
         let mut parts = Vec::from_iter(self.scale.iter().map(|name| format!("Scale {name}")));
         let ending = if self.repetitions == 1 { "" } else { "s" };
         parts.push(format!("{} repetition{ending}", self.repetitions));
+        let fewer = self.configurations.iter().filter_map(|c| {
+            let count = c.repetitions.filter(|count| *count < self.repetitions)?;
+            Some(format!("{count} of {}", c.variant.as_ref()?))
+        });
+        parts.extend(IndexSet::<_>::from_iter(fewer));
         let stated = parts.len();
         for name in ["budget", "time_limit"] {
             let values = self
@@ -244,8 +252,16 @@ impl Plan {
                 .map(|s| s.techniques[configuration.scorer()].cases.len())
                 .sum(),
         };
-        let once: usize = self.configurations.iter().map(cases).sum();
-        once.saturating_mul(self.repetitions as usize)
+        let trials = |c: &Configuration| self.repetitions_of(c).saturating_mul(cases(c));
+        self.configurations
+            .iter()
+            .map(trials)
+            .fold(0, usize::saturating_add)
+    }
+
+    fn repetitions_of(&self, configuration: &Configuration) -> usize {
+        self.repetitions
+            .min(configuration.repetitions.unwrap_or(u32::MAX)) as usize
     }
 
     pub(crate) fn timeout(&self) -> Option<Duration> {
@@ -273,18 +289,20 @@ impl Plan {
                             (1..=self.repetitions).map(|n| self.seed.for_trial(name, case, n)),
                         )
                     });
-                    trials.extend((1..).zip(&*seeds).map(|(repetition, &seed)| {
-                        let id = checksum(format!("{stem} {repetition} {}", seed.get()))[..16]
-                            .to_owned();
-                        Trial {
-                            id,
-                            case,
-                            repetition,
-                            seed,
-                            subject,
-                            configuration,
-                        }
-                    }));
+                    trials.extend((1..).zip(&seeds[..self.repetitions_of(configuration)]).map(
+                        |(repetition, &seed)| {
+                            let id = checksum(format!("{stem} {repetition} {}", seed.get()))[..16]
+                                .to_owned();
+                            Trial {
+                                id,
+                                case,
+                                repetition,
+                                seed,
+                                subject,
+                                configuration,
+                            }
+                        },
+                    ));
                 }
             }
         }

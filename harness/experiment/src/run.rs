@@ -8,11 +8,11 @@ use std::process::Command;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
-use reprise_subject::Subject;
 use reprise_trial::AnyTechnique;
 
 use crate::command::LOST_TO_NAN;
 use crate::environment::Environment;
+use crate::fetching::fetch_subjects;
 use crate::folder::{self, FORMAT};
 use crate::protocol::Request;
 use crate::{
@@ -28,6 +28,7 @@ pub struct Run<'a> {
     results: Results<'a>,
     pending: Vec<usize>,
     changes: Vec<String>,
+    warnings: Vec<String>,
     _lock: File,
 }
 
@@ -52,14 +53,7 @@ impl<'a> Run<'a> {
         }
         let results = Results::read(plan, folder)?;
         let mut pending = results.pending(retry_failed);
-        let mut subjects: Vec<_> = pending
-            .iter()
-            .filter_map(|&i| results.trials[i].subject)
-            .collect();
-        subjects.dedup_by_key(|subject| subject.reference.clone());
-        for subject in subjects {
-            Subject::load(&subject.reference, &plan.folder)?.class_path()?;
-        }
+        let warnings = fetch_subjects(&results, &mut pending)?;
         if plan.fair_timing {
             pending.shuffle(&mut ChaCha8Rng::seed_from_u64(plan.seed.get()));
         }
@@ -100,6 +94,7 @@ impl<'a> Run<'a> {
             results,
             pending,
             changes,
+            warnings,
             _lock: lock,
         })
     }
@@ -112,6 +107,11 @@ impl<'a> Run<'a> {
     /// How the build, the tools, the machine and the watched files differ from those of the trials already done.
     pub fn changes(&self) -> &[String] {
         &self.changes
+    }
+
+    /// The subjects that could not be fetched, and that the other trials run without.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// Runs the pending trials on this machine, until they end or Ctrl-C is pressed.

@@ -147,6 +147,7 @@ impl Expansion<'_> {
                 swept,
                 inputs,
                 watched,
+                repetitions: variant.repetitions.map(Into::into),
             });
         }
         Ok(())

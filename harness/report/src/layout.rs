@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
-use reprise_document::{Document, Error, Problem};
+use reprise_document::{Document, Error, Problem, unknown};
 use reprise_experiment::{Frames, Plan, Results};
 use reprise_trial::{Better, Row};
 use schemars::JsonSchema;
@@ -12,13 +12,14 @@ use serde_json::Value;
 
 use crate::claim::ClaimSpec;
 use crate::figure::{FigureSpec, Style};
+use crate::finding::FindingSpec;
 use crate::headline::{HeadlineSpec, macro_name};
 use crate::outputs::file_stem;
 use crate::source::Data;
 use crate::table::TableSpec;
 
 /// The keys of a config that describe the report.
-pub const KEYS: [&str; 9] = [
+pub const KEYS: [&str; 10] = [
     "description",
     "paper",
     "better",
@@ -28,6 +29,7 @@ pub const KEYS: [&str; 9] = [
     "figure",
     "number",
     "claim",
+    "finding",
 ];
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -52,6 +54,8 @@ pub(crate) struct Entries {
     pub number: Vec<HeadlineSpec>,
     /// Published figures to hold ours against.
     pub claim: Vec<ClaimSpec>,
+    /// What a paper concludes, with the evidence that decides it.
+    pub finding: Vec<FindingSpec>,
 }
 
 /// The tables, figures, numbers and claims of a config.
@@ -65,7 +69,7 @@ pub struct Layout {
 impl Layout {
     /// Reads the entries, and checks what can be checked without a plan.
     pub fn read(document: &Document) -> Result<Self, Error> {
-        document.expect_lists(&["table", "figure", "number", "claim"])?;
+        document.expect_lists(&["table", "figure", "number", "claim", "finding"])?;
         let mut entries: Entries = document.get(&[])?;
         entries
             .style
@@ -105,6 +109,23 @@ impl Layout {
             file_stem,
             document,
         )?;
+        name_apart(
+            "finding",
+            entries.finding.iter_mut().map(|f| &mut f.name),
+            file_stem,
+            document,
+        )?;
+        let findings = Vec::from_iter(entries.finding.iter().map(|finding| &finding.name));
+        for (i, claim) in entries.claim.iter().enumerate() {
+            if let Some(name) = claim
+                .finding
+                .as_ref()
+                .filter(|name| !findings.contains(name))
+            {
+                let message = unknown("finding", name, findings);
+                return Err(document.error(&["claim", &i.to_string(), "finding"], message));
+            }
+        }
         Ok(Self {
             entries,
             figures,
@@ -134,6 +155,9 @@ impl Layout {
         });
         self.each("claim", &self.entries.claim, &mut errors, |claim| {
             claim.judge(&data)
+        });
+        self.each("finding", &self.entries.finding, &mut errors, |finding| {
+            finding.judge(&data)
         });
         errors.into_iter().next().map_or(Ok(()), Err)
     }

@@ -1,6 +1,7 @@
 //! What tables, figures and claims say of the trials that they do not show.
 
 use crate::filter::Filter;
+use crate::measure::Estimate;
 use crate::source::{Data, Source};
 
 /// A sentence about some trials, with its verbs for one and for several.
@@ -43,6 +44,32 @@ pub(crate) fn pending(data: &Data) -> Option<String> {
     let (pending, total) = (data.pending, data.plan.trial_count());
     let verb = if pending == 1 { "is" } else { "are" };
     (pending > 0).then(|| format!("Incomplete: {pending} of {total} trials {verb} pending."))
+}
+
+/// Why a claim or a finding has no value to go by. `needs` names its outside data.
+pub(crate) fn unmeasured(estimate: &Estimate, needs: Option<&str>, pending: usize) -> String {
+    match (needs, estimate.behind.failed.len()) {
+        _ if pending > 0 => format!("{pending} trials have not run yet."),
+        (_, 1..) => "Its trials failed.".to_owned(),
+        (Some(data), 0) => format!("It needs {data}, which this run was not given."),
+        (None, 0) => "No trial at this scale measures it.".to_owned(),
+    }
+}
+
+/// Why a value does not count, if it rests on fewer repetitions than `wanted`.
+pub(crate) fn too_few_repetitions(
+    estimate: &Estimate,
+    wanted: usize,
+    data: &Data,
+) -> Option<String> {
+    let repetition = data.source(None).ok()?.field("repetition", "").ok()?;
+    let used = estimate
+        .behind
+        .used
+        .iter()
+        .map(|&trial| repetition.of_trial(trial));
+    let count = indexmap::IndexSet::<_>::from_iter(used).len();
+    (count < wanted).then(|| format!("It needs {wanted} repetitions, and this run has {count}."))
 }
 
 /// The scale, the repetitions and the budgets, and whether they are only planned.

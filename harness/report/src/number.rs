@@ -2,7 +2,7 @@
 
 use reprise_frame::Cell;
 
-use crate::measure::ColumnSpec;
+use crate::measure::{ColumnSpec, Estimate};
 
 /// What stands for an unknown value.
 pub(crate) const UNKNOWN: &str = "–";
@@ -92,6 +92,34 @@ impl Format {
             Cell::Float(x) => self.number(x),
             _ => value.to_string(),
         }
+    }
+
+    /// With as many more decimals as it takes to show that two values differ.
+    pub(crate) fn telling_apart(self, a: f64, b: f64) -> Self {
+        let finer = (0..4).map(|more| Self {
+            decimals: self.decimals.map(|count| count + more),
+            ..self
+        });
+        finer
+            .into_iter()
+            .find(|format| format.number(a) != format.number(b))
+            .unwrap_or(self)
+    }
+
+    /// A value from a config, with the digits that it has there.
+    pub(crate) fn exactly(self, x: f64) -> String {
+        if self.percent {
+            format!("{}%", (x * 1e12).round() / 1e10)
+        } else {
+            x.to_string()
+        }
+    }
+
+    /// A value with its interval, if that has any width.
+    pub(crate) fn estimate(self, estimate: &Estimate) -> String {
+        let interval = estimate.interval.filter(|[low, high]| low < high);
+        let interval = interval.map(|ends| format!(" {}", self.interval(ends)));
+        self.cell(&estimate.value.into()) + &interval.unwrap_or_default()
     }
 
     pub(crate) fn interval(self, [low, high]: [f64; 2]) -> String {

@@ -9,6 +9,7 @@ use crate::figure::{Exporter, Palette};
 use crate::headline::{self, Headline};
 use crate::outputs::Outputs;
 use crate::page::{self, PageFigure};
+use crate::scorecard::Section;
 use crate::source::Data;
 use crate::table::Table;
 use crate::{Layout, Scorecard, defaults, details, notes};
@@ -72,13 +73,19 @@ impl Report {
         let claims = layout.each("claim", &entries.claim, &mut self.errors, |claim| {
             claim.judge(data)
         });
-        self.scorecard = Scorecard::of(
-            entries.paper.as_deref().unwrap_or(name),
-            name,
-            &notes::effort(data),
-            claims.concat(),
-        );
-        outputs.write("claims.csv", |file| self.scorecard.write_csv(file))?;
+        let findings = layout.each("finding", &entries.finding, &mut self.errors, |finding| {
+            finding.judge(data)
+        });
+        self.scorecard = Scorecard::of(Section {
+            paper: entries.paper.as_deref().unwrap_or(name).to_owned(),
+            experiment: name.to_owned(),
+            effort: notes::effort(data),
+            findings,
+            claims: claims.concat(),
+        });
+        for name in Scorecard::FILES {
+            outputs.write(name, |file| self.scorecard.write_csv(name, file))?;
+        }
         let macros = headline::macros(name, &self.headlines, self.scorecard.claims());
         let pending = notes::pending(data).map(|note| format!("% {note}\n"));
         outputs.write_bytes("macros.tex", pending.unwrap_or_default() + &macros)
@@ -176,7 +183,7 @@ impl Report {
         Ok(())
     }
 
-    /// Its claims.
+    /// Its findings and claims.
     pub fn scorecard(&self) -> &Scorecard {
         &self.scorecard
     }

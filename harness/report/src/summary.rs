@@ -20,8 +20,12 @@ impl Report {
                 [&verdict.headline, &verdict.evidence].map(|text| one_line(text));
             format!("{headline}\n  {evidence}\n")
         });
+        let findings = self.scorecard.findings().map(|finding| {
+            let [text, why] = [&finding.text, &finding.why].map(|text| one_line(text));
+            format!("{}: {text}\n  {why}\n", finding.verdict.in_words())
+        });
         let tables = self.tables.iter().map(Table::text);
-        Vec::from_iter(tables.chain(headlines).chain(verdicts)).join("\n")
+        Vec::from_iter(tables.chain(headlines).chain(verdicts).chain(findings)).join("\n")
     }
 
     /// A Markdown page, and the files of the results folder that it shows.

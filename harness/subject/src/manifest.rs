@@ -27,6 +27,7 @@ pub(crate) struct Manifest {
     pub cases: Vec<String>,
     #[serde(default)]
     pub data: Vec<String>,
+    pub replaced_by: Option<String>,
     #[serde(default)]
     pub technique: IndexMap<String, Map<String, Value>>,
 }

@@ -1,5 +1,6 @@
 //! The `[origin]` of a manifest.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use reprise_document::Problem;
@@ -75,6 +76,9 @@ pub enum Origin {
         url: String,
         /// The commit's whole hash.
         commit: String,
+        /// Only these files, each with its checksum; all if there are none.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        files: BTreeMap<String, String>,
         /// The Maven coordinates of the jars that it needs.
         #[serde(default)]
         libraries: Vec<String>,
@@ -115,10 +119,18 @@ impl Origin {
                 sha256, libraries, ..
             } => check_sha256("sha256", sha256).and(check_coordinates("libraries", libraries)),
             Self::Git {
-                commit, libraries, ..
+                commit,
+                files,
+                libraries,
+                ..
             } => {
                 let advice = "`commit` must be 40 hexadecimal digits, as `git rev-parse` prints them; a branch or a tag can move";
                 Problem::first([("commit", !is_hexadecimal(commit, 40), advice)])
+                    .and(
+                        files
+                            .values()
+                            .try_for_each(|sha256| check_sha256("files", sha256)),
+                    )
                     .and(check_coordinates("libraries", libraries))
             }
         }

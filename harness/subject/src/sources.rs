@@ -4,27 +4,42 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::client::{downloaded, run};
+use crate::client::{downloaded, run, verify};
 use crate::jars::{add_libraries, build};
 use crate::unpack::{check_out, lay_out, untar};
 use crate::{Error, Origin, cached, checksum_json, debian, maven};
 
-/// The folder in the cache of an origin that is a source tree.
-pub(crate) fn fetch(origin: &Origin) -> Result<Option<PathBuf>, Error> {
-    if matches!(
-        origin,
-        Origin::Jdk {} | Origin::Maven { .. } | Origin::Local { .. }
-    ) {
-        return Ok(None);
-    }
+const SECTION: &str = "sources";
+
+fn name(origin: &Origin) -> String {
     let readable = origin
         .to_string()
         .replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "-");
-    let name = format!(
+    format!(
         "{readable:.100}-{}",
         &checksum_json(serde_json::json!(origin))[..12]
-    );
-    let folder = cached("sources", &name, |tree| {
+    )
+}
+
+/// Whether [`fetch`] would have to download nothing.
+pub(crate) fn is_fetched(origin: &Origin) -> bool {
+    let is_cached = |cache: PathBuf| cache.join(SECTION).join(name(origin)).is_dir();
+    !is_source_tree(origin) || crate::cache_dir().is_ok_and(is_cached)
+}
+
+fn is_source_tree(origin: &Origin) -> bool {
+    !matches!(
+        origin,
+        Origin::Jdk {} | Origin::Maven { .. } | Origin::Local { .. }
+    )
+}
+
+/// The folder in the cache of an origin that is a source tree.
+pub(crate) fn fetch(origin: &Origin) -> Result<Option<PathBuf>, Error> {
+    if !is_source_tree(origin) {
+        return Ok(None);
+    }
+    let folder = cached(SECTION, &name(origin), |tree| {
         let scratch = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
         fill(origin, scratch.path(), tree)
     })?;
@@ -108,9 +123,19 @@ fn fill(origin: &Origin, scratch: &Path, tree: &Path) -> Result<(), Error> {
         Origin::Git {
             url,
             commit,
+            files,
             libraries,
         } => {
-            check_out(url, commit, scratch, tree)?;
+            check_out(
+                url,
+                commit,
+                &Vec::from_iter(files.keys().map(String::as_str)),
+                scratch,
+                tree,
+            )?;
+            files
+                .iter()
+                .try_for_each(|(path, sha256)| verify(&tree.join(path), sha256))?;
             add_libraries(libraries, tree)
         }
         Origin::Jdk {} | Origin::Maven { .. } | Origin::Local { .. } => Ok(()),

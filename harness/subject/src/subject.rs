@@ -80,6 +80,25 @@ impl Subject {
         &self.manifest.origin
     }
 
+    /// The parameter that can name a copy of its files. If there is one, an experiment runs
+    /// without this subject when it has neither that copy nor a way to fetch it.
+    pub fn replaced_by(&self) -> Option<&str> {
+        self.manifest.replaced_by.as_deref()
+    }
+
+    /// Whether a trial may use its files: it is fetched, or no experiment can do without it.
+    pub fn is_at_hand(&self) -> bool {
+        self.replaced_by().is_none() || crate::sources::is_fetched(self.origin())
+    }
+
+    /// Why a trial measured nothing, if the subject is not at hand.
+    pub fn absence(&self) -> String {
+        let (name, parameter) = (self.name(), self.replaced_by().unwrap_or("data"));
+        format!(
+            "the files of `{name}` are not part of Reprise and were not fetched; run again where they can be, or give their folder with --set params.{parameter}=FOLDER"
+        )
+    }
+
     /// The cases that the manifest lists.
     pub fn cases(&self) -> &[String] {
         &self.manifest.cases

@@ -42,8 +42,15 @@ pub(crate) fn lay_out(jar: &Path, scratch: &Path, part: &Path) -> Result<(), Err
     })
 }
 
-/// The repository stays in `scratch`, so `tree` gets only the commit's files.
-pub(crate) fn check_out(url: &str, commit: &str, scratch: &Path, tree: &Path) -> Result<(), Error> {
+/// The repository stays in `scratch`, so `tree` gets only the commit's files: `files`, or all if
+/// there are none.
+pub(crate) fn check_out(
+    url: &str,
+    commit: &str,
+    files: &[&str],
+    scratch: &Path,
+    tree: &Path,
+) -> Result<(), Error> {
     let git = |arguments: &[&str]| {
         let mut git = Command::new("git");
         // A child is outside the terminal's process group, where a prompt would stop it for good.
@@ -56,16 +63,16 @@ pub(crate) fn check_out(url: &str, commit: &str, scratch: &Path, tree: &Path) ->
             .args(arguments))
     };
     git(&["init", "--quiet"])?;
-    git(&["fetch", "--quiet", "--depth=1", "--", url, commit])?;
-    git(&[
-        "-c",
-        "core.autocrlf=false",
-        "checkout",
-        "--quiet",
-        commit,
-        "--",
-    ])
-    .map(drop)
+    git(&["remote", "add", "--", "origin", url])?;
+    // With this filter, only the files that are checked out are downloaded.
+    let filter = if files.is_empty() {
+        "--no-filter"
+    } else {
+        "--filter=blob:none"
+    };
+    git(&["fetch", "--quiet", "--depth=1", filter, "origin", commit])?;
+    let options = ["--literal-pathspecs", "-c", "core.autocrlf=false"];
+    git(&[&options[..], &["checkout", "--quiet", commit, "--"], files].concat()).map(drop)
 }
 
 /// Whatever is added to the tree later, such as `lib/`, would be written through them.

@@ -4,6 +4,7 @@
 use rand::seq::SliceRandom;
 use statrs::distribution::{ContinuousCDF, Normal};
 
+use super::rank::Rank;
 use super::{Chooser, Knowledge, Outcome};
 use crate::Update;
 use crate::pool::Pool;
@@ -134,24 +135,24 @@ impl<'a> Covrel<'a> {
         self.round.reverse();
     }
 
-    /// A test's rank is the sum, over the entities that it runs, of 1 / (1 + executions so far).
+    /// A test's rank is the sum, over the entities that it runs, of their weights.
     fn rank(&mut self, pool: &Pool) {
         let run = self.known.suite.test_count() - pool.len();
         if run > ALWAYS_RANKED && run < self.ranked_at + self.ranked_at / 10 {
             return;
         }
         self.ranked_at = run;
-        let rarity: Vec<_> = self
-            .executions
-            .iter()
-            .map(|times| 1.0 / (1.0 + times))
-            .collect();
-        let spectra = &self.known.suite.spectra;
+        let reading = self.known.options.covrel.rank;
+        let (weights, spectra) = (reading.weights(&self.executions), &self.known.suite.spectra);
         let rank = |test| {
-            spectra
-                .of(test)
+            let counts = spectra.of(test);
+            let sum = counts
                 .iter()
-                .fold(0.0, |sum, count| sum + rarity[count.entity as usize])
+                .fold(0.0, |sum, count| sum + weights[count.entity as usize]);
+            match reading {
+                Rank::MeanInverse => sum / counts.len().max(1) as f64,
+                _ => sum,
+            }
         };
         for Partition { ranking, .. } in &mut self.partitions {
             ranking.retain(|&test| pool.has(test));

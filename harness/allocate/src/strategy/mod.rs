@@ -6,6 +6,7 @@ mod additional;
 mod covrel;
 mod fixed;
 mod operational;
+pub(crate) mod rank;
 
 pub(crate) use self::fixed::Fixed;
 use crate::pool::Pool;

@@ -2,6 +2,7 @@
 
 mod conversation;
 mod estimation;
+mod fast;
 mod outside;
 mod params;
 mod shelf;
@@ -14,7 +15,7 @@ use reprise_trial::{
 };
 use serde_json::{Value, json};
 
-use self::params::Params;
+use self::params::{Checkpoints, Params};
 use self::shelf::{Shelf, Tables};
 use crate::live::check_share;
 use crate::simulation::Replay;
@@ -53,17 +54,17 @@ impl Technique for AllocateTechnique {
         Metric::new("apfd", "The average share of faults detected").higher(),
         Metric::new(
             "reliability_10",
-            "After 10% of the tests that operational testing needs",
+            "After 10% of the tests that operational testing needs, unless `checkpoints` says otherwise",
         )
         .higher(),
         Metric::new(
             "reliability_50",
-            "After 50% of the tests that operational testing needs",
+            "After 50% of the tests that operational testing needs, unless `checkpoints` says otherwise",
         )
         .higher(),
         Metric::new(
             "reliability_90",
-            "After 90% of the tests that operational testing needs",
+            "After 90% of the tests that operational testing needs, unless `checkpoints` says otherwise",
         )
         .higher(),
         Metric::new(
@@ -205,13 +206,22 @@ fn trial(
     let stopped = run
         .until(|run| run.growth.is_over() && (!is_greedy || run.tests_to_full_coverage.is_some()));
 
-    let operational = Options {
-        strategy: Strategy::Operational,
-        budget: None,
-        ..options.clone()
+    let needed_by = |strategy| -> Result<_> {
+        let options = Options {
+            strategy,
+            budget: None,
+            ..options.clone()
+        };
+        let mut reference = Replay::start(suite, faults, &profile, &options)?;
+        reference.until(|run| run.growth.tests_to_max.is_some());
+        Ok(reference.growth.tests_to_max)
     };
-    let mut reference = Replay::start(suite, faults, &profile, &operational)?;
-    reference.until(|run| run.growth.tests_to_max.is_some());
+    let counted = match params.checkpoints {
+        Checkpoints::Operational => needed_by(Strategy::Operational)?,
+        Checkpoints::Covrel => needed_by(Strategy::Covrel)?,
+        Checkpoints::Fewer => needed_by(Strategy::Operational)?.min(needed_by(Strategy::Covrel)?),
+        Checkpoints::Own => run.growth.tests_to_max,
+    };
 
     let (growth, mut outcome) = (&run.growth, Outcome::default());
     let after = |percent: usize, tests: usize| growth.after((tests * percent).div_ceil(100));
@@ -220,13 +230,7 @@ fn trial(
         .metric("area", growth.area())
         .metric("apfd", growth.apfd());
     for (name, percent) in CHECKPOINTS {
-        outcome.metric(
-            name,
-            reference
-                .growth
-                .tests_to_max
-                .map(|tests| after(percent, tests)),
-        );
+        outcome.metric(name, counted.map(|tests| after(percent, tests)));
     }
     if let Some(tests) = run.tests_to_full_coverage.filter(|_| is_greedy) {
         outcome.metric("tests_to_full_coverage", tests);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::strategy::rank::Rank;
 use crate::{Covrel, Criterion, LiveOptions, Options, Strategy, Update};
 
 /// Which faults of the table count.
@@ -15,6 +16,27 @@ pub enum Matrix {
     All,
     /// Those that fewer than half of the tests reveal.
     Hard,
+}
+
+/// Whose tests to maximum reliability a checkpoint is a share of. The slides do not say.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Checkpoints {
+    /// Those of operational testing.
+    #[default]
+    Operational,
+    /// Those of covrel.
+    Covrel,
+    /// Those of whichever of the two needs fewer.
+    Fewer,
+    /// Those of the strategy itself.
+    Own,
+}
+
+impl Checkpoints {
+    fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// The parameters of `allocate` in a config.
@@ -43,6 +65,12 @@ pub struct Params {
     pub first_share: f64,
     /// covrel: the reading of the update.
     pub update: Update,
+    /// covrel: the reading of the ranking.
+    #[serde(skip_serializing_if = "Rank::is_default")]
+    pub rank: Rank,
+    /// Whose tests `reliability_10`, `reliability_50` and `reliability_90` count.
+    #[serde(skip_serializing_if = "Checkpoints::is_default")]
+    pub checkpoints: Checkpoints,
     /// Simulates live mode, in which no fault is fixed, and scores its estimate.
     pub live: bool,
     /// Live: the share of the tests that are drawn by the profile.
@@ -68,6 +96,7 @@ impl Default for Params {
             confidence,
             first_share,
             update,
+            rank,
         } = covrel;
         Self {
             strategy,
@@ -81,6 +110,8 @@ impl Default for Params {
             confidence,
             first_share,
             update,
+            rank,
+            checkpoints: Checkpoints::default(),
             live: false,
             sample_share: LiveOptions::default().sample_share,
             suite: None,
@@ -100,6 +131,7 @@ impl Params {
             confidence,
             first_share,
             update,
+            rank,
             ..
         } = *self;
         Options {
@@ -113,6 +145,7 @@ impl Params {
                 confidence,
                 first_share,
                 update,
+                rank,
             },
         }
     }

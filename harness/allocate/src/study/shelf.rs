@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use reprise_subject::Subject;
 use reprise_trial::{Context, Result};
 
+use super::fast;
 use super::params::{Matrix, Params};
 use crate::suite::Folder;
 use crate::{Criterion, Faults, Suite};
@@ -28,7 +30,8 @@ impl Tables {
 
 #[derive(Default)]
 pub(super) struct Shelf {
-    subjects: HashMap<String, PathBuf>,
+    /// By subject and case; none if the subject lacks it.
+    own: HashMap<(String, String), Option<PathBuf>>,
     last: Option<(PathBuf, Option<Criterion>, Option<Tables>)>,
 }
 
@@ -40,10 +43,7 @@ impl Shelf {
         context: &Context,
     ) -> Result<Result<&Tables, String>> {
         let Some(folder) = self.folder(params, context)? else {
-            let subject = context.subject()?.name();
-            return Ok(Err(format!(
-                "the suites of `{subject}` are not part of Reprise; give their folder with --set params.data=FOLDER"
-            )));
+            return Ok(Err(context.subject()?.absence()));
         };
         if !self
             .last
@@ -67,25 +67,33 @@ impl Shelf {
             return Ok(Some(context.folder().join(suite)));
         }
         let (subject, case) = (context.subject()?, context.case()?);
-        if !self.subjects.contains_key(subject.name()) {
-            self.subjects
-                .insert(subject.name().to_owned(), context.setup(|| subject.path())?);
+        let copy = params
+            .data
+            .as_ref()
+            .map(|data| context.folder().join(data).join(case));
+        if copy.is_some() && subject.replaced_by().is_some() {
+            return Ok(copy);
         }
-        let home = &self.subjects[subject.name()];
-        let own = if subject.cases().is_empty() {
-            home.clone()
-        } else {
-            home.join(case)
-        };
-        Ok(if own.exists() {
-            Some(own)
-        } else {
-            params
-                .data
-                .as_ref()
-                .map(|data| context.folder().join(data).join(case))
-        })
+        let key = (subject.name().to_owned(), case.to_owned());
+        if !self.own.contains_key(&key) {
+            self.own
+                .insert(key.clone(), context.setup(|| own_folder(subject, case))?);
+        }
+        Ok(self.own[&key].clone().or(copy))
     }
+}
+
+fn own_folder(subject: &Subject, case: &str) -> Result<Option<PathBuf>> {
+    if !subject.is_at_hand() {
+        return Ok(None);
+    }
+    let home = subject.path()?;
+    let plain = if subject.cases().is_empty() {
+        home.clone()
+    } else {
+        home.join(case)
+    };
+    Ok(fast::converted(subject, &home, case)?.or(plain.exists().then_some(plain)))
 }
 
 fn read(folder: &Path, criterion: Option<Criterion>) -> Result<Option<Tables>> {

@@ -19,10 +19,10 @@ use crate::{Exit, execution, output, techniques};
 pub struct Args {
     /// Config files, or bundled names [default: each bundled config that names a paper]
     configs: Vec<PathBuf>,
-    /// quick, standard or paper
+    /// quick, standard, full or paper
     #[arg(long, value_name = "NAME", default_value = "standard")]
     scale: String,
-    /// The folder of the data that Reprise may not bundle; claims that need it say so without it
+    /// A folder with the data that Reprise may not bundle, in place of fetching it
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Each experiment has a results folder in this one; using it again resumes
@@ -66,10 +66,17 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         .unwrap_or_else(|| args.out.join("scorecard"));
     let (mut scorecard, mut worst) = (Scorecard::default(), Exit::Done);
     for (reference, config) in references.iter().zip(&configs) {
+        if let Some(name) = lacking(config) {
+            output::warning(format!(
+                "{} is left out, since --data has no {name}",
+                reference.display()
+            ));
+            continue;
+        }
         // One experiment that cannot start does not keep the others from running.
         let exit = reproduce(config, &args, &results, &mut scorecard).unwrap_or_else(|error| {
             output::message(&format!(
-                "error: {}: {error:#}; its claims are not in the scorecard",
+                "error: {}: {error:#}; its findings are not in the scorecard",
                 reference.display()
             ));
             Exit::BadInput
@@ -80,9 +87,9 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         }
         worst = worst.max(exit);
     }
-    write_atomically(&results.join("claims.csv"), |file| {
-        scorecard.write_csv(file)
-    })?;
+    for name in Scorecard::FILES {
+        write_atomically(&results.join(name), |file| scorecard.write_csv(name, file))?;
+    }
     write_atomically(&results.join("README.md"), |file| {
         file.write_all(scorecard.markdown().as_bytes())
     })?;
@@ -112,6 +119,19 @@ fn load(reference: &Path, args: &Args) -> anyhow::Result<Config> {
         }
     }
     Ok(Config::load(reference, &overrides)?)
+}
+
+/// The outside data that a config names as a file of its own, and that is not there.
+fn lacking(config: &Config) -> Option<&String> {
+    let mut named = config.outside_data();
+    let (_, name) = named.find(|(parameter, name)| {
+        let path = config
+            .document()
+            .value(&["params", parameter])
+            .and_then(|path| path.as_str());
+        path == Some(name.as_str()) && !config.folder().join(name).exists()
+    })?;
+    Some(name)
 }
 
 fn reproduce(

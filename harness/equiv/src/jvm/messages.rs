@@ -41,7 +41,10 @@ pub(super) enum Request<'a> {
     Ignore {
         observers: &'a [String],
     },
-    Target { program: &'a Program, has_receiver: bool },
+    Target {
+        program: &'a Program,
+        has_receiver: bool,
+    },
     /// How each step of some set-up code fares.
     Draft {
         drafts: &'a [&'a Program],
@@ -89,9 +92,15 @@ pub(super) enum Request<'a> {
         scenarios: &'a [ScenarioId],
         graded: bool,
     },
-    FieldDistances { programs: &'a [Program], scenarios: &'a [ScenarioId] },
+    FieldDistances {
+        programs: &'a [Program],
+        scenarios: &'a [ScenarioId],
+    },
     /// The distance over fields, in scenarios that are not kept.
-    Separations { program: &'a Program, scenarios: Vec<Plan<'a>> },
+    Separations {
+        program: &'a Program,
+        scenarios: Vec<Plan<'a>>,
+    },
     /// A round of fuzzing, in scenarios that are not kept.
     Explore {
         scenarios: Vec<Plan<'a>>,

@@ -134,7 +134,10 @@ impl Jvm {
     }
 
     pub fn set_target(&self, program: &Program, has_receiver: bool) -> Result<()> {
-        self.tell(&Request::Target { program, has_receiver })
+        self.tell(&Request::Target {
+            program,
+            has_receiver,
+        })
     }
 
     pub fn ignore_observers(&self, observers: &[String]) -> Result<()> {
@@ -222,12 +225,26 @@ impl Jvm {
         })
     }
 
-    pub fn field_distances(&self, programs: &[Program], scenarios: &[ScenarioId]) -> Result<Vec<u64>> {
-        self.ask(&Request::FieldDistances { programs, scenarios })
+    pub fn field_distances(
+        &self,
+        programs: &[Program],
+        scenarios: &[ScenarioId],
+    ) -> Result<Vec<u64>> {
+        self.ask(&Request::FieldDistances {
+            programs,
+            scenarios,
+        })
     }
 
-    pub fn separations(&self, program: &Program, scenarios: &[Scenario]) -> Result<Vec<Option<u64>>> {
-        self.ask(&Request::Separations { program, scenarios: self.plans(scenarios) })
+    pub fn separations(
+        &self,
+        program: &Program,
+        scenarios: &[Scenario],
+    ) -> Result<Vec<Option<u64>>> {
+        self.ask(&Request::Separations {
+            program,
+            scenarios: self.plans(scenarios),
+        })
     }
 
     pub fn distance(

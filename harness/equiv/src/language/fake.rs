@@ -7,8 +7,8 @@ use std::rc::Rc;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    Bits, Breeder, CALL, Comparison, Distance, Executor, Key, Language, Observation, Printer, ScenarioId,
-    Signature, Tier, Traits, TypeId, Vocabulary, Word, Words,
+    Bits, Breeder, CALL, Comparison, Distance, Executor, Key, Language, Observation, Printer,
+    ScenarioId, Signature, Tier, Traits, TypeId, Vocabulary, Word, Words,
 };
 use crate::error::Result;
 use crate::program::{LiteralId, OpId, Operand, Program};
@@ -332,7 +332,12 @@ impl Executor for Counter {
 impl Breeder for Counter {
     fn draw(&self) -> Option<Scenario> {
         let (setup, roots) = (Program::new(1), vec![Operand::at(0)]);
-        Some(Scenario { setup, roots, parts: Vec::new(), afterwards: Program::new(2) })
+        Some(Scenario {
+            setup,
+            roots,
+            parts: Vec::new(),
+            afterwards: Program::new(2),
+        })
     }
 
     fn mutate(&self, scenario: &Scenario) -> Scenario {
@@ -351,8 +356,12 @@ impl Breeder for Counter {
     }
 
     fn separations(&self, program: &Program, scenarios: &[Scenario]) -> Result<Vec<Option<u64>>> {
-        let counts = scenarios.iter().map(|scenario| self.run(&scenario.setup, 0).0);
-        Ok(counts.map(|count| Some((self.run(program, count) != self.goal(count)).into())).collect())
+        let counts = scenarios
+            .iter()
+            .map(|scenario| self.run(&scenario.setup, 0).0);
+        Ok(counts
+            .map(|count| Some((self.run(program, count) != self.goal(count)).into()))
+            .collect())
     }
 
     fn adopt(&self, scenario: Scenario) -> Result<Option<ScenarioId>> {

@@ -224,7 +224,12 @@ impl<'a> Refuter<'a> {
 
     /// A variation of a scenario, with no clue from a traced run.
     pub fn mutate_blindly(&mut self, scenario: &Scenario) -> Scenario {
-        let mut mutator = Mutator { lab: self.lab, generator: &mut self.generator, dictionary: &self.dictionary, rng: &mut self.rng };
+        let mut mutator = Mutator {
+            lab: self.lab,
+            generator: &mut self.generator,
+            dictionary: &self.dictionary,
+            rng: &mut self.rng,
+        };
         mutator.mutate(scenario, &[])
     }
 

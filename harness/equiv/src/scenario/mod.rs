@@ -70,16 +70,25 @@ impl Scenario {
     /// A bare scenario with the first `count` roots of this one, and the others of `other`.
     pub fn crossed(&self, other: &Self, count: usize, tables: &Tables) -> Self {
         let (mut setup, first) = (self.setup.clone(), self.setup.slots());
-        let shifted = |operand: &Operand| operand.slot().map_or(*operand, |slot| Operand::at(first + slot));
+        let shifted = |operand: &Operand| {
+            operand
+                .slot()
+                .map_or(*operand, |slot| Operand::at(first + slot))
+        };
         for step in &other.setup.steps {
             setup.push(step.op, step.operands.iter().map(shifted));
         }
         let own = self.roots[..count].iter().copied();
-        let roots: Vec<_> = own.chain(other.roots[count..].iter().map(shifted)).collect();
+        let roots: Vec<_> = own
+            .chain(other.roots[count..].iter().map(shifted))
+            .collect();
         let (setup, moved) = corpus::connected(tables, &setup, &roots);
         Self {
             setup,
-            roots: roots.iter().filter_map(|root| follow(*root, &moved)).collect(),
+            roots: roots
+                .iter()
+                .filter_map(|root| follow(*root, &moved))
+                .collect(),
             ..self.bare()
         }
     }

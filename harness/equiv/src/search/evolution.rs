@@ -29,7 +29,10 @@ pub(super) trait Species {
 }
 
 /// An individual of fitness zero, unless the task ends first. A stagnant population is replaced.
-pub(super) fn evolve<S: Species>(species: &mut S, task: &mut Task) -> Result<Option<S::Individual>> {
+pub(super) fn evolve<S: Species>(
+    species: &mut S,
+    task: &mut Task,
+) -> Result<Option<S::Individual>> {
     let (mut offspring, mut best, mut stagnant) = (Vec::new(), u64::MAX, PATIENCE);
     while task.should_stop().is_none() {
         if stagnant == PATIENCE {

@@ -19,7 +19,11 @@ impl<'a> Genetic<'a> {
     }
 }
 
-fn distances(language: Language, programs: &[Program], scenarios: &[ScenarioId]) -> Result<Vec<u64>> {
+fn distances(
+    language: Language,
+    programs: &[Program],
+    scenarios: &[ScenarioId],
+) -> Result<Vec<u64>> {
     let parts = language.executor.distance(programs, scenarios, true)?;
     Ok(parts.iter().map(|part| part.states + part.values).collect())
 }
@@ -30,7 +34,8 @@ impl Synthesis for Genetic<'_> {
             if task.judge.consider(&candidate, 0)? == Ruling::Accepted
                 && let Some(found) = task.judge.results.found().last()
             {
-                self.0.withdraw(&found.program, |op| task.vocabulary.is_call(op));
+                self.0
+                    .withdraw(&found.program, |op| task.vocabulary.is_call(op));
             }
         }
         Ok(task.should_stop().unwrap_or(Stopped::Budget))

@@ -106,10 +106,18 @@ impl<'a> Judge<'a> {
             return Ok(Ruling::Wrong);
         }
         let passed = [&self.screen[..], &evidence].concat();
-        let program = minimise(vocabulary, &passed, candidate.clone(), |programs, scenarios| {
-            let comparisons = self.language.executor.compare(programs, scenarios)?;
-            Ok(comparisons.iter().map(|one| one.differs.is_none()).collect())
-        })?;
+        let program = minimise(
+            vocabulary,
+            &passed,
+            candidate.clone(),
+            |programs, scenarios| {
+                let comparisons = self.language.executor.compare(programs, scenarios)?;
+                Ok(comparisons
+                    .iter()
+                    .map(|one| one.differs.is_none())
+                    .collect())
+            },
+        )?;
         self.note_agreement(&program, &passed.into());
         if self.results.has_like(&program, effects)
             || program != *candidate && self.rejected.contains(&program)
@@ -129,13 +137,23 @@ impl<'a> Judge<'a> {
     }
 
     /// Takes a search's own counterexample to such a candidate, and adds it to the scenarios.
-    pub(super) fn discard(&mut self, candidate: &Program, scenario: ScenarioId, started: Instant) -> Result<()> {
+    pub(super) fn discard(
+        &mut self,
+        candidate: &Program,
+        scenario: ScenarioId,
+        started: Instant,
+    ) -> Result<()> {
         self.note_agreement(candidate, &self.scenarios.clone().into());
         self.scenarios.push(scenario);
         self.record(candidate, scenario, started)
     }
 
-    fn record(&mut self, candidate: &Program, scenario: ScenarioId, started: Instant) -> Result<()> {
+    fn record(
+        &mut self,
+        candidate: &Program,
+        scenario: ScenarioId,
+        started: Instant,
+    ) -> Result<()> {
         let printer = self.language.printer;
         self.counterexamples.push(Counterexample::new(
             printer.body(candidate),

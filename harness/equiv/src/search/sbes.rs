@@ -38,7 +38,11 @@ impl<'a> Sbes<'a> {
     }
 }
 
-fn distances(language: Language, programs: &[Program], scenarios: &[ScenarioId]) -> Result<Vec<u64>> {
+fn distances(
+    language: Language,
+    programs: &[Program],
+    scenarios: &[ScenarioId],
+) -> Result<Vec<u64>> {
     language.breeder.distances(programs, scenarios)
 }
 
@@ -47,10 +51,21 @@ impl Synthesis for Sbes<'_> {
         let language = task.language;
         for _ in 0..MOST_ROUNDS {
             task.budget.renew();
-            let Some(found) = evolve(&mut self.0, task)? else { break };
-            let candidate = minimise(task.vocabulary, &task.judge.scenarios, found, |programs, scenarios| {
-                Ok(Vec::from_iter(distances(language, programs, scenarios)?.iter().map(|gap| *gap == 0)))
-            })?;
+            let Some(found) = evolve(&mut self.0, task)? else {
+                break;
+            };
+            let candidate = minimise(
+                task.vocabulary,
+                &task.judge.scenarios,
+                found,
+                |programs, scenarios| {
+                    Ok(Vec::from_iter(
+                        distances(language, programs, scenarios)?
+                            .iter()
+                            .map(|gap| *gap == 0),
+                    ))
+                },
+            )?;
 
             task.budget.renew();
             let started = Instant::now();
@@ -61,8 +76,12 @@ impl Synthesis for Sbes<'_> {
             } else if task.budget.clock.should_stop().is_none() {
                 task.judge.accept(&candidate);
                 // A sequence that only reads fields would otherwise be found for ever.
-                let has_call = candidate.steps.iter().any(|step| task.vocabulary.is_call(step.op));
-                self.0.withdraw(&candidate, |op| !has_call || task.vocabulary.is_call(op));
+                let has_call = candidate
+                    .steps
+                    .iter()
+                    .any(|step| task.vocabulary.is_call(step.op));
+                self.0
+                    .withdraw(&candidate, |op| !has_call || task.vocabulary.is_call(op));
                 if candidate.steps.is_empty() {
                     return Ok(Stopped::Complete);
                 }
@@ -80,7 +99,15 @@ impl Sbes<'_> {
     fn refute(&mut self, candidate: &Program, task: &mut Task) -> Result<Option<Scenario>> {
         let (breeder, rng) = (task.language.breeder, ChaCha8Rng::from_rng(self.0.rng()));
         match breeder.draw().filter(|_| task.options.counterexamples) {
-            Some(spare) => evolve(&mut Counterexamples { candidate, breeder, spare, rng }, task),
+            Some(spare) => evolve(
+                &mut Counterexamples {
+                    candidate,
+                    breeder,
+                    spare,
+                    rng,
+                },
+                task,
+            ),
             None => Ok(None),
         }
     }
@@ -106,7 +133,11 @@ impl Species for Counterexamples<'_> {
     }
 
     fn cross(&mut self, mother: &Scenario, father: &Scenario) -> Scenario {
-        self.breeder.cross(mother, father, self.rng.random_range(0..=mother.roots.len()))
+        self.breeder.cross(
+            mother,
+            father,
+            self.rng.random_range(0..=mother.roots.len()),
+        )
     }
 
     fn mutate(&mut self, scenario: Scenario) -> Scenario {
@@ -119,7 +150,11 @@ impl Species for Counterexamples<'_> {
 
     /// A scenario that reaches the comparison is nearer than one in which the target throws.
     fn fitness(&mut self, task: &mut Task, all: &[Scenario]) -> Result<Vec<u64>> {
-        let gaps = task.evaluate_scenarios(all.len(), || self.breeder.separations(self.candidate, all))?;
-        Ok(gaps.iter().map(|gap| gap.map_or(2, |gap| u64::from(gap == 0))).collect())
+        let gaps =
+            task.evaluate_scenarios(all.len(), || self.breeder.separations(self.candidate, all))?;
+        Ok(gaps
+            .iter()
+            .map(|gap| gap.map_or(2, |gap| u64::from(gap == 0)))
+            .collect())
     }
 }

@@ -38,11 +38,15 @@ impl Species for Sequences<'_> {
 
     fn fitness(&mut self, task: &mut Task, programs: &[Program]) -> Result<Vec<u64>> {
         let language = task.language;
-        let distances = task.evaluate(programs.len(), |scenarios| (self.distances)(language, programs, scenarios))?;
+        let distances = task.evaluate(programs.len(), |scenarios| {
+            (self.distances)(language, programs, scenarios)
+        })?;
         self.withdrawn.extend(task.executor.take_unruly());
         let fitness = |(distance, program): (u64, &Program)| {
             let returns_well = !task.signature().returns
-                || self.vocabulary.can_return(self.type_of(program.result, program));
+                || self
+                    .vocabulary
+                    .can_return(self.type_of(program.result, program));
             distance + u64::from(!returns_well)
         };
         Ok(distances.into_iter().zip(programs).map(fitness).collect())
@@ -93,7 +97,6 @@ impl Species for Sequences<'_> {
         }
         program
     }
-
 }
 
 impl<'a> Sequences<'a> {

@@ -79,7 +79,11 @@ impl<'a> Task<'a> {
     }
 
     /// Runs a request in so many new scenarios, and counts it against the budget.
-    pub(super) fn evaluate_scenarios<T>(&mut self, count: usize, request: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub(super) fn evaluate_scenarios<T>(
+        &mut self,
+        count: usize,
+        request: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         let before = self.executor.work();
         let answer = request()?;
         self.budget.work += self.executor.work() - before + SCENARIO_COST * count as u64;

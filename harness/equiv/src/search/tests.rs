@@ -184,10 +184,22 @@ fn the_genetic_search_is_sound_uses_each_method_once_and_keeps_to_its_budget() {
 #[test]
 fn the_papers_search_refutes_by_a_second_search_and_has_a_budget_for_each_phase() {
     let run = |seed, counterexamples| {
-        let (counter, options) = (Counter::new("get"), Options { counterexamples, ..options(100) });
+        let (counter, options) = (
+            Counter::new("get"),
+            Options {
+                counterexamples,
+                ..options(100)
+            },
+        );
         let mut task = Task::new(counter.language(), &options, Clock::unlimited());
-        Sbes::new(&mut task, ChaCha8Rng::seed_from_u64(seed)).run(&mut task).unwrap();
-        let refuted = task.judge.counterexamples.iter().map(|one| one.java.clone());
+        Sbes::new(&mut task, ChaCha8Rng::seed_from_u64(seed))
+            .run(&mut task)
+            .unwrap();
+        let refuted = task
+            .judge
+            .counterexamples
+            .iter()
+            .map(|one| one.java.clone());
         assert_eq!(task.judge.scenarios.len(), 2 + refuted.len());
         // The last phase has spent a whole budget, and no more.
         assert!((100_000..110_000).contains(&task.budget.work));

@@ -5,6 +5,7 @@ mod baselines;
 mod could_pass;
 mod grouping;
 mod inject;
+mod loghub;
 mod params;
 mod score;
 mod task;
@@ -146,7 +147,7 @@ impl Technique for ExplainTechnique {
         let folder = scratch.join("passing");
         std::fs::create_dir(&folder)?;
         let Some((task, _)) = prepare(params, context, scratch)? else {
-            return Err(missing(context)?.into());
+            return Err(context.subject()?.absence().into());
         };
         let log = match task {
             Task::Group { log } => log,
@@ -188,18 +189,12 @@ impl Technique for ExplainTechnique {
     }
 }
 
-fn missing(context: &Context) -> Result<String> {
-    Ok(format!(
-        "the logs of `{}` are not part of Reprise; give their folder with --set params.data=FOLDER",
-        context.subject()?.name()
-    ))
-}
-
 fn unmeasured(context: &Context) -> Result<Outcome> {
     let mut outcome = Outcome::default();
-    outcome
-        .warnings
-        .push(format!("nothing was measured, since {}", missing(context)?));
+    outcome.warnings.push(format!(
+        "nothing was measured, since {}",
+        context.subject()?.absence()
+    ));
     Ok(outcome)
 }
 

@@ -130,6 +130,8 @@ impl Params {
 pub(super) struct Settings {
     /// Whether a case is a log whose templates are scored.
     pub templates: bool,
+    /// Whether those logs are laid out as in Loghub's repository.
+    pub loghub: bool,
     pub failures: BTreeMap<String, Labels>,
 }
 

@@ -9,7 +9,7 @@ use reprise_trial::{Context, Result, Technique};
 
 use super::params::{Params, Settings};
 use super::score::Truth;
-use super::{ExplainTechnique, inject};
+use super::{ExplainTechnique, inject, loghub};
 use crate::model::logs_in;
 
 /// What a trial works on.
@@ -55,11 +55,20 @@ pub(super) fn prepare(
     let mut settings: Settings = subject.settings(ExplainTechnique::NAME)?;
     if settings.templates {
         let name = format!("{case}.log");
-        let own = Some(subject.path()?.join(&name)).filter(|own| own.exists());
-        let log = own.or(params
+        let copy = params
             .data
             .as_ref()
-            .map(|data| context.folder().join(data).join(&name)));
+            .map(|data| context.folder().join(data).join(&name));
+        let is_replaced = copy.is_some() && subject.replaced_by().is_some();
+        let own = match subject.is_at_hand() && !is_replaced {
+            true if settings.loghub => Some(loghub::converted(subject, &subject.path()?, case)?),
+            true => Some(subject.path()?),
+            false => None,
+        };
+        let log = own
+            .map(|folder| folder.join(&name))
+            .filter(|own| own.exists())
+            .or(copy);
         return Ok(log.map(|log| (Task::Group { log }, Truth::Unknown)));
     }
     let (own, others): (Vec<_>, Vec<_>) = logs(subject)?

@@ -1,19 +1,19 @@
 //! A paper's claims beside our values, with verdicts computed from rules.
 
 mod rule;
-mod scorecard;
 
 use reprise_document::Problem;
 use reprise_frame::Cell;
+use reprise_trial::Better;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::rule::Rule;
-pub use self::scorecard::Scorecard;
 use crate::filter::Filter;
 use crate::measure::{ColumnSpec, Estimate, Estimates, Scope, is_key};
 use crate::names::Names;
+use crate::notes::{too_few_repetitions, unmeasured};
 use crate::number::Format;
 use crate::source::Data;
 
@@ -25,6 +25,8 @@ pub(crate) struct ClaimSpec {
     /// A short name.
     #[serde(default)]
     pub name: String,
+    /// The name of the finding that it stands beneath.
+    pub finding: Option<String>,
     /// What is claimed.
     text: Option<String>,
     /// Where the paper says it.
@@ -46,11 +48,16 @@ pub(crate) struct ClaimSpec {
     ours: Option<ColumnSpec>,
     /// When the measured value agrees.
     rule: Option<Rule>,
+    /// A value that misses the rule on this side is `better`, and not `differs`.
+    better: Option<Better>,
     /// What the measurement was made on.
     basis: Option<Basis>,
     /// How our set-up differs from the paper's.
     #[serde(default)]
     differences: String,
+    /// There is no verdict on fewer repetitions than this.
+    #[serde(default)]
+    repetitions: usize,
     /// The outside data without which nothing is measured.
     needs: Option<String>,
     /// In place of a rule: why there can be no verdict. A measured value is then only context.
@@ -71,6 +78,8 @@ pub(crate) enum Basis {
     Substitute,
     /// The paper's own rows.
     Recomputed,
+    /// A size, a time or an unlike set-up. It needs no rule, and is not compared.
+    Context,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -80,6 +89,9 @@ pub(crate) enum Verdict {
     Replicated,
     Differs,
     NotReproducible,
+    Better,
+    Recomputed,
+    Context,
 }
 
 /// A row of the scorecard.
@@ -87,6 +99,7 @@ pub(crate) enum Verdict {
 pub(crate) struct Claim {
     /// The name in the config, and the keys of `by`.
     pub id: String,
+    pub finding: Option<String>,
     pub text: String,
     /// The values of `by`.
     pub keys: String,
@@ -117,13 +130,13 @@ fn leaves<'a>(value: &'a Value, path: Vec<&'a str>) -> Vec<(Vec<&'a str>, &'a Va
 impl ClaimSpec {
     pub(crate) fn judge(&self, data: &Data) -> Result<Vec<Claim>, Problem> {
         let published = leaves(&self.published, Vec::new());
-        let is_judged = self.not_reproducible.is_none();
+        let is_judged = self.not_reproducible.is_none() && self.basis != Some(Basis::Context);
         let needs_number = self.rule.as_ref().is_some_and(Rule::needs_published);
         Problem::first([
             (
                 "rule",
                 is_judged != self.rule.is_some(),
-                "a claim needs either a `rule` or the reason why it is `not_reproducible`",
+                "a claim needs either a `rule` or the reason why it is `not_reproducible`; with basis = \"context\" it has no rule",
             ),
             (
                 "rule",
@@ -196,7 +209,7 @@ impl ClaimSpec {
                 &keys,
                 published.into(),
                 [find(&measured), find(&ours)],
-                data.pending,
+                data,
             )
         };
         Ok(published.into_iter().map(row).collect())
@@ -207,23 +220,36 @@ impl ClaimSpec {
         keys: &[&str],
         published: Cell,
         [measured, ours]: [Estimate; 2],
-        pending: usize,
+        data: &Data,
     ) -> Claim {
-        let unmeasured = match (&self.needs, measured.behind.failed.len()) {
-            _ if pending > 0 => format!("{pending} trials have not run yet."),
-            (_, 1..) => "Its trials failed.".to_owned(),
-            (Some(data), 0) => format!("It needs {data}, which this run was not given."),
-            (None, 0) => "No trial at this scale measures it.".to_owned(),
+        let lack = match measured.value.filter(|_| data.pending == 0) {
+            Some(_) => too_few_repetitions(&measured, self.repetitions, data),
+            None => Some(unmeasured(&measured, self.needs.as_deref(), data.pending)),
         };
-        let (verdict, reason) = match (&self.rule, measured.value.filter(|_| pending == 0)) {
-            (None, _) => (Verdict::NotReproducible, self.not_reproducible.clone()),
-            (_, None) => (Verdict::NotReproducible, Some(unmeasured)),
-            (Some(rule), Some(value)) if !rule.holds(value, published.number()) => {
-                (Verdict::Differs, None)
+        let value = measured.value.filter(|_| lack.is_none());
+        let is_better = |value: f64| match (self.better, published.number()) {
+            (Some(Better::Higher), Some(theirs)) => value > theirs,
+            (Some(Better::Lower), Some(theirs)) => value < theirs,
+            _ => false,
+        };
+        let verdict = match (&self.rule, value, self.basis) {
+            (.., Some(Basis::Context)) => Verdict::Context,
+            (None, ..) | (_, None, _) => Verdict::NotReproducible,
+            (Some(rule), Some(value), _) if !rule.holds(value, published.number()) => {
+                if is_better(value) {
+                    Verdict::Better
+                } else {
+                    Verdict::Differs
+                }
             }
-            _ if self.basis == Some(Basis::Substitute) => (Verdict::Replicated, None),
-            _ => (Verdict::Reproduced, None),
+            (.., Some(Basis::Substitute)) => Verdict::Replicated,
+            (.., Some(Basis::Recomputed)) => Verdict::Recomputed,
+            _ => Verdict::Reproduced,
         };
+        let reason = self
+            .not_reproducible
+            .clone()
+            .or(lack.filter(|_| verdict != Verdict::Context));
         let values = [published.number(), measured.value, ours.value]
             .into_iter()
             .flatten();
@@ -231,9 +257,15 @@ impl ClaimSpec {
             true => Format::P_VALUE,
             false => Format::fitting(values, self.percent),
         };
-        let format = format.with_digits(self.digits);
+        let mut format = format.with_digits(self.digits);
+        if let (Verdict::Differs | Verdict::Better, Some(ours), Some(theirs)) =
+            (verdict, value, published.number())
+        {
+            format = format.telling_apart(ours, theirs);
+        }
         Claim {
             id: [&[self.name.as_str()], keys].concat().join("/"),
+            finding: self.finding.clone(),
             text: self.text.clone().unwrap_or_else(|| self.name.clone()),
             keys: keys.join(", "),
             source: self.source.clone(),
@@ -267,13 +299,6 @@ impl Claim {
     /// How far our algorithm's value lies above that of the paper's.
     pub(crate) fn gain(&self) -> Option<f64> {
         Some(self.ours.value? - self.measured.value?)
-    }
-
-    /// A value with its interval, if that has any width.
-    pub(crate) fn shown(&self, estimate: &Estimate) -> String {
-        let interval = estimate.interval.filter(|[low, high]| low < high);
-        let interval = interval.map(|ends| format!(" {}", self.format.interval(ends)));
-        self.format.cell(&estimate.value.into()) + &interval.unwrap_or_default()
     }
 
     /// The rule or the reason, and all else that a reader should know.

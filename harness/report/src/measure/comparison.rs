@@ -15,6 +15,7 @@ pub(crate) enum Question {
     Ties,
     Losses,
     WinShare,
+    UntiedShare,
     Majority,
     Relative,
     Wilcoxon,
@@ -31,6 +32,7 @@ impl Question {
             Self::Ties => "ties",
             Self::Losses => "losses",
             Self::WinShare => "win_share",
+            Self::UntiedShare => "untied_share",
             Self::Majority => "majority",
             Self::Relative => "relative",
             Self::Wilcoxon => "wilcoxon",
@@ -80,7 +82,11 @@ impl<'a> Comparison<'a> {
         }
         let has_direction = matches!(
             question,
-            Question::Wins | Question::Losses | Question::WinShare | Question::Majority
+            Question::Wins
+                | Question::Losses
+                | Question::WinShare
+                | Question::UntiedShare
+                | Question::Majority
         );
         let sign = match spec.better.or(source.better(&names[0])) {
             Some(Better::Lower) => -1.0,
@@ -123,7 +129,7 @@ impl<'a> Comparison<'a> {
                 answer
             })
         };
-        (is_count || matches!(self.question, WinShare | Relative | A12))
+        (is_count || matches!(self.question, WinShare | UntiedShare | Relative | A12))
             .then(|| bootstrap_clusters(&units, answer))?
     }
 
@@ -163,6 +169,9 @@ impl<'a> Comparison<'a> {
             Question::Losses => Some(count(|lead| lead < 0.0)),
             Question::WinShare => {
                 Aggregate::Mean.of(differences.map(|x| (self.sign * x > 0.0).into()).collect())
+            }
+            Question::UntiedShare => {
+                ratio_of(vec![[count(|lead| lead > 0.0), count(|lead| lead != 0.0)]])
             }
             Question::Majority => {
                 Some((count(|lead| lead > 0.0) > count(|lead| lead < 0.0)).into())

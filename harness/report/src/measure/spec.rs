@@ -49,6 +49,8 @@ pub(crate) struct ColumnSpec {
     pub losses: Names,
     /// The wins, as a share of the pairs.
     pub win_share: Names,
+    /// The wins, as a share of the pairs that are no ties.
+    pub untied_share: Names,
     /// 1 if there are more wins than losses, and otherwise 0.
     pub majority: Names,
     /// The first rival's sum over the second's.
@@ -136,6 +138,7 @@ impl ColumnSpec {
             (Question::Ties, &self.ties),
             (Question::Losses, &self.losses),
             (Question::WinShare, &self.win_share),
+            (Question::UntiedShare, &self.untied_share),
             (Question::Majority, &self.majority),
             (Question::Relative, &self.relative),
             (Question::Wilcoxon, &self.wilcoxon),

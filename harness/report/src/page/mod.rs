@@ -115,11 +115,24 @@ pub(crate) fn render(
             link => links.add(headline.text.clone(), &estimate.behind),
         }
     }));
+    let conclusions = Value::from_iter(report.scorecard.findings().map(|finding| {
+        let rows = finding.evidence.iter().flat_map(|one| one.rows.iter().map(move |row| (one, row)));
+        let evidence = Value::from_iter(rows.map(|(one, row)| {
+            context! {
+                label => one.label(row), measured => one.format.estimate(&row.estimate), rule => one.rule(),
+                bearing => row.bearing, link => links.add(one.label(row), &row.estimate.behind),
+            }
+        }));
+        context! {
+            text => finding.text, verdict => finding.verdict, words => finding.verdict.in_words(),
+            why => finding.why, note => finding.note, evidence,
+        }
+    }));
     let claims = Value::from_iter(report.scorecard.claims().map(|claim| {
         context! {
             label => claim.label(), source => claim.source, verdict => claim.verdict, remarks => claim.remarks(),
-            published => claim.format.cell(&claim.published), measured => claim.shown(&claim.measured),
-            ours => claim.ours.value.map(|_| claim.shown(&claim.ours)),
+            published => claim.format.cell(&claim.published), measured => claim.format.estimate(&claim.measured),
+            ours => claim.ours.value.map(|_| claim.format.estimate(&claim.ours)),
             link => links.add(claim.label(), &claim.measured.behind),
             our_link => links.add(claim.label(), &claim.ours.behind),
         }
@@ -147,7 +160,7 @@ pub(crate) fn render(
         effort => results.plan().effort(),
         notices => Value::from_iter(notices),
         pending => crate::notes::pending(data),
-        verdicts, headlines, claims, tables,
+        verdicts, headlines, conclusions, claims, tables,
         figures => report.figures,
         held => held.len(),
         not_held => data.frames.trials.height() - held.len(),

@@ -10,6 +10,15 @@ pub(super) const METRICS: &[Metric] = &[
         "The share of the statements that the heuristic leaves out",
     )
     .higher(),
+    Metric::new("unreached", "Statements that no test reaches"),
+    Metric::new(
+        "labelled_reach",
+        "Statements that a sacrificed test reaches",
+    ),
+    Metric::new(
+        "labelled_only",
+        "Statements that only sacrificed tests reach",
+    ),
     Metric::new("removed", "Statements removed, nested ones too"),
     Metric::new("minimal", "Whether the result is known to be 1-minimal"),
     Metric::new("patch_checksum", "The start of the patch's SHA-256"),
@@ -92,5 +101,13 @@ pub(super) const OBSERVATIONS: &[Observations] = &[
     Observations::new("steps", &["elapsed", "step_size"]),
     Observations::new("labels", &["test", "is_disabled"]),
     Observations::new("removals", &["file", "line", "why", "concern", "role"]),
-    Observations::new("rankings", &["ranked_by", "exam_score"]),
+    Observations::new(
+        "rankings",
+        &[
+            "ranked_by",
+            "exam_score",
+            "exam_of_reached",
+            "exam_of_consuming",
+        ],
+    ),
 ];

@@ -10,10 +10,10 @@ use serde_json::json;
 
 use super::Trial;
 use super::score::{self, ratio};
-use crate::Formula;
 use crate::adapt::Spectrum;
 use crate::adapt::adaptation::broken;
 use crate::adapt::minimise::Minimised;
+use crate::{Formula, Reason};
 
 /// What can be said of a result with no ground truth and no further run.
 pub(super) fn describe(outcome: &mut Outcome, trial: &Trial, result: &Minimised) {
@@ -58,6 +58,19 @@ pub(super) fn describe(outcome: &mut Outcome, trial: &Trial, result: &Minimised)
             .map(|&id| &suite[id].reach)
             .collect();
         outcome.metric("ddu", score::ddu(adaptation.statements, &seen));
+    }
+    if let Some(spectrum) = Spectrum::of(&project.testbed, &draw.roles) {
+        let ids = || project.testbed.program().ids();
+        let with = |reason| ids().filter(|&id| spectrum.reason(id) == reason).count();
+        outcome
+            .metric("unreached", with(Reason::NeverReached))
+            .metric(
+                "labelled_reach",
+                ids()
+                    .filter(|&id| spectrum.is_reached_by_sacrificed(id))
+                    .count(),
+            )
+            .metric("labelled_only", with(Reason::SacrificedOnly));
     }
     for (elapsed, size) in &result.curve {
         outcome.observe(
@@ -111,7 +124,7 @@ pub(super) fn assess(
     outcome.metric("held_out_broken_share", ratio(broken, draw.held_out.len()));
 
     let mut roles = HashMap::new();
-    let mut truth = None;
+    let (mut truth, mut consuming) = (None, Statements::default());
     if params.against_full_search {
         let (removed, evaluations) = project.full_search(draw, options, result)?;
         outcome.metric(
@@ -125,10 +138,10 @@ pub(super) fn assess(
         .filter(|_| params.labelled_percent.is_none())
     {
         roles = score::read_truth(project.testbed.program(), &subject.data_path(path)?)?;
-        let consuming = roles
+        let of_role = roles
             .iter()
             .filter(|(_, role)| Some(*role) == case.consuming_role.as_ref());
-        let consuming: Statements = consuming.map(|(id, _)| *id).collect();
+        consuming = of_role.map(|(id, _)| *id).collect();
         if let Some(role) = case
             .consuming_role
             .as_ref()
@@ -147,12 +160,20 @@ pub(super) fn assess(
         score::against(outcome, &result.removed, truth);
     }
     if let Some((truth, spectrum)) = truth.zip(Spectrum::of(&project.testbed, &draw.roles)) {
-        let exam = |formula| score::exam(&spectrum.ranking(formula, options.seed), &truth);
-        outcome.metric("exam", exam(options.formula));
         for formula in Formula::ALL {
+            let ranking = spectrum.ranking(formula, options.seed);
+            let exam = score::exam(&ranking, &truth);
+            if formula == options.formula {
+                outcome.metric("exam", exam);
+            }
+            // Still a share of all statements, but the unreached ones, which lead, cost nothing.
+            let reached = &ranking
+                [ranking.partition_point(|&id| spectrum.reason(id) == Reason::NeverReached)..];
+            let of_reached =
+                score::exam(reached, &truth).map(|exam| exam * ratio(reached.len(), ranking.len()));
             outcome.observe(
                 "rankings",
-                json!({"ranked_by": formula, "exam_score": exam(formula)}),
+                json!({"ranked_by": formula, "exam_score": exam, "exam_of_reached": of_reached, "exam_of_consuming": score::exam(&ranking, &consuming)}),
             );
         }
     }

@@ -1,6 +1,7 @@
 //! Subjects' projects, which stay built and warm between trials.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use reprise_syntax::Statements;
@@ -41,7 +42,8 @@ impl Projects {
     ) -> Result<&mut Project> {
         let subject = context.subject()?;
         let (folder, libraries) = (subject.path()?, subject.class_path()?.split_off(1));
-        let mut setup = Setup::new(folder.join(&settings.project), &case.targets);
+        let project = folder.join(&settings.project);
+        let mut setup = Setup::new(&project, &target_files(&project, case)?);
         setup.class_path = (!libraries.is_empty()).then_some(libraries);
         setup.tests = case.tests.clone();
         setup.test_command = case.test_command.clone();
@@ -75,6 +77,29 @@ impl Projects {
         self.0.insert(0, Project::open(setup)?);
         Ok(&mut self.0[0])
     }
+}
+
+/// A folder among a case's targets stands for the Java and Python files below it.
+fn target_files(project: &Path, case: &Case) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for target in &case.targets {
+        if project.join(target).is_dir() {
+            let is_source = |file: &PathBuf| {
+                file.extension()
+                    .is_some_and(|ending| ending == "java" || ending == "py")
+            };
+            let below = reprise_subject::files_below(&project.join(target))?;
+            files.extend(
+                below
+                    .into_iter()
+                    .filter(is_source)
+                    .map(|file| target.join(file)),
+            );
+        } else {
+            files.push(target.clone());
+        }
+    }
+    Ok(files)
 }
 
 impl Project {

@@ -55,10 +55,11 @@ final class FieldDistance {
 
     /** The distance of two plain values. Two objects wait for their turn. */
     private double meet(Object a, Object b) {
-        machine.work++;
         if (a == b) {
             return 0;
-        } else if (a == null || b == null) {
+        }
+        machine.work++;
+        if (a == null || b == null) {
             // A view that is made on demand is no difference.
             return (a == null ? b : a).getClass().isAnonymousClass() ? 0 : ONE_IS_NULL;
         } else if (a.getClass() != b.getClass()) {
