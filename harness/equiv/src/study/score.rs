@@ -95,13 +95,18 @@ pub(super) fn score(
         body: body.clone(),
         also_throws_alike: verdict == Verdict::Equivalent,
     };
+    // A run of the judge is dear and its rulings are kept, so those that are surely missed go along.
+    let unmatched = known
+        .iter()
+        .zip(&wanted)
+        .filter(|(_, key)| !keys.iter().flatten().any(|own| own == *key));
+    let claims = results
+        .iter()
+        .map(|result| claim(&result.body, result.verdict));
+    let claims =
+        claims.chain(unmatched.map(|(row, _)| claim(&row.body, Verdict::EquivalentWhenDefined)));
     let mut score = Score {
-        rulings: rule(
-            results
-                .iter()
-                .map(|result| claim(&result.body, result.verdict))
-                .collect(),
-        )?,
+        rulings: rule(claims.collect())?.map(|rulings| rulings[..results.len()].to_vec()),
         matches: Vec::new(),
         known_refuted: None,
         is_known: keys
