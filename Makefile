@@ -13,7 +13,7 @@ test: setup-tests
 	cargo test --release --locked --workspace
 	jdk=$$(scripts/jdk-25.sh) && PATH="$$jdk/bin:$$PATH" cargo test --release --locked --workspace --test equiv
 
-# All five papers, into results/. DATA is the folder of the data that may not be bundled.
+# All five papers, into results/. DATA is a folder with the data that may not be bundled.
 reproduce: build
 	@scripts/setup.sh papers
 	$(REPRISE) reproduce --scale $(SCALE) --results results $(if $(DATA),--data "$(DATA)")

@@ -52,6 +52,7 @@ fi
 "$tools/bin/ruff" format --check
 "$tools/bin/ruff" check
 "$tools/bin/mypy" --strict --cache-dir "$tools/cache" harness/*/python python/reprise python/examples
+"$tools/bin/mypy" --strict --ignore-missing-imports --cache-dir "$tools/cache" notebooks/*.py
 MYPYPATH=python "$tools/bin/mypy" --strict --cache-dir "$tools/cache" harness/cli/benches/*/*.py
 
 # Each page's script stands alone, so their names may not meet in one check.

@@ -9,6 +9,8 @@ if ! cmp -s notebooks/requirements.txt "$tools/requirements.txt"; then
     "$tools/bin/pip" install --quiet --requirement notebooks/requirements.txt
     cp notebooks/requirements.txt "$tools"
 fi
+# Nothing here needs other people's repositories.
+export GIT_ALLOW_PROTOCOL=file
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 (cd "$work" && "$reprise" reproduce --scale quick && "$reprise" init && "$reprise" run experiment.toml)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Copies the scorecard's summary, its first table, between the README's two marks.
+# Copies the scorecard's findings, its first table, between the README's two marks.
 set -eu
 cd "$(dirname "$0")/.."
 page=$(awk '

@@ -74,6 +74,8 @@ const BENCHMARKS: [(&str, Prepare); 13] = [
     }),
     ("allocate", |folder, _| Ok(suite::write(folder)?)),
     ("covrel", |folder, run| {
+        // A download would be timed too.
+        run.env("GIT_ALLOW_PROTOCOL", "file");
         if let Some(sir) = outside_data("sir") {
             symlink(sir, folder.join("sir"))?;
             run.args(["--set", "params.more=['--set', 'params.data=sir']"]);

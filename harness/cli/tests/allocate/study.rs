@@ -1,6 +1,9 @@
 //! The bundled experiments, at a small scale.
 
+use std::collections::HashMap;
+
 use crate::bench::Bench;
+use crate::scratch::{REPRISE, exits_with};
 
 fn cell(bench: &Bench, table: &str, row: &str, column: &str) -> f64 {
     let mut rows = csv::Reader::from_path(bench.path(table)).unwrap();
@@ -21,8 +24,11 @@ fn cell(bench: &Bench, table: &str, row: &str, column: &str) -> f64 {
 #[test]
 fn the_study_runs_without_the_sir_data_and_says_so() {
     let bench = Bench::new();
-    let (stdout, stderr) = bench.expect(0, "run covrel --set repetitions=2");
-    assert!((stdout + &stderr).contains("--set params.data=FOLDER"));
+    // The usual cache may have the data.
+    let mut run = bench.tool(REPRISE);
+    run.env("REPRISE_CACHE", bench.path("cache"));
+    let ran = exits_with(0, run.args(["run", "covrel", "--set", "repetitions=2"]));
+    assert!((ran.stdout + &ran.stderr).contains("--set params.data=FOLDER"));
     let outcomes = ["Wins", "Ties", "Losses"].map(|column| {
         cell(
             &bench,
@@ -40,6 +46,30 @@ fn the_study_runs_without_the_sir_data_and_says_so() {
             .path("out/covrel/figures/growth-measured.png")
             .exists()
     );
+}
+
+#[test]
+fn a_checkpoint_counts_the_tests_of_whom_it_is_told() {
+    let bench = Bench::new();
+    let config = "name = 'a'\ntechnique = 'allocate'\nsubjects = ['measured-suites']\ncases = ['tabulate-0.9.0']\nrepetitions = 20\n\
+        sweep = { strategy = ['covrel', 'operational'], checkpoints = ['operational', 'covrel', 'fewer', 'own'] }";
+    bench.write("a.toml", config);
+    bench.expect(0, "run a.toml");
+    let mut trials = csv::Reader::from_path(bench.path("out/a/trials.csv")).unwrap();
+    let rows: Vec<HashMap<String, String>> = trials.deserialize().map(Result::unwrap).collect();
+    let halfway = |strategy: &str, whose: &str| {
+        let own = rows
+            .iter()
+            .filter(|row| row["strategy"] == strategy && row["checkpoints"] == whose);
+        Vec::from_iter(own.map(|row| row["reliability_50"].parse::<f64>().unwrap()))
+    };
+    for strategy in ["covrel", "operational"] {
+        let [ours, theirs] = ["covrel", "operational"].map(|whose| halfway(strategy, whose));
+        assert_ne!(ours, theirs);
+        assert_eq!(halfway(strategy, "own"), halfway(strategy, strategy));
+        let lower = ours.iter().zip(&theirs).map(|(a, b)| a.min(*b));
+        assert_eq!(halfway(strategy, "fewer"), Vec::from_iter(lower));
+    }
 }
 
 #[test]

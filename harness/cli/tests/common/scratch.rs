@@ -61,7 +61,10 @@ impl Scratch {
     /// A program that runs in the folder.
     pub fn tool(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.root());
+        // No test fetches from another host by git.
+        command
+            .current_dir(self.root())
+            .env("GIT_ALLOW_PROTOCOL", "file");
         command
     }
 }

@@ -36,6 +36,32 @@ fn cart(keys: &str) -> Shell {
 }
 
 #[test]
+fn the_papers_search_compares_private_fields_and_seeks_its_own_counterexamples() {
+    let shell = Shell::with(&[]);
+    let config = "name = 'a'\ntechnique = 'equiv'\nsubjects = ['jdk-stack']\ncases = ['firstElement()', 'addElement(Object)']\n\
+        params = { search = 'sbes', budget = 1500, judge = false }\nsweep.counterexamples = [true, false]\nrepetitions = 2\n\
+        [[table]]\nname = 't'\nfrom = 'sequences'\nby = ['counterexamples', 'method', 'body']\ncolumns = [{ count = 'trial' }]";
+    fs::write(shell.path("a.toml"), config).unwrap();
+    shell.expect(0, &["run", "a.toml"]);
+    let table = fs::read_to_string(shell.path("out/a/tables/t.csv")).unwrap();
+    // They change the JDK's private array as the target does; a call that does not cannot match.
+    for body in ["self.push(p0);", "self.add(p0);"] {
+        assert!(
+            table.contains(&format!("true,addElement(Object),{body},2")),
+            "{table}"
+        );
+    }
+    let discarded = |searched: &str| {
+        let own = rows(&shell, "out/a")
+            .into_iter()
+            .filter(|row| row["counterexamples"] == searched);
+        own.map(|row| row["discarded"].parse::<usize>().unwrap())
+            .sum::<usize>()
+    };
+    assert!(discarded("true") > 0 && discarded("false") == 0, "{table}");
+}
+
+#[test]
 fn jobs_and_a_kill_change_no_row() {
     let shell = Shell::with(&[]);
     let run = |more: &'static str| {

@@ -61,7 +61,10 @@ fn the_recorded_causes_are_found() {
 #[test]
 fn templates_are_scored_when_their_folder_is_given() {
     let desk = Desk::new();
-    let config = "technique = 'explain'\nsubjects = ['loghub']\ncases = ['Mac']\n";
+    // With a commit that no cache has.
+    let manifest = include_str!("../../../../subjects/loghub.toml");
+    desk.write("s.toml", manifest.replace("commit = \"dd", "commit = \"00"));
+    let config = "technique = 'explain'\nsubjects = ['s.toml']\ncases = ['Mac']\n";
     assert_eq!(column(&desk, config, "grouping_accuracy"), [""]);
     assert!(desk.read("out/report.html").contains("params.data=FOLDER"));
     desk.write("data/Mac.log", log(&["Got 1", "Got 2", "Lost 1", "Kept 2"]));

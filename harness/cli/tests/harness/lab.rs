@@ -67,6 +67,7 @@ impl Lab {
         command
             .current_dir(self.root())
             .env("REPRISE_CACHE", self.path("cache"))
+            .env("GIT_ALLOW_PROTOCOL", "file")
             .envs(self.variables.clone());
         command
     }

@@ -5,6 +5,7 @@ mod browser;
 mod cluster;
 mod configs;
 mod conversation;
+mod datasets;
 mod failures;
 mod findings;
 mod lab;
@@ -15,6 +16,7 @@ mod python;
 mod reports;
 mod resuming;
 mod running;
+mod scorecard;
 #[path = "../common/scratch.rs"]
 mod scratch;
 mod sharing;

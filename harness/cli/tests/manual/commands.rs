@@ -36,6 +36,7 @@ fn shell(folder: &Path, script: &str) -> Output {
             "PATH",
             format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()),
         )
+        .env("GIT_ALLOW_PROTOCOL", "file")
         .env("REPOSITORY", root())
         .env("TESTS", root().join("harness/cli/tests"))
         .output()

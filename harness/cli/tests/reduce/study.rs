@@ -99,8 +99,8 @@ fn the_talks_rows_give_its_two_statistics() {
         &["--set", "subjects=['redusharptor-talk']"],
     );
     let claims = project.read("out/claims.csv");
-    assert_has(&claims, "shares-v-printed,465,465.0,reproduced");
-    assert_has(&claims, "probabilities-v-printed,99,99.0,reproduced");
+    assert_has(&claims, "shares-v-printed,465,465.0,recomputed");
+    assert_has(&claims, "probabilities-v-printed,99,99.0,recomputed");
     assert_has(&claims, "probabilities-v-counted,99,92.0,differs");
     assert_has(
         project.read("out/tables/talk-contradictions.md"),
