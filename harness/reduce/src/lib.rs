@@ -47,6 +47,7 @@ mod names;
 mod progress;
 mod reduce;
 mod search;
+mod shrink;
 mod trial;
 
 pub use adapt::{
@@ -55,7 +56,7 @@ pub use adapt::{
 pub use change::{Reason, Removed};
 pub use error::Error;
 pub use progress::Progress;
-pub use reduce::{Algorithm, Aspect, Reduce, Reduction, Request, reduce};
+pub use reduce::{Algorithm, Aspect, Flakiness, Reduce, Reduction, Request, reduce};
 pub use reprise_syntax::Concern;
 pub use reprise_testbed::Setup;
 pub use reprise_trial::Stopped;

@@ -16,6 +16,20 @@ pub enum Progress<'a> {
         /// The statements removed so far.
         removed: usize,
     },
+    /// It tries edits to an input.
+    #[non_exhaustive]
+    Shrinking {
+        /// The candidates judged so far.
+        evaluations: usize,
+        /// The size of the best of them.
+        bytes: usize,
+    },
+    /// It runs a test after some of the earlier ones.
+    #[non_exhaustive]
+    Isolating {
+        /// The runs so far.
+        evaluations: usize,
+    },
     /// It gives the result the project's own build and a fresh process.
     Confirming,
 }

@@ -8,7 +8,7 @@ use crate::parse::MAX_DEPTH;
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error(
-        "{0}: not a Java, Python, C, C++, C#, Rust, JavaScript or Go file, to judge by its extension"
+        "{0}: not a Java, Python, C, C++, C#, Rust, JavaScript, TypeScript or Go file, to judge by its extension"
     )]
     Language(String),
     #[error("{0}: the file is larger than the limit of 16 MiB")]

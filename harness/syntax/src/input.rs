@@ -27,22 +27,17 @@ impl Input {
     /// Each line is a part.
     pub fn by_lines(path: &str, text: Vec<u8>) -> Result<Self, Error> {
         check_text(path, &text)?;
-        let mut start = 0;
-        let lines = text.split_inclusive(|&byte| byte == b'\n').zip(1..);
-        let parts = lines.map(|(line, number)| {
-            // A byte order mark belongs to the file, and not to its first line.
-            let mark = 3 * usize::from(number == 1 && line.starts_with(b"\xEF\xBB\xBF"));
-            start += line.len();
-            Part {
-                bytes: start - line.len() + mark..start,
-                lines: [number; 2],
-                depth: 0,
-                end: number,
-                previous_end: None,
-            }
-        });
-        let parts = parts.collect();
-        Ok(Self { text, parts })
+        let lines = text.split_inclusive(|&byte| byte == b'\n');
+        let (lengths, has_mark) = (
+            Vec::from_iter(lines.map(<[u8]>::len)),
+            text.starts_with(b"\xEF\xBB\xBF"),
+        );
+        let mut input = Self::by_lengths(text, lengths);
+        // A byte order mark belongs to the file, and not to its first line.
+        if has_mark {
+            input.parts[0].bytes.start = 3;
+        }
+        Ok(input)
     }
 
     /// Each member of an object and each element of an array is a part.
@@ -87,6 +82,28 @@ impl Input {
             parts[number].end = end;
         }
         Ok(Self { text, parts })
+    }
+
+    /// The parts follow each other in `text`, and have these lengths.
+    pub fn by_lengths(text: Vec<u8>, lengths: impl IntoIterator<Item = usize>) -> Self {
+        let mut end = 0;
+        let parts = lengths.into_iter().zip(1..).map(|(length, number)| {
+            end += length;
+            Part {
+                bytes: end - length..end,
+                lines: [number; 2],
+                depth: 0,
+                end: number,
+                previous_end: None,
+            }
+        });
+        let parts = parts.collect();
+        Self { text, parts }
+    }
+
+    /// Where a part stands in the text.
+    pub fn bytes(&self, id: StatementId) -> Range<usize> {
+        self.parts[id.index()].bytes.clone()
     }
 
     /// Every part.

@@ -13,6 +13,7 @@ pub enum Language {
     Cpp,
     CSharp,
     Rust,
+    /// TypeScript too, which has the same statements.
     JavaScript,
     Go,
 }
@@ -85,7 +86,7 @@ impl Language {
             "c" | "cc" | "cpp" | "cxx" | "h" | "hh" | "hpp" | "hxx" => Self::Cpp,
             "cs" => Self::CSharp,
             "rs" => Self::Rust,
-            "js" | "mjs" | "cjs" | "jsx" => Self::JavaScript,
+            "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" => Self::JavaScript,
             "go" => Self::Go,
             _ => return None,
         })
@@ -96,7 +97,8 @@ impl Language {
         matches!(self, Self::C | Self::Cpp | Self::CSharp)
     }
 
-    pub(crate) fn tree_sitter(self) -> tree_sitter::Language {
+    pub(crate) fn tree_sitter(self, path: &Path) -> tree_sitter::Language {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let language = match self {
             Self::Java => tree_sitter_java_orchard::LANGUAGE,
             Self::Python => tree_sitter_python::LANGUAGE,
@@ -104,6 +106,10 @@ impl Language {
             Self::Cpp => tree_sitter_cpp::LANGUAGE,
             Self::CSharp => tree_sitter_c_sharp::LANGUAGE,
             Self::Rust => tree_sitter_rust::LANGUAGE,
+            Self::JavaScript if extension == "tsx" => tree_sitter_typescript::LANGUAGE_TSX,
+            Self::JavaScript if extension.as_encoded_bytes().ends_with(b"ts") => {
+                tree_sitter_typescript::LANGUAGE_TYPESCRIPT
+            }
             Self::JavaScript => tree_sitter_javascript::LANGUAGE,
             Self::Go => tree_sitter_go::LANGUAGE,
         };

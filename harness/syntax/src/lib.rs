@@ -16,6 +16,7 @@
 
 mod concern;
 mod counting;
+mod edit;
 mod error;
 mod input;
 mod language;
@@ -26,17 +27,22 @@ mod patch;
 mod probes;
 mod program;
 mod render;
+mod shape;
 mod statements;
 mod test_body;
 mod visit;
 
 pub use concern::Concern;
 pub use counting::{Entity, Level};
+pub use edit::Edit;
 pub use error::Error;
 pub use input::Input;
 pub use language::{Kind, Language};
 pub use mutation::Mutant;
 pub use probes::Probed;
 pub use program::{Program, SourceFile, Statement};
+pub use shape::{Node, Role, Shape};
 pub use statements::{StatementId, Statements, Tree};
-pub use test_body::{Category, Place, Rendered, TestBody, TestName, Variable, Variables, bases_of};
+pub use test_body::{
+    Category, Place, Rendered, Table, TestBody, TestName, Variable, Variables, bases_of,
+};

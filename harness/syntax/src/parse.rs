@@ -35,7 +35,7 @@ impl Parsed {
         {
             return Err(Error::LineEnds(path));
         }
-        let (source, tree) = parse(&language.tree_sitter(), text);
+        let (source, tree) = parse(&language.tree_sitter(Path::new(&path)), text);
         Ok(Self {
             unparsed_line: first_error(tree.root_node()),
             path,

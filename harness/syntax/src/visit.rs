@@ -22,8 +22,13 @@ impl Program {
     pub(crate) fn walk(&self, file: usize, mut visit: impl FnMut(Visit)) {
         let own = self.ids().filter(|&id| self[id].file == file);
         let statements: HashMap<_, _> = own.map(|id| (self[id].bytes.clone(), id)).collect();
-        let SourceFile { language, text, .. } = &self.files[file];
-        let (source, tree) = parse(&language.tree_sitter(), text);
+        let SourceFile {
+            language,
+            path,
+            text,
+            ..
+        } = &self.files[file];
+        let (source, tree) = parse(&language.tree_sitter(path.as_ref()), text);
         let mut pending = vec![(tree.root_node(), None)];
         while let Some((node, around)) = pending.pop() {
             let statement = statements.get(&node.byte_range()).copied().or(around);

@@ -1,6 +1,7 @@
 """A pytest plugin that keeps the chosen tests, and writes a line of JSON for each event. See `python/events.rs`.
 
 `$REPRISE_CHOSEN` names a JSON list of tests, or null for all. `$REPRISE_OUTCOMES` names the output.
+`$REPRISE_LAST` is the id of a test to run after all others, or empty.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ from reprise_names import is_fleeting, name
 
 # Taken out of the environment, so that a pytest which a test starts is left alone.
 _CHOSEN, _OUTCOMES = os.environ.pop("REPRISE_CHOSEN"), os.environ.pop("REPRISE_OUTCOMES")
+_LAST = os.environ.pop("REPRISE_LAST")
 _ROOT = Path(os.environ["REPRISE_COPY"])
 # What pytest adds about the objects behind an operand.
 _BACKGROUND = re.compile(r"^ +\+ +(where|and) .*\n?", re.MULTILINE)
@@ -37,6 +39,7 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     if chosen is not None:
         names = set(chosen)
         items[:] = [item for item in items if name(item.nodeid) in names]
+    items.sort(key=lambda item: item.nodeid == _LAST or item.nodeid.startswith(_LAST + "["))
 
 
 def pytest_collectreport(report: pytest.CollectReport) -> None:

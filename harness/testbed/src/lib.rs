@@ -24,14 +24,17 @@
 mod command;
 mod csharp;
 mod error;
+mod go;
 mod java;
 mod junit_xml;
 mod lanes;
+mod lineup;
 mod measure;
 mod proof;
 mod python;
 mod replay;
 mod run;
+mod rust;
 mod setup;
 mod suite;
 mod survey;
@@ -43,9 +46,10 @@ mod workspace;
 
 pub use command::TestCommand;
 pub use error::Error;
+pub use lineup::Lineup;
 pub use measure::{Counted, Counter, Seeder, with_coverage};
 pub use replay::{
-    Effect, Effects, Ending, Failure, Frame, Replay, Replayer, Version, Way, project_of,
+    Effect, Effects, Ending, Failure, Frame, Member, Replay, Replayer, Version, Way, project_of,
     sources_around,
 };
 pub use run::{Run, TestResult, Until, Verdict};

@@ -55,6 +55,7 @@ impl Testbed {
             files: program.files(),
             replay: None,
             spare: None,
+            last: None,
         };
         let built = toolchain::build(&project, &pristine)?;
         let mut testbed = Self {

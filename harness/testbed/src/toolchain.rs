@@ -5,19 +5,29 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use reprise_syntax::{Language, SourceFile};
+use reprise_syntax::{Language, SourceFile, TestBody};
 
-use crate::command::UserCommand;
+use crate::command::{Interesting, UserCommand};
 use crate::csharp::CSharp;
+use crate::go::Go;
 use crate::java::{Javac, Maven};
 use crate::python::Pytest;
 use crate::run::Results;
+use crate::rust::Cargo;
 use crate::workspace::Workspace;
 use crate::{Ending, Error, Replay, Setup};
 
 /// The first that recognises a project builds it.
-pub(crate) static TOOLCHAINS: [&dyn Toolchain; 5] =
-    [&UserCommand, &Pytest, &Maven, &Javac, &CSharp];
+pub(crate) static TOOLCHAINS: [&dyn Toolchain; 8] = [
+    &Interesting,
+    &UserCommand,
+    &Pytest,
+    &Maven,
+    &Javac,
+    &CSharp,
+    &Go,
+    &Cargo,
+];
 
 /// What a toolchain is asked to build.
 #[derive(Clone, Copy)]
@@ -29,6 +39,8 @@ pub(crate) struct Project<'a> {
     pub replay: Option<Replay<'a>>,
     /// The copy of the first plain run, if that may get ready in the background.
     pub spare: Option<&'a Workspace>,
+    /// The id of a test to run after all others, where the order can be chosen.
+    pub last: Option<&'a str>,
 }
 
 impl Project<'_> {
@@ -44,6 +56,11 @@ pub(crate) trait Toolchain: Sync {
     }
 
     fn recognises(&self, project: &Project, copy: &Workspace) -> bool;
+
+    /// A test's id in its suite, if a run has just the tests that it is given, in a steady order.
+    fn id_in_order(&self, _test: &TestBody) -> Option<String> {
+        None
+    }
 
     /// Builds the project as it stands in `copy`, and lists its tests.
     fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error>;
@@ -130,18 +147,22 @@ pub(crate) trait Warm {
 
 /// Chooses the toolchain of a project, and builds it in `copy`.
 pub(crate) fn build(project: &Project, copy: &Workspace) -> Result<Built, Error> {
-    let mut toolchains = TOOLCHAINS.iter();
+    choose(project, copy)?.build(project, copy)
+}
+
+pub(crate) fn choose(project: &Project, copy: &Workspace) -> Result<&'static dyn Toolchain, Error> {
+    let mut toolchains = TOOLCHAINS.into_iter();
     if let Some(toolchain) = toolchains.find(|toolchain| toolchain.recognises(project, copy)) {
-        return toolchain.build(project, copy);
+        return Ok(toolchain);
     }
     let example =
         "give --test-command, such as --test-command 'node --test {file}' --match 'AssertionError'";
     Err(Error::Setup(
         match project.replay.map(|replay| replay.test) {
-            Some(Some(_)) => format!("{example}; only C#, Java and Python tests run without one"),
-            Some(None) => format!("{example}; or name a test in the file with --test"),
+            Some(Some(_)) => format!("{example}; only the tests of C#, Java, Python, Go modules and Cargo packages run without one"),
+            Some(None) => format!("{example}; or give --interesting SCRIPT, or name a test in the file with --test"),
             None => {
-                "only Java and Python are tested without --test-command, and only one at a time; \
+                "only Java, Python, Go modules and Cargo packages are tested without --test-command, and only one at a time; \
             give the command that builds and tests the project, such as --test-command 'make check'"
                     .to_owned()
             }

@@ -94,12 +94,15 @@ impl Workspace {
 
     /// A folder beside the copy, with nothing in it.
     pub fn empty_folder(&self, name: &str) -> Result<PathBuf, Error> {
-        let folder = self.beside(name);
-        if folder.exists() {
-            fs::remove_dir_all(&folder).map_err(Error::at(&folder))?;
+        emptied(self.beside(name))
+    }
+
+    /// A folder of the copy, or the copy itself, with nothing in it.
+    pub fn clear(&self, folder: &Path) -> Result<PathBuf, Error> {
+        match folder == Path::new(".") {
+            true => emptied(self.root.clone()),
+            false => emptied(self.own(folder)?),
         }
-        fs::create_dir(&folder).map_err(Error::at(&folder))?;
-        Ok(folder)
     }
 
     /// A command that runs in the copy, and whose temporary files go with it.
@@ -176,6 +179,14 @@ impl Workspace {
             .and_then(|()| fs::write(&path, content))
             .map_err(Error::at(&path))
     }
+}
+
+fn emptied(folder: PathBuf) -> Result<PathBuf, Error> {
+    if folder.exists() {
+        fs::remove_dir_all(&folder).map_err(Error::at(&folder))?;
+    }
+    fs::create_dir_all(&folder).map_err(Error::at(&folder))?;
+    Ok(folder)
 }
 
 /// Version control, and build output that is large or names the folder that it was made in.

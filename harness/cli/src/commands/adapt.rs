@@ -122,8 +122,9 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     options.ignore_set_aside = args.ignore_set_aside;
     options.seed = args.seed;
 
-    let adaptation =
-        with_progress(|progress| reprise_reduce::adapt(&setup, &labels, &options, progress))?;
+    let adaptation = with_progress(None, |progress| {
+        reprise_reduce::adapt(&setup, &labels, &options, progress)
+    })?;
     if args.json {
         output::json(&adaptation)?;
         if args.patch.is_none() && str::from_utf8(&adaptation.patch).is_err() {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use reprise_reduce::{Algorithm, Aspect, Reduction, Request, Stopped};
+use tempfile::TempPath;
 
 use super::searching::{finish, with_progress};
 use crate::{Exit, arguments, output};
@@ -18,10 +19,12 @@ const SHOWN_LINES_OF_FAILURE: usize = 6;
   reprise reduce tests/test_cart.py::test_total --good HEAD~3
   reprise reduce src/test/java/shop/CartTest.java --test total --apply
   reprise reduce Shop.Tests/CartTests.cs --test CartTests.Total
-  reprise reduce cart_test.go --test TestTotal --test-command 'go test -run {tests}' --match 'got 3, want 4'
+  reprise reduce cart_test.go --test TestTotal
+  reprise reduce tests/test_cart.py::test_total --after tests
+  reprise reduce big.c --interesting ./check.sh --out small.c
   reprise reduce crash.json --test-command './load {file}' --match 'KeyError' > small.json")]
 pub struct Args {
-    /// The file with the failing test, or the test's id as its runner prints it; without --test, an input to --test-command
+    /// The file with the failing test, or the test's id as its runner prints it; without --test, a file or folder that is the input of a command
     file: PathBuf,
     /// The test: its name, with its class if that is needed to tell it from another
     #[arg(long, value_name = "NAME")]
@@ -47,6 +50,21 @@ pub struct Args {
     /// A command that runs the test in a copy of the project; it may use {file}, {tests} and {report}
     #[arg(long, value_name = "CMD")]
     test_command: Option<String>,
+    /// A script as for C-Reduce: it runs in a folder with the candidate, and status 0 keeps that
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["test", "test_command", "project", "good", "pattern", "classpath"])]
+    interesting: Option<String>,
+    /// The failure is to be still running after this long
+    #[arg(long, value_name = "T", value_parser = arguments::duration, conflicts_with = "pattern")]
+    hang: Option<Duration>,
+    /// The failure shows only in some runs
+    #[arg(long)]
+    flaky: bool,
+    /// Find which of the tests in these files or folders break the test when they run before it
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["interesting", "hang", "flaky", "good", "apply", "out"])]
+    after: Vec<PathBuf>,
+    /// Leave the rows of the test's tables, and its cases, as they are
+    #[arg(long)]
+    keep_rows: bool,
     /// Recognise the failure by this pattern, in place of its type, message and top frame
     #[arg(long = "match", value_name = "REGEX", allow_hyphen_values = true)]
     pattern: Option<String>,
@@ -65,6 +83,12 @@ pub struct Args {
     /// Accepted as by every command; no search here is random
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// How many candidates of an input to try at once [default: the number of cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Keep the best result so far here, and the result in the end; a folder needs it
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
     /// Overwrite FILE
     #[arg(long)]
     apply: bool,
@@ -74,6 +98,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
+    let is_folder = args.file.is_dir();
+    anyhow::ensure!(
+        !(is_folder && args.apply),
+        "--apply is for one file; the reduced folder goes to --out DIR"
+    );
     let mut request = Request::new(args.file);
     request.class_path = args
         .classpath
@@ -90,8 +119,19 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     request.test_timeout = args.test_timeout;
     request.time_limit = args.time_limit;
     request.plain = args.plain;
+    request.interesting = args.interesting;
+    request.hang = args.hang;
+    request.is_flaky = args.flaky;
+    request.after = args.after;
+    request.keeps_rows = args.keep_rows;
+    request.jobs = args.jobs.map_or_else(arguments::default_jobs, usize::from);
+    let prints = args.out.is_none();
+    let spare = (prints && !is_folder).then(place_for_best).flatten();
+    request.out = args.out.or_else(|| Some(spare.as_ref()?.to_path_buf()));
 
-    let reduction = with_progress(|progress| reprise_reduce::reduce(&request, progress))?;
+    let reduction = with_progress(request.out.as_deref(), |progress| {
+        reprise_reduce::reduce(&request, progress)
+    })?;
     if args.json {
         output::json(&reduction)?;
         if !args.apply && str::from_utf8(&reduction.reduced).is_err() {
@@ -100,7 +140,9 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
             );
         }
     } else {
-        output::bytes(&shown(&reduction))?;
+        if prints {
+            output::bytes(&shown(&reduction))?;
+        }
         output::message(&summary(&reduction));
     }
     finish(reduction.stopped, args.apply, || {
@@ -108,8 +150,22 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     })
 }
 
+/// A file in the cache, which goes at the end but outlives a kill, unlike the temporary folder.
+fn place_for_best() -> Option<TempPath> {
+    let folder = reprise_subject::cache_dir().ok()?.join("best-so-far");
+    std::fs::create_dir_all(&folder).ok()?;
+    let file = tempfile::Builder::new()
+        .prefix("")
+        .tempfile_in(folder)
+        .ok()?;
+    Some(file.into_temp_path())
+}
+
 /// A person wants to see the test, and a pipe the whole file.
 fn shown(reduction: &Reduction) -> Vec<u8> {
+    if let Some(polluters) = &reduction.polluters {
+        return (polluters.join("\n") + "\n").into_bytes();
+    }
     match reduction.lines.filter(|_| std::io::stdout().is_terminal()) {
         Some([first, last]) => {
             let lines = reduction.reduced.split_inclusive(|&byte| byte == b'\n');
@@ -132,11 +188,19 @@ fn summary(reduction: &Reduction) -> String {
         ..
     } = reduction;
     let left = statements - reduction.removed.len();
-    let unit = if reduction.lines.is_some() {
-        "statements"
-    } else {
-        "parts"
+    let ([before, after], rows) = (reduction.bytes, reduction.removed_rows.len());
+    let outcome = match (&reduction.polluters, reduction.lines) {
+        (Some(_), _) => "The test passes alone, and fails after the above".to_owned(),
+        (None, None) => format!("Kept {after} of {before} bytes"),
+        _ if rows == 0 => format!("Kept {left} of {statements} statements"),
+        _ => format!("Kept {left} of {statements} statements, and dropped {rows} of its rows"),
     };
+    let flaky = reduction.flaky.map_or_else(String::new, |it| {
+        format!(
+            "\nIt showed in {} of {} runs at first. Each candidate had up to {} runs, which recognise one that fails as often with {:.0}% confidence.",
+            it.failures, it.runs, it.repeats, it.confidence * 100.0
+        )
+    });
     let line = |line: &str| format!("\n  {}", line.chars().take(200).collect::<String>());
     let failure: String = reduction
         .failure
@@ -149,6 +213,6 @@ fn summary(reduction: &Reduction) -> String {
         _ => "\nThe search was cut short; this is the best result so far.",
     };
     format!(
-        "Kept {left} of {statements} {unit} (test runs: {evaluations}, {seconds:.1} s). The failure is still:{failure}{doubt}"
+        "{outcome} (test runs: {evaluations}, {seconds:.1} s). The failure is still:{failure}{flaky}{doubt}"
     )
 }

@@ -1,6 +1,6 @@
 //! What `adapt` and `reduce` share: showing a search's progress, and applying its result.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -12,7 +12,11 @@ use crate::{Exit, output};
 /// With no terminal, a line tells the progress this often.
 const BETWEEN_LINES: Duration = Duration::from_secs(10);
 
-pub(super) fn with_progress<T>(search: impl FnOnce(&dyn Fn(Progress)) -> T) -> T {
+/// `best` is where the search keeps its best result so far, if it does.
+pub(super) fn with_progress<T>(
+    best: Option<&Path>,
+    search: impl FnOnce(&dyn Fn(Progress)) -> T,
+) -> T {
     let (spinner, (searching, ended)) = (ProgressBar::new_spinner(), mpsc::channel::<()>());
     spinner.enable_steady_tick(Duration::from_millis(120));
     let shown = spinner.clone();
@@ -23,6 +27,9 @@ pub(super) fn with_progress<T>(search: impl FnOnce(&dyn Fn(Progress)) -> T) -> T
             output::message(&shown.message());
         }
     });
+    let kept = best.map_or_else(String::new, |best| {
+        format!("; the best so far is in {}", best.display())
+    });
     let result = search(&|progress| match progress {
         Progress::Preparing => spinner.set_message("building and testing the unchanged project"),
         Progress::Warning(warning) => spinner.suspend(|| output::warning(warning)),
@@ -31,8 +38,18 @@ pub(super) fn with_progress<T>(search: impl FnOnce(&dyn Fn(Progress)) -> T) -> T
             removed,
             ..
         } => spinner.set_message(format!(
-            "{evaluations} candidates judged, {removed} statements removed"
+            "{evaluations} candidates judged, {removed} statements removed{kept}"
         )),
+        Progress::Shrinking {
+            evaluations, bytes, ..
+        } => {
+            spinner.set_message(format!(
+                "{evaluations} candidates judged, {bytes} bytes left{kept}"
+            ));
+        }
+        Progress::Isolating { evaluations, .. } => {
+            spinner.set_message(format!("{evaluations} sets of earlier tests tried"));
+        }
         Progress::Confirming => spinner.set_message("confirming the result in a fresh process"),
         _ => {}
     });

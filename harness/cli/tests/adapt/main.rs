@@ -12,5 +12,6 @@ mod python;
 mod scratch;
 mod study;
 mod suites;
+mod toolchains;
 #[path = "../common/venv.rs"]
 mod venv;

@@ -128,24 +128,28 @@ fn ctrl_c_gives_the_best_result_so_far() {
     let lines = "a\nb\nc\nd\ne\nf\ng\nh\n";
     project.write("input", lines);
     let script = "sh -c 'if [ $(wc -l < input) -lt 4 ]; then [ -s input ] || exit 0; touch \"$SIGN\"; sleep 600; fi; echo boom; exit 1'";
-    let output = interrupt(
-        &project,
-        "input",
-        &[
+    for search in ["hdd", "guided"] {
+        _ = std::fs::remove_file(project.path("sign"));
+        let arguments = [
             "--test-command",
             script,
             "--match",
             "boom",
             "--json",
             "--apply",
-        ],
-    );
-    let result: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(
-        (left(&result), &result["stopped"]),
-        (4, &Value::from("interrupted"))
-    );
-    assert_eq!(project.read("input"), lines);
+            "--jobs",
+            "1",
+            "--search",
+            search,
+        ];
+        let output = interrupt(&project, "input", &arguments);
+        let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(
+            (left(&result), &result["stopped"]),
+            (4, &Value::from("interrupted"))
+        );
+        assert_eq!(project.read("input"), lines);
+    }
 }
 
 #[test]

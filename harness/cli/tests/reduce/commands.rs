@@ -24,6 +24,25 @@ fn javascript() {
     );
 }
 
+/// Node 20 runs no TypeScript, so the command drops the types.
+#[test]
+fn typescript() {
+    let project = Scratch::copy_of("commands");
+    let typed = project
+        .read("sum.test.js")
+        .replace("const list =", "const list: Array<number> =");
+    assert_has(&typed, "Array<number>");
+    project.write("sum.test.ts", typed);
+    let command = "sh -c 'sed \"s/: Array<number>//\" {file} >plain.js && node --test plain.js'";
+    let arguments = [&["--test-command", command, "--match", "3 !== 4"], BARE].concat();
+    let result = project.reduce(
+        "sum.test.ts",
+        &[&["--test", "adds up"], &arguments[..]].concat(),
+    );
+    assert_has(&result["reduced"], "const list: Array<number> =");
+    assert!(result["removed"].as_array().unwrap().len() > 2, "{result}");
+}
+
 #[test]
 fn go() {
     check(
@@ -76,11 +95,11 @@ fn a_report_tells_the_failure_without_a_pattern() {
 }
 
 #[test]
-fn json_is_reduced_by_structure() {
+fn the_classic_searches_reduce_json_by_structure() {
     let project = Scratch::copy_of("commands");
     let items = r#"{"id": 1, "price": 2}, {"tags": [1, 2], "price": -1, "id": 2}, {}"#;
     project.write("my order.JSON", format!("\u{feff}{{\r\n  \"name\": \"a, b\",\r\n  \"items\": [{items}],\r\n  \"paid\": true\r\n}}\r\n"));
-    for search in ["guided", "hdd", "ddmin"] {
+    for search in ["hdd", "ddmin"] {
         let arguments = [
             "--test-command",
             "python3 load.py {file}",
@@ -99,7 +118,7 @@ fn json_is_reduced_by_structure() {
 }
 
 #[test]
-fn any_other_file_is_reduced_by_lines() {
+fn hdd_reduces_any_other_file_by_lines() {
     let project = Scratch::empty();
     let lines: Vec<u8> = (0..2000)
         .flat_map(|n| [format!("line {n} ").as_bytes(), b"\xE9\r\n"].concat())
@@ -108,7 +127,17 @@ fn any_other_file_is_reduced_by_lines() {
     // Status 125 says that a candidate cannot be tested.
     let script = "sh -c 'grep -qa \"line 7 \" {file} || { echo boom; exit 125; }; ! grep -qa \"line 1500 \" {file} || { echo boom; exit 3; }'";
     let output = project
-        .command("./-log.txt", &["--test-command", script, "--match", "boom"])
+        .command(
+            "./-log.txt",
+            &[
+                "--test-command",
+                script,
+                "--match",
+                "boom",
+                "--search",
+                "hdd",
+            ],
+        )
         .output()
         .unwrap();
     assert_eq!(output.stdout, b"line 7 \xE9\r\nline 1500 \xE9\r\n");
@@ -131,7 +160,7 @@ fn an_input_behind_a_link_out_of_the_project_is_only_read() {
             "boom",
         ],
     );
-    assert_eq!(result["reduced"], "boom\n");
+    assert_eq!(result["reduced"], "boom");
     assert_eq!(elsewhere.read("input"), "a\nboom\nb\n");
 }
 

@@ -3,11 +3,16 @@
 mod bad_input;
 mod commands;
 mod faults;
+mod go;
+mod inputs;
 mod languages;
 mod properties;
+mod rows;
 mod runs;
+mod rust;
 #[path = "../common/scratch.rs"]
 mod scratch;
 mod study;
+mod unsteady;
 #[path = "../common/venv.rs"]
 mod venv;

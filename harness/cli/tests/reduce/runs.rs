@@ -45,7 +45,10 @@ impl Scratch {
     /// the file is as it was.
     #[track_caller]
     pub fn check(&self, file: &str, test: &str, arguments: &[&str]) -> Value {
-        let result = self.reduce(file, &[&["--test", test], arguments].concat());
+        let result = self.reduce(
+            file,
+            &[&["--test", test, "--keep-rows"], arguments].concat(),
+        );
         let (original, reduced) = (self.read(file), result["reduced"].as_str().unwrap());
         let [old, new] =
             [&original[..], reduced].map(|text| Vec::from_iter(text.split_inclusive('\n')));

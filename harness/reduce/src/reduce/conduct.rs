@@ -24,6 +24,27 @@ fn asking_pattern() -> &'static Regex {
     )
 }
 
+/// Whether a call of this name leaves what it is given as it is: it asks, or it reports a result.
+fn only_looks(call: &str) -> bool {
+    asking_pattern().is_match(call)
+        || regex!(r"^(Fatal|Error|Sprint|Skip|Fail|Nil|True|False|Len|Empty|No[tA-Z]|That)|Equals?$|^(if|while|for|switch)$").is_match(call)
+}
+
+/// The name before the innermost parenthesis that is open at the end of a text.
+fn open_call(text: &str) -> Option<&str> {
+    let mut depth = 0;
+    let (at, _) = text.rmatch_indices(['(', ')']).find(|(_, mark)| {
+        depth += if *mark == "(" { 1 } else { -1 };
+        depth > 0
+    })?;
+    Some(
+        regex!(r"(\w+)!?\s*$")
+            .captures(&text[..at])?
+            .get(1)?
+            .as_str(),
+    )
+}
+
 pub(super) struct Conduct<'a> {
     pub test: &'a TestBody,
     pub effects: Option<&'a Effects>,
@@ -92,7 +113,26 @@ impl Conduct<'_> {
             .is_none_or(|effect| effect == Effect::Opaque)
             && call
                 .captures_iter(&head)
-                .any(|found| !asking_pattern().is_match(&found[1]))
+                .any(|found| !only_looks(&found[1]))
+    }
+
+    /// Whether a statement that nobody has watched gives one of the test's objects to a call that
+    /// may fill or change it, as `err := json.Unmarshal(text, &cart)` and `err := cart.Load()` do.
+    pub fn may_fill(&self, id: StatementId, variable: Variable) -> bool {
+        if self.effects.is_some() || !self.test.is_local(variable) {
+            return false;
+        }
+        let (name, head) = (
+            regex::escape(self.test.name_of(variable)),
+            self.test.head(id),
+        );
+        let argument =
+            format!(r"(?:[(,]\s*(?:ref |out )?|&(?:mut )?){name}\s*[,)]|&(?:mut )?{name}\.");
+        let argument = Regex::new(&argument).expect("the name is escaped");
+        let mut calls = argument
+            .find_iter(&head)
+            .filter_map(|it| open_call(&head[..it.start() + 1]));
+        calls.any(|call| !only_looks(call)) || self.may_change(id, variable)
     }
 
     /// Whether a statement's value may be an object or a part of it, unlike a call that is only given it.

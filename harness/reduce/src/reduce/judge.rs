@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
 use reprise_syntax::{StatementId, Statements, Tree};
-use reprise_testbed::{Ending, Failure, Way};
+use reprise_testbed::{Failure, Way};
 
 use super::Algorithm;
 use super::baseline::Baseline;
@@ -56,29 +56,15 @@ impl<'a, 'r> Judge<'a, 'r> {
         if !is_allowed && self.runner.request.search == Algorithm::Guided {
             return Ok(false);
         }
-        let Baseline {
-            way,
-            signature,
-            limit,
-        } = self.baseline;
+        let Baseline { way, signature, .. } = self.baseline;
         let text = self.runner.text(*way, variant);
         let key = self.hasher.hash_one(text.bytes());
         if !self.seen.contains_key(&key) {
-            let mut ending = self.runner.replayer.run(*way, text.bytes(), *limit)?;
-            if *way == Way::Fast && matches!(ending, Ending::NotRun(_)) {
-                let timeout = self.runner.timeout();
-                ending = self
-                    .runner
-                    .replayer
-                    .run(Way::Fresh, text.bytes(), timeout)?;
-            }
-            let failure = match ending {
-                Ending::Failed(mut failure) if signature.says_the_same(&failure) => {
-                    failure.message = String::new();
-                    Some(failure)
-                }
-                _ => None,
-            };
+            let failure = self.runner.failure(self.baseline, text.bytes())?;
+            let failure = failure.map(|mut failure| {
+                failure.message = String::new();
+                failure
+            });
             self.seen.insert(key, failure);
             self.evaluations += 1;
         }
@@ -90,6 +76,9 @@ impl<'a, 'r> Judge<'a, 'r> {
         {
             self.seen.insert(key, None);
             return Ok(false);
+        } else if fails_alike {
+            let text = self.runner.text(Way::Fresh, variant);
+            self.runner.best.keep(text.bytes())?;
         }
         Ok(fails_alike)
     }

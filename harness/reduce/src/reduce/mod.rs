@@ -2,16 +2,23 @@
 //! in C#"), or of an input: observe the failure, search, confirm.
 
 mod baseline;
+mod best;
 mod conduct;
+mod doubts;
+mod flaky;
 mod good;
 mod guided;
+mod input;
 mod judge;
 mod locate;
 mod meaning;
 mod message;
 mod parts;
+mod polluters;
 mod proof;
+mod reduction;
 mod request;
+mod rows;
 mod rules;
 mod runner;
 mod signature;
@@ -20,19 +27,20 @@ mod state;
 mod study;
 mod target;
 
-use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use reprise_syntax::Statements;
 use reprise_testbed::{Ending, Way};
 use reprise_trial::Stopped;
-use serde::Serialize;
 
 use baseline::Baseline;
+use best::Best;
+pub use flaky::Flakiness;
 use good::Good;
 use guided::Guided;
 use judge::Judge;
 use parts::Text;
+pub use reduction::Reduction;
 pub use request::{Algorithm, Aspect, Request};
 use rules::Rules;
 use runner::Runner;
@@ -41,55 +49,22 @@ use state::State;
 pub use study::Reduce;
 use target::Target;
 
-use crate::apply::{self, Change};
-use crate::change::as_text;
 use crate::progress::Warnings;
 use crate::search::{Deadline, Halt, Search, despite_interrupt, levels, unless_interrupted};
-use crate::{Error, Progress, Removed};
+use crate::{Error, Progress};
 
-/// A reduced file, which a fresh process has seen fail in the same way as the original.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Reduction {
-    /// The statements of the test, or the parts of the input, before the reduction.
-    pub statements: usize,
-    /// Every statement that went, nested ones too. A block whose body took its place is one.
-    pub removed: Vec<Removed>,
-    /// The candidates that were run, or that a compiler refused.
-    pub evaluations: usize,
-    /// The failure's type and message.
-    pub failure: String,
-    /// The whole file, with the test reduced.
-    #[serde(serialize_with = "as_text")]
-    pub reduced: Vec<u8>,
-    /// The first and last line of the test in `reduced`; none for an input.
-    pub lines: Option<[usize; 2]>,
-    /// Why the search ended.
-    pub stopped: Stopped,
-    /// The time from reading the file to the confirmation.
-    pub seconds: f64,
-    /// What the user should know.
-    pub warnings: Vec<String>,
-    #[serde(skip)]
-    original: (PathBuf, Vec<u8>),
+/// What a search may spend, and whom it tells.
+struct Round<'a> {
+    jobs: usize,
+    deadline: Deadline,
+    progress: &'a dyn Fn(Progress),
 }
 
-impl Reduction {
-    /// Overwrites the file, unless it was edited during the search.
-    pub fn apply(&self) -> Result<(), Error> {
-        self.apply_with_backups().map(drop)
-    }
-
-    /// As [`Self::apply`], and says where the original was left if git cannot restore it.
-    pub fn apply_with_backups(&self) -> Result<Vec<PathBuf>, Error> {
-        let (path, before) = self.original.clone();
-        let change = Change {
-            path: path.display().to_string(),
-            before,
-            after: self.reduced.clone(),
-        };
-        apply::all(&[change], Path::new(""))
-    }
+/// The best variant of a search.
+struct Found {
+    removed: Statements,
+    text: Text,
+    evaluations: usize,
 }
 
 /// Cuts a failing test down to the statements that show its failure, or an input to the parts that
@@ -102,116 +77,145 @@ pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reductio
         warnings.give(warning);
     }
     progress(Progress::Preparing);
+    if !request.after.is_empty() {
+        return polluters::find(&target, request, progress);
+    }
+    let best = Best::at(request.out.as_deref(), &target)?;
     let mut runner = Runner::open(&target, request)?;
+    runner.best = best;
     let mut baseline = runner.baseline(if request.plain { Way::Fresh } else { Way::Fast })?;
     runner.prove_copy_is_read(&baseline)?;
     if let Some(name) = &request.good {
         runner.good = Some(Good::open(&target, name, baseline.way, runner.timeout())?);
     }
-    let mut state = state(&mut runner, &baseline, &mut warnings)?;
-    let deadline = Deadline::after(request.time_limit);
+    let state = state(&mut runner, &baseline, &mut warnings)?;
+    let mut round = Round {
+        jobs: request.jobs,
+        deadline: Deadline::after(request.time_limit),
+        progress,
+    };
+    let (found, stopped) = confirmed(
+        &mut runner,
+        &mut baseline,
+        &state,
+        &mut round,
+        &mut warnings,
+    )?;
+    runner.best.keep(found.text.bytes())?;
+    doubts::tell(
+        &runner,
+        &baseline.signature,
+        state,
+        &found.removed,
+        &mut warnings,
+    );
 
-    let mut evaluations = 0;
-    let (removed, stopped) = loop {
-        if baseline.way == Way::Fresh && !request.plain {
+    let mut reduction = Reduction {
+        removed: found.removed.iter().map(|id| target.describe(id)).collect(),
+        evaluations: found.evaluations,
+        failure: baseline.signature.text.clone(),
+        reduced: found.text.bytes().to_vec(),
+        lines: match &found.text {
+            Text::Test(rendered) => Some(rendered.lines()),
+            Text::Input(_) => None,
+        },
+        flaky: baseline.flaky,
+        stopped,
+        warnings: warnings.given,
+        ..Reduction::unchanged(&target)
+    };
+    if stopped == Stopped::Complete
+        && request.search == Algorithm::Guided
+        && !request.keeps_rows
+        && let Some((fewer, stopped)) = rows::reduce(&mut runner, &baseline, &found.text, &round)?
+    {
+        (reduction.reduced, reduction.lines) = (fewer.text, Some(fewer.lines));
+        (reduction.removed_rows, reduction.stopped) = (fewer.removed, stopped);
+        reduction.evaluations += fewer.evaluations;
+    }
+    reduction.bytes[1] = target.size_of(&reduction.reduced);
+    if let Some(out) = request.out.as_ref().filter(|_| target.is_folder) {
+        reduction.reduced = out.as_os_str().as_encoded_bytes().to_vec();
+    }
+    reduction.stopped = unless_interrupted(reduction.stopped);
+    reduction.seconds = started.elapsed().as_secs_f64();
+    Ok(reduction)
+}
+
+/// Searches, and if a fresh process refuses the result, searches again in the plain way.
+fn confirmed(
+    runner: &mut Runner,
+    baseline: &mut Baseline,
+    state: &State,
+    round: &mut Round,
+    warnings: &mut Warnings,
+) -> Result<(Found, Stopped), Error> {
+    let (target, mut evaluations) = (runner.target, 0);
+    loop {
+        if baseline.way == Way::Fresh && !runner.request.plain {
             warnings.give(
                 "the failure differs unless it has a fresh process and a new copy of the project, so every candidate gets these, which is slow",
             );
         }
-        let (removed, stopped) = search(
-            &mut runner,
-            &baseline,
-            &state.needed,
-            deadline,
-            &mut evaluations,
-            progress,
-        )?;
-        progress(Progress::Confirming);
-        if despite_interrupt(|| runner.confirms(&baseline.signature, &removed))? {
-            break (removed, stopped);
+        runner.best.keep(&target.original)?;
+        let (mut found, stopped) = match (target.parts.test(), runner.request.search) {
+            (None, Algorithm::Guided) => input::shrink(runner, baseline, round)?,
+            _ => search(runner, baseline, &state.needed, round)?,
+        };
+        evaluations += found.evaluations;
+        found.evaluations = evaluations;
+        (round.progress)(Progress::Confirming);
+        if despite_interrupt(|| runner.confirms(baseline, &found.text))? {
+            return Ok((found, stopped));
+        } else if stopped != Stopped::Complete {
+            warnings.give("a fresh process refused the best result so far, so nothing is removed");
+            found.removed = Statements::default();
+            found.text = runner.text(Way::Fresh, &found.removed);
+            return Ok((found, stopped));
         }
-        if stopped == Stopped::Complete {
-            // A fresh process may word the failure in its own way.
-            let was_fast = baseline.way == Way::Fast;
-            baseline = runner.baseline(Way::Fresh)?;
-            if !was_fast {
-                return Err(Error::Input(format!(
-                    "{} is flaky: its reduced form failed once, and then not in the same way",
-                    target.name()
-                )));
-            } else if removed.is_empty() || !runner.confirms(&baseline.signature, &removed)? {
-                continue;
-            }
-            break (removed, stopped);
+        // A fresh process may word the failure in its own way.
+        let was_fast = baseline.way == Way::Fast;
+        *baseline = runner.baseline(Way::Fresh)?;
+        if !was_fast {
+            runner.best.keep(&target.original)?;
+            return Err(Error::Input(format!(
+                "{} is flaky: its reduced form failed once, and then not in the same way",
+                target.name()
+            )));
+        } else if found.text.bytes() != target.original && runner.confirms(baseline, &found.text)? {
+            return Ok((found, stopped));
         }
-        warnings.give("a fresh process refused the best result so far, so nothing is removed");
-        break (Statements::default(), stopped);
-    };
-
-    let (signature, statements) = (&baseline.signature, target.parts.ids().len());
-    if let Some(token) = signature.unstable.first() {
-        warnings.give(format!(
-            "parts of the message change from run to run, such as `{}`, and are ignored",
-            shortened(token)
-        ));
+        // Runs at the same time may have disturbed each other.
+        round.jobs = 1;
     }
-    if statements > 0 && removed.len() == statements {
-        warnings.give(match target.has_command() {
-            true => "the command fails with everything removed, so the failure needs nothing of the file",
-            false => {
-                "the test fails with every statement removed, so the failure comes from its set-up or its framework"
-            }
-        });
-    }
-    state.doubtful.add_all(&state.needed);
-    if let Some(id) = state.doubtful.iter().rfind(|&id| removed.contains(id)) {
-        let Removed {
-            file,
-            lines: [line, _],
-            text,
-            ..
-        } = target.describe(id);
-        warnings.give(format!(
-            "{file}:{line}: `{}` went, though it may change what the failing statement reads; check that the result passes on correct code, or give --good",
-            text.lines().next().unwrap_or_default()
-        ));
-    }
-    let text = target.parts.render(&removed, false);
-    Ok(Reduction {
-        statements,
-        removed: removed.iter().map(|id| target.describe(id)).collect(),
-        evaluations,
-        failure: signature.text.clone(),
-        reduced: text.bytes().to_vec(),
-        lines: match &text {
-            Text::Test(rendered) => Some(rendered.lines()),
-            Text::Input(_) => None,
-        },
-        stopped: unless_interrupted(stopped),
-        seconds: started.elapsed().as_secs_f64(),
-        warnings: warnings.given,
-        original: (target.path.clone(), target.original.clone()),
-    })
 }
 
 /// What makes the state that the failing statement reads. Good code is a better judge of that.
 fn state(
     runner: &mut Runner,
-    Baseline { signature, .. }: &Baseline,
+    Baseline {
+        signature, flaky, ..
+    }: &Baseline,
     warnings: &mut Warnings,
 ) -> Result<State, Error> {
     let is_wanted = runner.good.is_none()
+        && !signature.is_hang()
         && !signature.ignores(Aspect::State)
         && !signature.ignores(Aspect::Statement);
     let Some(test) = runner.target.parts.test().filter(|_| is_wanted) else {
         return Ok(State::default());
     };
-    let watched = runner.replayer.watch(test, runner.timeout())?;
-    let was_watched = watched.is_some();
-    // Watching may have changed the run.
-    let effects = watched.filter(
-        |(ending, _)| matches!(ending, Ending::Failed(failure) if signature.says_the_same(failure)),
-    );
+    let (mut was_watched, mut effects) = (true, None);
+    for _ in 0..flaky.map_or(1, |flaky| flaky.repeats) {
+        if was_watched && effects.is_none() {
+            let watched = runner.replayer.watch(test, runner.timeout())?;
+            was_watched = watched.is_some();
+            // Watching may have changed the run.
+            effects = watched.filter(
+                |(ending, _)| matches!(ending, Ending::Failed(failure) if signature.says_the_same(failure)),
+            );
+        }
+    }
     if was_watched && effects.is_none() {
         warnings.give(
             "the test ends otherwise while its objects are watched, so only the names of calls say what changes them; check that the result passes on correct code, or give --good",
@@ -239,10 +243,8 @@ fn search(
     runner: &mut Runner,
     baseline: &Baseline,
     state: &Statements,
-    deadline: Deadline,
-    evaluations: &mut usize,
-    progress: &dyn Fn(Progress),
-) -> Result<(Statements, Stopped), Error> {
+    round: &Round,
+) -> Result<(Found, Stopped), Error> {
     let (parts, algorithm) = (&runner.target.parts, runner.request.search);
     let mut rules = parts
         .test()
@@ -250,7 +252,13 @@ fn search(
     if let (Some(rules), Algorithm::Guided) = (&mut rules, algorithm) {
         rules.pin(state);
     }
-    let mut judge = Judge::new(runner, baseline, rules.as_ref(), deadline, progress);
+    let mut judge = Judge::new(
+        runner,
+        baseline,
+        rules.as_ref(),
+        round.deadline,
+        round.progress,
+    );
     let mut search = Search::new(parts, &mut judge);
     let ended = match (algorithm, parts.test().zip(rules.as_ref())) {
         (Algorithm::Guided, Some((test, rules))) => Guided {
@@ -265,8 +273,12 @@ fn search(
         )),
     };
     let removed = search.removed;
-    *evaluations += judge.evaluations;
-    Ok((removed, Halt::reason(ended)?))
+    let found = Found {
+        text: parts.render(&removed, false),
+        removed,
+        evaluations: judge.evaluations,
+    };
+    Ok((found, Halt::reason(ended)?))
 }
 
 /// The start of a text that may be very long, for a message.

@@ -43,7 +43,7 @@ impl Parts {
             match Input::as_json(path, text.clone()) {
                 Err(reprise_syntax::Error::Syntax { line, .. }) => {
                     warnings.push(format!(
-                        "{path}:{line}: this is not JSON, so the file is reduced by lines"
+                        "{path}:{line}: this is not JSON, so its lines count as its parts"
                     ));
                 }
                 other => return other.map(Self::Input),
@@ -56,6 +56,13 @@ impl Parts {
         match self {
             Self::Test(test) => Some(test),
             Self::Input(_) => None,
+        }
+    }
+
+    pub fn input(&self) -> Option<&Input> {
+        match self {
+            Self::Test(_) => None,
+            Self::Input(input) => Some(input),
         }
     }
 

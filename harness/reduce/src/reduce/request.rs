@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Request {
-    /// The file to reduce, which is only read; or a test's id as its runner prints it.
+    /// The file or folder to reduce, which is only read; or a test's id as its runner prints it.
     pub file: PathBuf,
     /// The name of the test in it. With none, the file is an input to the test command.
     pub test: Option<String>,
@@ -29,6 +29,18 @@ pub struct Request {
     pub defines: Vec<String>,
     /// A command that runs the test in a copy of the project, in place of the built-in ways.
     pub test_command: Option<String>,
+    /// A script that says by status 0 that an input is still wanted, as for C-Reduce.
+    pub interesting: Option<String>,
+    /// The failure is to be still running after this long.
+    pub hang: Option<Duration>,
+    /// The failure shows only in some runs.
+    pub is_flaky: bool,
+    /// Files and folders of tests. With any, the job is to find those of them that break the test.
+    pub after: Vec<PathBuf>,
+    /// Leaves the rows of the test's tables, and its cases, as they are.
+    pub keeps_rows: bool,
+    /// Where the best result so far is kept, and the result in the end. A folder needs it.
+    pub out: Option<PathBuf>,
     /// A regular expression that stands for the failure's type, message and top frame.
     pub pattern: Option<String>,
     /// What may differ in a failure that still counts as the same.
@@ -39,7 +51,8 @@ pub struct Request {
     pub time_limit: Option<Duration>,
     /// Gives every candidate a new copy of the project, a real build and a fresh process.
     pub plain: bool,
-    /// The cores that it may keep busy. With a second, the confirmation gets ready during the search.
+    /// The cores that it may keep busy. An input's candidates run on all. For a test, a second gets
+    /// the confirmation ready during the search.
     pub jobs: usize,
 }
 
@@ -56,6 +69,12 @@ impl Request {
             jvm_args: Vec::new(),
             defines: Vec::new(),
             test_command: None,
+            interesting: None,
+            hang: None,
+            is_flaky: false,
+            after: Vec::new(),
+            keeps_rows: false,
+            out: None,
             pattern: None,
             ignored: Vec::new(),
             test_timeout: None,

@@ -6,6 +6,7 @@
 //!   around it, or without the call before it that should have thrown.
 //! - It may not lose the act between two checks of one value, though the fault is that it does nothing.
 //! - It may not lose a condition in a loop. The failure has kept the later rounds from running.
+//! - If the failure is a hang, it may not lose a part of a loop, which could make that endless.
 
 use std::collections::HashSet;
 
@@ -30,7 +31,7 @@ pub(super) struct Rules<'a> {
     failing: Vec<(StatementId, Statements)>,
     /// What must stay in any case.
     pinned: Statements,
-    /// Each loop around the failing statement, with a branch between the two that stays if it does.
+    /// Loops, each with a statement in it that stays if it does.
     guards: Vec<[StatementId; 2]>,
     /// One of these must stay, if there are any.
     acts: Statements,
@@ -41,6 +42,15 @@ impl<'a> Rules<'a> {
         let mut rules = Self::of_variables(test);
         if signature.ignores(Aspect::Statement) {
             return rules;
+        }
+        let program = test.program();
+        for around in program
+            .ids()
+            .filter(|&id| signature.is_hang() && program[id].kind == Kind::Loop)
+        {
+            rules
+                .guards
+                .extend(program.subtree(around).map(|inner| [around, inner]));
         }
         let nothing_thrown = nothing_thrown_pattern().is_match(&signature.text);
         let statements = signature.location.statements.iter();

@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use reprise_syntax::Statements;
-use reprise_testbed::{Ending, Replayer, Way};
+use reprise_testbed::{Ending, Error, Failure, Replayer, Way};
 
 use super::Request;
+use super::baseline::Baseline;
+use super::best::Best;
 use super::good::Good;
 use super::parts::Text;
-use super::signature::{Location, Signature};
+use super::signature::{HANG, Location};
 use super::target::Target;
-use crate::Error;
 
 const TEST_TIMEOUT: Duration = Duration::from_secs(30);
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(120);
@@ -21,6 +22,7 @@ pub(super) struct Runner<'a> {
     pub request: &'a Request,
     pub replayer: Replayer,
     pub good: Option<Good>,
+    pub best: Best,
     /// Whether the unchanged test has failed in any run so far.
     pub has_failed: bool,
 }
@@ -33,6 +35,7 @@ impl<'a> Runner<'a> {
             request,
             replayer,
             good: None,
+            best: Best::default(),
             has_failed: false,
         })
     }
@@ -52,34 +55,75 @@ impl<'a> Runner<'a> {
         self.request.test_timeout.unwrap_or(usual)
     }
 
-    /// Whether a variant fails as the signature says, and passes on any good code, in fresh processes.
-    pub fn confirms(
-        &mut self,
-        signature: &Signature,
-        removed: &Statements,
-    ) -> Result<bool, reprise_testbed::Error> {
-        let text = self.text(Way::Fresh, removed);
+    /// One run. If the failure is to hang, any run that ends has passed.
+    pub fn run(&mut self, way: Way, text: &[u8], limit: Duration) -> Result<Ending, Error> {
+        // A script leaves files that must not decide for the next candidate.
+        let way = if self.request.interesting.is_some() {
+            Way::Fresh
+        } else {
+            way
+        };
+        let Some(limit) = self.request.hang else {
+            return self.replayer.run(way, text, limit);
+        };
+        Ok(match self.replayer.run(way, text, limit)? {
+            Ending::Hung => {
+                let mut failure = Failure::default();
+                failure.kind = HANG.to_owned();
+                failure.message =
+                    format!("still running after {}", humantime::format_duration(limit));
+                Ending::Failed(failure)
+            }
+            Ending::Failed(_) => Ending::Passed,
+            other => other,
+        })
+    }
+
+    /// A failure that says the same as the baseline's, if a text shows one in the runs that it is due.
+    pub fn failure(&mut self, baseline: &Baseline, text: &[u8]) -> Result<Option<Failure>, Error> {
+        let Baseline {
+            way,
+            signature,
+            limit,
+            flaky,
+        } = baseline;
+        let (to_fail, to_pass) = flaky.map_or((1, 0), |it| (it.repeats, it.repeats_to_pass));
+        let (mut found, mut must_pass, mut runs) = (None, to_pass > 0, 0);
+        while found.is_none() || must_pass {
+            if (found.is_none() && runs == to_fail) || (must_pass && runs == to_pass) {
+                return Ok(None);
+            }
+            let mut ending = self.run(*way, text, *limit)?;
+            if *way == Way::Fast && matches!(ending, Ending::NotRun(_)) {
+                ending = self.run(Way::Fresh, text, self.timeout())?;
+            }
+            match ending {
+                Ending::Failed(failure) if signature.says_the_same(&failure) => {
+                    found = Some(failure)
+                }
+                Ending::Failed(_) => {}
+                Ending::Passed => must_pass = false,
+                Ending::Unbuildable(_) | Ending::NotRun(_) | Ending::Hung => return Ok(None),
+            }
+            runs += 1;
+        }
+        Ok(found)
+    }
+
+    pub fn fails_alike(&mut self, baseline: &Baseline, text: &Text) -> Result<bool, Error> {
+        let failure = self.failure(baseline, text.bytes())?;
+        let location = failure.map(|failure| Location::of(&failure, self.target, text));
+        Ok(location.is_some_and(|location| baseline.signature.is_at(&location)))
+    }
+
+    /// Whether a variant fails as the baseline does, and passes on any good code, in fresh processes.
+    pub fn confirms(&mut self, baseline: &Baseline, text: &Text) -> Result<bool, Error> {
         Ok(
-            self.fails_alike(Way::Fresh, signature, removed, self.timeout())?
+            self.fails_alike(&baseline.in_fresh_process(self.timeout()), text)?
                 && self
                     .good
                     .as_mut()
                     .map_or(Ok(true), |good| good.confirms(text.bytes()))?,
-        )
-    }
-
-    pub fn fails_alike(
-        &mut self,
-        way: Way,
-        signature: &Signature,
-        removed: &Statements,
-        limit: Duration,
-    ) -> Result<bool, reprise_testbed::Error> {
-        let text = self.text(way, removed);
-        let ending = self.replayer.run(way, text.bytes(), limit)?;
-        Ok(
-            matches!(ending, Ending::Failed(failure) if signature.says_the_same(&failure)
-            && signature.is_at(&Location::of(&failure, self.target, &text))),
         )
     }
 }

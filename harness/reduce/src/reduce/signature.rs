@@ -17,6 +17,9 @@ const OVERFLOWS: [&str; 3] = [
     "RecursionError",
 ];
 
+/// The type of the failure that is to be still running.
+pub(super) const HANG: &str = "hang";
+
 /// Where a failure comes from, in terms of the unchanged file.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Location {
@@ -106,6 +109,15 @@ impl Signature {
 
     pub fn ignores(&self, aspect: Aspect) -> bool {
         self.ignored.contains(&aspect)
+    }
+
+    pub fn is_hang(&self) -> bool {
+        self.kind == HANG
+    }
+
+    /// For variants that have fewer cases.
+    pub fn forget_passing_cases(&mut self) {
+        self.passing_cases.clear();
     }
 
     /// Takes in another run of the unchanged test, and says whether it failed alike.

@@ -177,10 +177,9 @@ impl<'a> Tracer<'a> {
 
     fn is_needed(&self, id: StatementId, kept: &Statements, related: &HashSet<Object>) -> bool {
         let (test, conduct) = (self.test, &self.conduct);
-        if self
-            .touched(id, related)
-            .any(|variable| conduct.effect(id, variable) == Some(Effect::Changed))
-        {
+        if self.touched(id, related).any(|variable| {
+            conduct.effect(id, variable) == Some(Effect::Changed) || conduct.may_fill(id, variable)
+        }) {
             return true;
         }
         if test.program()[id].kind == Kind::Jump {

@@ -21,6 +21,37 @@ pub(crate) trait Oracle {
     ) -> Result<Option<usize>, Halt>;
 }
 
+/// The oracle that asks a function about each variant of a [`Flat`] list in turn.
+pub(crate) struct OneByOne<F>(pub F);
+
+impl<F: FnMut(&Statements) -> Result<bool, Halt>> Oracle for OneByOne<F> {
+    fn first_accepted(
+        &mut self,
+        base: &Statements,
+        candidates: &[&[StatementId]],
+    ) -> Result<Option<usize>, Halt> {
+        for (number, more) in candidates.iter().enumerate() {
+            if self.0(&Flat.removing(base, more))? {
+                return Ok(Some(number));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Things of which none holds another, such as rows or tests.
+pub(crate) struct Flat;
+
+impl Tree for Flat {
+    fn depth(&self, _: StatementId) -> usize {
+        0
+    }
+
+    fn removing(&self, removed: &Statements, more: &[StatementId]) -> Statements {
+        removed.iter().chain(more.iter().copied()).collect()
+    }
+}
+
 /// What an accepted candidate added to the removals, and when.
 pub(crate) type Step = (Vec<StatementId>, Instant);
 

@@ -136,6 +136,13 @@ fn matching<'t>(parsed: &Parsed, tests: &[Found<'t>], wanted: &str) -> Vec<Found
     }
     if !found.is_empty() {
         return found;
+    } else if let (Language::Go, Some((name, row))) = (parsed.language, wanted.rsplit_once('/')) {
+        // A subtest whose title comes from a table is a case of the test around it.
+        found = matching(parsed, tests, name);
+        for (test, _) in &mut found {
+            test.case = format!("{}/{row}", test.case);
+        }
+        return found;
     }
     let (name, case) = wanted.split_at(wanted.find(['[', '(']).unwrap_or(wanted.len()));
     found = ending(name);
@@ -181,7 +188,7 @@ fn is_marked(parsed: &Parsed, node: Node) -> bool {
 }
 
 /// Every function that could be a test.
-fn all(parsed: &Parsed) -> Vec<Found<'_>> {
+pub(super) fn all(parsed: &Parsed) -> Vec<Found<'_>> {
     let text = |node: Node| &parsed.source[node.byte_range()];
     let name_of = |node: Node| {
         node.child_by_field_name("name")

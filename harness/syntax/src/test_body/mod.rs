@@ -8,16 +8,20 @@ mod classes;
 mod comments;
 mod find;
 mod render;
+mod tables;
 mod variables;
 mod watch;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
+use tree_sitter::Node;
+
 pub use category::Category;
 pub use classes::bases_of;
 pub use find::TestName;
 pub use render::{Place, Rendered};
+pub use tables::Table;
 pub use variables::{Variable, Variables};
 
 use crate::parse::{Parsed, first_error, lines_of};
@@ -29,7 +33,8 @@ pub struct TestBody {
     program: Program,
     name: TestName,
     lines: [usize; 2],
-    /// The offset at which the test ends.
+    /// The offsets at which the test starts and ends.
+    start: usize,
     end: usize,
     variables: Vec<Variables>,
     /// The name of each variable, and whether a statement of the test binds it.
@@ -44,14 +49,29 @@ impl TestBody {
     pub fn find(path: &str, text: Vec<u8>, name: &str) -> Result<Self, Error> {
         let parsed = Parsed::new(path, &text)?;
         let (name, node) = find::find(&parsed, name)?;
+        Self::at(node, name, &parsed, text)
+    }
+
+    /// This test in the text of one of its variants, and the tables that it has there.
+    pub fn tables_in(&self, text: Vec<u8>) -> Option<(Self, Vec<Table>)> {
+        let parsed = Parsed::new(&self.file().path, &text).ok()?;
+        let mut all = find::all(&parsed).into_iter();
+        let (_, node) = all.find(|(_, node)| node.start_byte() == self.start)?;
+        let test = Self::at(node, self.name.clone(), &parsed, text).ok()?;
+        let tables = tables::find(&test, node, &parsed);
+        Some((test, tables))
+    }
+
+    fn at(node: Node, name: TestName, parsed: &Parsed, text: Vec<u8>) -> Result<Self, Error> {
         let mut program = Program::default();
-        program.add_below(node, &parsed, text)?;
+        program.add_below(node, parsed, text)?;
         program.files[0].unparsed_line = first_error(node);
         let (variables, names, long_strings) = variables::analyse(&program, node, &parsed.source);
         Ok(Self {
             program,
             name,
             lines: lines_of(node),
+            start: node.start_byte(),
             end: node.end_byte(),
             variables,
             names,

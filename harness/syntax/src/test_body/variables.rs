@@ -27,7 +27,8 @@ const BINDERS: &str = "variable_declarator.name variable_declarator. enhanced_fo
     let_declaration.pattern for_expression.pattern closure_expression.parameters parameter.pattern \
     let_condition.pattern \
     function_declaration.name for_in_statement.left arrow_function.parameter catch_clause.parameter \
-    formal_parameters. pair_pattern.value assignment_pattern.left \
+    formal_parameters. required_parameter.pattern optional_parameter.pattern \
+    pair_pattern.value assignment_pattern.left \
     short_var_declaration.left range_clause.left var_spec.name const_spec.name parameter_declaration.name";
 const ASSIGNERS: &str = "assignment_expression.left assignment_statement.left augmented_assignment.left \
     augmented_assignment_expression.left compound_assignment_expr.left update_expression. \

@@ -33,6 +33,10 @@ impl CommandLine {
         Ok(Self(words))
     }
 
+    pub(super) fn words_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.0.iter_mut()
+    }
+
     pub(super) fn has(&self, name: &str) -> bool {
         let mut found = self
             .0

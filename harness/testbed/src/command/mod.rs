@@ -1,6 +1,7 @@
 //! Testing through a command that the user gives: a whole suite, one test on many texts of its
 //! file, or one test in the user's own folder.
 
+mod interesting;
 mod line;
 mod live;
 mod replay;
@@ -13,6 +14,7 @@ use std::time::Duration;
 use reprise_process::Output;
 use reprise_syntax::Language;
 
+pub(crate) use interesting::Interesting;
 pub(crate) use line::CommandLine;
 pub use live::TestCommand;
 
@@ -31,8 +33,6 @@ impl Toolchain for UserCommand {
     fn folder_around<'a>(&self, folder: &'a Path, language: Language) -> Option<&'a Path> {
         let marks: &[_] = match language {
             Language::JavaScript => &["package.json"],
-            Language::Go => &["go.mod"],
-            Language::Rust => &["Cargo.toml"],
             Language::C | Language::Cpp => &["Makefile", "CMakeLists.txt"],
             _ => return None,
         };

@@ -32,7 +32,7 @@ struct OneTest {
 
 pub(super) fn build(command: CommandLine, replay: Replay) -> Result<Built, Error> {
     let file = replay.file;
-    if replay.pattern.is_none() && !command.has("report") {
+    if replay.pattern.is_none() && !replay.wants_hang && !command.has("report") {
         return Err(Error::Setup(
             "give --match REGEX to recognise the failure in the command's output, or have the command write JUnit XML to {report}"
                 .to_owned(),

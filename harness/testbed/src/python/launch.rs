@@ -26,6 +26,7 @@ pub(super) struct Launcher {
     paths: Vec<String>,
     /// The one test that is wanted, as `reprise_replay.py` reads it.
     test: Option<Value>,
+    last: Option<String>,
     /// The functions that are one test each, whatever their cases, and the file that lists them.
     whole: (BTreeSet<String>, PathBuf),
 }
@@ -50,6 +51,7 @@ impl Launcher {
                 None => project.setup.tests.clone(),
             },
             whole: (BTreeSet::new(), copy.beside("whole.json")),
+            last: project.last.map(str::to_owned),
             original,
             test,
         };
@@ -102,6 +104,7 @@ impl Launcher {
         command.args(["-p", "reprise_outcome"]);
         command
             .env("REPRISE_CHOSEN", list)
+            .env("REPRISE_LAST", self.last.as_deref().unwrap_or_default())
             .env("REPRISE_OUTCOMES", Events::start(copy)?);
         if let Some(mut test) = self.test.clone() {
             test["serves"] = serves.into();

@@ -45,6 +45,13 @@ impl Toolchain for Pytest {
         project.is_in(Language::Python)
     }
 
+    fn id_in_order(&self, test: &TestBody) -> Option<String> {
+        let name = test.name();
+        let classes = String::from_iter(name.classes.iter().map(|class| format!("{class}::")));
+        let file = &test.file().path;
+        Some(format!("{file}::{classes}{}{}", name.function, name.case))
+    }
+
     fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {
         let build = PytestBuild {
             launcher: Launcher::new(project, copy)?,

@@ -125,7 +125,7 @@ impl Ending {
     }
 
     /// Takes the place of a copy out of what was said in it.
-    pub(super) fn forget(&mut self, copy: &Workspace) {
+    pub(crate) fn forget(&mut self, copy: &Workspace) {
         match self {
             Self::Failed(failure) => {
                 failure.message = copy.without_place(failure.message.trim());

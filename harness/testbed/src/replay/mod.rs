@@ -1,6 +1,7 @@
 //! Runs one test on many texts of its file, and describes how it ends.
 
 mod ending;
+mod folder;
 mod project;
 mod version;
 mod watch;
@@ -12,6 +13,7 @@ use regex::Regex;
 use reprise_syntax::TestBody;
 
 pub use ending::{Ending, Failure, Frame};
+pub use folder::Member;
 pub(crate) use project::above_tests;
 pub use project::{project_of, sources_around};
 pub use version::Version;
@@ -28,6 +30,12 @@ pub struct Replay<'a> {
     pub setup: &'a Setup,
     /// The file that varies, from the project's folder.
     pub file: &'a str,
+    /// Whether the file is a folder, whose text is that of its [`Member`]s.
+    pub is_folder: bool,
+    /// A script in C-Reduce's convention, in place of the project's tests.
+    pub interesting: Option<&'a str>,
+    /// Whether the failure is to hang, so that nothing need be recognised in a command's output.
+    pub wants_hang: bool,
     /// The test in it; none if the file is an input to the test command.
     pub test: Option<&'a TestBody>,
     /// The file of the class through which the test runs, if that only inherits it.
@@ -56,6 +64,7 @@ pub struct Replayer {
     tests: Vec<String>,
     root: PathBuf,
     file: String,
+    is_folder: bool,
     copy: Workspace,
     /// The copy for the next fresh run.
     spare: Option<Workspace>,
@@ -72,7 +81,7 @@ impl Replayer {
             .version
             .map_or_else(|| setup.root(), |version| Ok(version.root().to_owned()))?;
         let copy = Workspace::copy(&root)?;
-        copy.write(Path::new(file), text)?;
+        put(&copy, file, replay.is_folder, Some(text))?;
         let spare = (setup.jobs > 1)
             .then(|| Workspace::copy(&root))
             .transpose()?;
@@ -81,6 +90,7 @@ impl Replayer {
             files: test.map_or(&[], |test| test.program().files()),
             replay: Some(replay),
             spare: spare.as_ref(),
+            last: None,
         };
         let built = toolchain::build(&project, &copy)?;
         Ok(Self {
@@ -92,6 +102,7 @@ impl Replayer {
             },
             root,
             file: file.to_owned(),
+            is_folder: replay.is_folder,
             copy,
             spare,
         })
@@ -143,11 +154,20 @@ impl Replayer {
         text: Option<&[u8]>,
         limit: Duration,
     ) -> Result<Ending, Error> {
-        match text {
-            Some(text) => copy.write(Path::new(&self.file), text)?,
-            None => copy.remove(Path::new(&self.file))?,
-        }
+        put(copy, &self.file, self.is_folder, text)?;
         let tests = Vec::from_iter(self.tests.iter().map(String::as_str));
         Ok(Ending::of(self.build.run(copy, &tests, limit)?))
+    }
+}
+
+/// With no text, the file goes, and a folder is left empty.
+fn put(copy: &Workspace, file: &str, is_folder: bool, text: Option<&[u8]>) -> Result<(), Error> {
+    match (Path::new(file), text) {
+        (folder, _) if is_folder => {
+            let folder = copy.clear(folder)?;
+            Member::all_in(text.unwrap_or_default()).try_for_each(|member| member.write(&folder))
+        }
+        (file, Some(text)) => copy.write(file, text),
+        (file, None) => copy.remove(file),
     }
 }

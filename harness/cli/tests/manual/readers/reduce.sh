@@ -1,3 +1,2 @@
-# Failing tests in four languages, and an input that a program fails on.
-for project in cart-python cart-java cart-csharp commands; do cp -R "$TESTS/reduce/projects/$project/." .; done
-echo '{"name": "order", "items": [{"price": 1}, {"price": -1}]}' >crash.json
+# Failing tests in five languages, a flaky one, and one that another breaks.
+for project in cart-python cart-java cart-csharp commands flaky polluted; do cp -R "$TESTS/reduce/projects/$project/." .; done

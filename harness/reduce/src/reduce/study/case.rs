@@ -144,6 +144,8 @@ impl Settings {
             request.defines = self.defines.clone();
             request.search = search;
             request.jobs = 1;
+            // The study, like the talk, is about statements.
+            request.keeps_rows = true;
             request
         };
         let is_seeded = case.fault.is_some();

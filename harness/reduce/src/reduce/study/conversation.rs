@@ -30,7 +30,7 @@ pub(super) fn reduce(request: &Request, rival: &mut dyn Rival) -> Result<Value> 
         let stopped = converse(rival, task, statements(test.program()), &mut search)?;
         let removed = search.removed;
         evaluations += judge.evaluations;
-        if runner.confirms(&baseline.signature, &removed)? {
+        if runner.confirms(&baseline, &runner.text(Way::Fresh, &removed))? {
             return Ok(json!({
                 "reduced": String::from_utf8_lossy(target.parts.render(&removed, false).bytes()),
                 "removed": Vec::from_iter(removed.iter().map(|id| target.describe(id))),

@@ -40,10 +40,7 @@ pub(super) fn find(case: &Case, versions: &Versions, budget: usize) -> Result<Ou
     }
     let all: Statements = test.program().ids().collect();
     let mut holds = |removed: &Statements| -> Result<bool> {
-        Ok(
-            faulty.fails_alike(baseline.way, &baseline.signature, removed, baseline.limit)?
-                && passes(removed)?,
-        )
+        Ok(faulty.fails_alike(&baseline, &faulty.text(baseline.way, removed))? && passes(removed)?)
     };
     let mut outcome = Outcome::default();
     let observe = |outcome: &mut Outcome, removed: &Statements, holds: bool| {

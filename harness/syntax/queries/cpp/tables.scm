@@ -1,0 +1,1 @@
+(for_range_loop right: (initializer_list) @rows) @loop
