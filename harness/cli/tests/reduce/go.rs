@@ -48,6 +48,63 @@ func TestLoad(t *testing.T) {{
     }
 }
 
+/// `size` is always 0, so each test fails alike without the `add` that the correct code needs.
+#[test]
+fn set_up_stays_where_the_failure_is_in_a_helper_or_a_subtest() {
+    let project = Scratch::copy_of("cart-go");
+    project.write(
+        "size_test.go",
+        r#"package shop
+import "testing"
+type list struct{}
+func (l *list) add() {}
+func (l *list) size() int { return 0 }
+func expect(t *testing.T, got, want int) {
+	if got != want {
+		t.Errorf("got %d, want %d", got, want)
+	}
+}
+func TestOuter(t *testing.T) {
+	other := &list{}
+	other.add()
+	l := &list{} // stays
+	l.add() // stays
+	expect(t, l.size(), 1) // stays
+	l.add()
+}
+func TestInner(t *testing.T) {
+	check := func(got, want int) { // stays
+		if got != want { // stays
+			t.Errorf("got %d, want %d", got, want) // stays
+		}
+	}
+	l := &list{} // stays
+	l.add() // stays
+	check(l.size(), 1) // stays
+	l.add()
+}
+func TestSubtest(t *testing.T) {
+	t.Run("one", func(t *testing.T) { // stays
+		other := &list{}
+		other.add()
+		l := &list{} // stays
+		l.add() // stays
+		if l.size() != 1 { // stays
+			t.Error("not one") // stays
+		}
+	})
+}
+"#,
+    );
+    for test in ["TestOuter", "TestInner", "TestSubtest"] {
+        assert_eq!(
+            project.check("size_test.go", test, &[])["warnings"],
+            json!([]),
+            "{test}"
+        );
+    }
+}
+
 #[test]
 fn a_subtest_that_panics() {
     let result = Scratch::copy_of("cart-go").check(CART, "TestEmpty/with_nothing", &[]);

@@ -29,10 +29,11 @@ fn a_panic_in_the_code_is_traced_to_its_statement() {
 }
 
 #[test]
-fn a_failure_with_no_place_gets_a_warning() {
+fn a_returned_error_is_traced_to_its_statement() {
     let result = Scratch::copy_of("cart-rust").reduce(OUTSIDE, &["--test", "returns_an_error"]);
     assert_has(&result["failure"], "ParseIntError");
-    assert_has(&result["warnings"], "names no statement");
+    assert_eq!(result["removed"][0]["text"], "let _other = 1;");
+    assert_eq!(result["warnings"], json!([]));
 }
 
 #[test]

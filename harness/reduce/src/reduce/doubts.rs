@@ -32,6 +32,7 @@ pub(super) fn tell(
             }
         });
     } else if signature.location.statements.is_empty()
+        && state.needed.is_empty()
         && target.parts.test().is_some()
         && good.is_none()
         && !removed.is_empty()

@@ -4,6 +4,7 @@
 mod baseline;
 mod best;
 mod conduct;
+mod culprit;
 mod doubts;
 mod flaky;
 mod good;
@@ -193,11 +194,12 @@ fn confirmed(
 /// What makes the state that the failing statement reads. Good code is a better judge of that.
 fn state(
     runner: &mut Runner,
-    Baseline {
-        signature, flaky, ..
-    }: &Baseline,
+    baseline: &Baseline,
     warnings: &mut Warnings,
 ) -> Result<State, Error> {
+    let Baseline {
+        signature, flaky, ..
+    } = baseline;
     let is_wanted = runner.good.is_none()
         && !signature.is_hang()
         && !signature.ignores(Aspect::State)
@@ -228,6 +230,9 @@ fn state(
     } = &signature.location;
     // Of several statements that some output mentions, the earliest is the first to have failed.
     let mut failing: Statements = statements.iter().take(1).chain(callers).copied().collect();
+    if !was_watched && culprit::is_unknown(test, &signature.location) {
+        failing.add_all(&culprit::find(runner, baseline, test)?);
+    }
     if statements.len() <= 1 {
         failing.add_all(&Rules::new(test, signature).core());
     }

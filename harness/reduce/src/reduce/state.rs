@@ -61,6 +61,7 @@ struct Tracer<'a> {
     conduct: Conduct<'a>,
     failing: &'a Statements,
     /// The statements that can run before the failure, but none in a function of the test's own.
+    /// With no watched run, the function that the failure is in counts as the test, as a subtest is.
     earlier: Vec<StatementId>,
     /// For each statement, the objects that it reads, and those that it gives to variables.
     objects: Vec<[Vec<Object>; 2]>,
@@ -92,6 +93,17 @@ impl<'a> Tracer<'a> {
             }
             [read, objects(&variables.writes, &origins)]
         });
+        let around_failure: Statements = failing.iter().flat_map(|id| test.ancestors(id)).collect();
+        let runs_in_line = |id: StatementId| {
+            let holds_code = |&id: &StatementId| {
+                matches!(
+                    program[id].kind,
+                    Kind::Expression | Kind::Declaration | Kind::Return
+                )
+            };
+            let function = test.ancestors(id).find(holds_code);
+            function.is_none_or(|function| effects.is_none() && around_failure.contains(function))
+        };
         Self {
             test,
             conduct: Conduct { test, effects },
@@ -99,7 +111,7 @@ impl<'a> Tracer<'a> {
             objects: objects.collect(),
             earlier: program
                 .ids()
-                .filter(|&id| Some(id) <= end && test.holder(id).is_none())
+                .filter(|&id| Some(id) <= end && runs_in_line(id))
                 .collect(),
         }
     }
