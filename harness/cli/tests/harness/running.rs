@@ -162,7 +162,9 @@ fn every_bundled_config_is_valid() {
         {
             // Other people's data is not bundled, so any file stands in for it here.
             let data = match name {
-                "adapt-published-draws" => " --set params.draws=draws.csv",
+                "adapt-published-draws" | "adapt-published-heuristics" => {
+                    " --set params.draws=draws.csv"
+                }
                 _ => "",
             };
             assert_has(

@@ -3,9 +3,9 @@
 use reprise_syntax::Statements;
 
 use super::runner::Runner;
-use super::shortened;
 use super::signature::Signature;
 use super::state::State;
+use super::{Aspect, shortened};
 use crate::Removed;
 use crate::progress::Warnings;
 
@@ -33,6 +33,7 @@ pub(super) fn tell(
         });
     } else if signature.location.statements.is_empty()
         && state.needed.is_empty()
+        && !signature.ignores(Aspect::State)
         && target.parts.test().is_some()
         && good.is_none()
         && !removed.is_empty()
