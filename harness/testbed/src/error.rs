@@ -30,7 +30,8 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Self {
+    /// Names the file that an error is about.
+    pub fn at(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::Io {
             path: path.to_owned(),
             cause,

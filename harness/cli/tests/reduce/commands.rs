@@ -149,18 +149,19 @@ fn an_input_behind_a_link_out_of_the_project_is_only_read() {
     elsewhere.write("input", "a\nboom\nb\n");
     std::os::unix::fs::symlink(elsewhere.path("input"), project.path("input")).unwrap();
     let command = "sh -c 'cat {file}; exit 1'";
-    let result = project.reduce(
-        "input",
-        &[
+    for (search, expected) in [("hdd", "boom\n"), ("guided", "boom")] {
+        let arguments = [
             "--project",
             ".",
             "--test-command",
             command,
             "--match",
             "boom",
-        ],
-    );
-    assert_eq!(result["reduced"], "boom");
+            "--search",
+            search,
+        ];
+        assert_eq!(project.reduce("input", &arguments)["reduced"], expected);
+    }
     assert_eq!(elsewhere.read("input"), "a\nboom\nb\n");
 }
 

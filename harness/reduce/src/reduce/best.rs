@@ -28,15 +28,15 @@ impl Best {
             };
         };
         let refusal = |why: &str| Error::Setup(format!("--out {} {why}", out.display()));
-        let whole = std::path::absolute(out).map_err(failed(out))?;
+        let whole = std::path::absolute(out).map_err(Error::at(out))?;
         let nearest = whole.ancestors().find_map(|it| fs::canonicalize(it).ok());
         if nearest.is_some_and(|nearest| nearest.starts_with(&target.path)) {
             return Err(refusal(
                 "would change what is being reduced; choose another place",
             ));
         } else if target.is_folder {
-            fs::create_dir_all(out).map_err(failed(out))?;
-            if fs::read_dir(out).map_err(failed(out))?.next().is_some() {
+            fs::create_dir_all(out).map_err(Error::at(out))?;
+            if fs::read_dir(out).map_err(Error::at(out))?.next().is_some() {
                 return Err(refusal("is not empty; choose a new folder"));
             }
         }
@@ -52,26 +52,19 @@ impl Best {
         };
         let Some(before) = &mut self.folder else {
             return reprise_document::save_file(out, |file| file.write_all(text))
-                .map_err(failed(out));
+                .map_err(Error::at(out));
         };
         let mut old = HashMap::<_, _>::from_iter(Member::all_in(before).map(|it| (it.path, it)));
         for member in Member::all_in(text).filter(|it| old.remove(it.path) != Some(*it)) {
             member.write(out)?;
         }
         for path in old.into_keys().map(|path| out.join(path)) {
-            fs::remove_file(&path).map_err(failed(&path))?;
+            fs::remove_file(&path).map_err(Error::at(&path))?;
             // Only an empty folder can be removed.
             let mut around = path.ancestors().skip(1).take_while(|it| it != out);
             _ = around.try_for_each(fs::remove_dir);
         }
         *before = text.to_vec();
         Ok(())
-    }
-}
-
-fn failed(path: &Path) -> impl Fn(std::io::Error) -> Error {
-    move |cause| Error::Io {
-        path: path.to_owned(),
-        cause,
     }
 }

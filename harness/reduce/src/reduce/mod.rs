@@ -209,13 +209,14 @@ fn state(
     };
     let (mut was_watched, mut effects) = (true, None);
     for _ in 0..flaky.map_or(1, |flaky| flaky.repeats) {
-        if was_watched && effects.is_none() {
-            let watched = runner.replayer.watch(test, runner.timeout())?;
-            was_watched = watched.is_some();
-            // Watching may have changed the run.
-            effects = watched.filter(
+        let watched = runner.replayer.watch(test, runner.timeout())?;
+        was_watched = watched.is_some();
+        // Watching may have changed the run.
+        effects = watched.filter(
                 |(ending, _)| matches!(ending, Ending::Failed(failure) if signature.says_the_same(failure)),
             );
+        if !was_watched || effects.is_some() {
+            break;
         }
     }
     if was_watched && effects.is_none() {

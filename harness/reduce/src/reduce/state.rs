@@ -95,13 +95,7 @@ impl<'a> Tracer<'a> {
         });
         let around_failure: Statements = failing.iter().flat_map(|id| test.ancestors(id)).collect();
         let runs_in_line = |id: StatementId| {
-            let holds_code = |&id: &StatementId| {
-                matches!(
-                    program[id].kind,
-                    Kind::Expression | Kind::Declaration | Kind::Return
-                )
-            };
-            let function = test.ancestors(id).find(holds_code);
+            let function = test.holders(id).next();
             function.is_none_or(|function| effects.is_none() && around_failure.contains(function))
         };
         Self {

@@ -45,13 +45,18 @@ impl TestBody {
     /// The outermost statement that holds this one in a function or class of its own, which may run
     /// at any later time.
     pub fn holder(&self, id: StatementId) -> Option<StatementId> {
+        self.holders(id).last()
+    }
+
+    /// Every statement that holds this one in such a way, the innermost first.
+    pub fn holders(&self, id: StatementId) -> impl Iterator<Item = StatementId> {
         let holds_code = |&around: &StatementId| {
             matches!(
                 self.program[around].kind,
                 Kind::Expression | Kind::Declaration | Kind::Return
             )
         };
-        self.ancestors(id).filter(holds_code).last()
+        self.ancestors(id).filter(holds_code)
     }
 
     fn python_call(&self, id: StatementId) -> String {

@@ -41,7 +41,7 @@ impl Toolchain for Go {
             let (package, started) = (package_of(&test.file().path), Instant::now());
             functions(copy, &package, limit)?;
             let name = test.name();
-            let title = name.function.replace(' ', "_") + &name.case;
+            let title = name.function.clone() + &name.case;
             let name = [&name.classes[..], &[title]]
                 .concat()
                 .join("/")

@@ -36,6 +36,11 @@ pub(super) fn endings(
         .collect()
 }
 
+/// Whether this is the harness's output at all, and not that of a program with its own.
+pub(super) fn has_started(output: &str) -> bool {
+    regex!(r"(?m)^running \d+ tests?$").is_match(output)
+}
+
 /// Whether the harness came to its summary, and so to every test.
 pub(super) fn is_complete(output: &str) -> bool {
     output.contains("\ntest result: ")

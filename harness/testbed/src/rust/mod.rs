@@ -159,7 +159,7 @@ impl CargoBuild {
         for target in self.targets.iter().filter(is_chosen) {
             let output = execute(&mut self.cargo_on(copy, target), limit)?;
             let text = output.stdout_text();
-            if regex!(r"(?m)^running \d+ tests?$").is_match(&text) && !libtest::is_complete(&text) {
+            if libtest::has_started(&text) && !libtest::is_complete(&text) {
                 return Err(Error::Setup(format!(
                     "a test ends its process or hangs before any change, so those after it cannot run; mark it #[ignore]:\n{}",
                     copy.without_place(&log(&output))
@@ -187,7 +187,7 @@ impl CargoBuild {
         };
         let text = output.stdout_text();
         let mut endings = libtest::endings(&text, frame);
-        if !regex!(r"(?m)^running \d+ tests?$").is_match(&text) {
+        if !libtest::has_started(&text) {
             let ending = if output.success() {
                 Ending::Passed
             } else {
