@@ -153,3 +153,10 @@ fn what_a_script_leaves_does_not_judge_the_next_candidate() {
         (&json!("boom"), &json!([]))
     );
 }
+
+#[test]
+fn a_pipe_cannot_hold_the_best_so_far() {
+    let arguments = ["--interesting", "./check.sh", "--out", "/dev/stdout"];
+    let message = Scratch::copy_of("one-line").refusal("big.c", &arguments);
+    assert_has(message, "is not a plain file");
+}

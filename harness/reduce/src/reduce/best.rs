@@ -39,6 +39,11 @@ impl Best {
             if fs::read_dir(out).map_err(Error::at(out))?.next().is_some() {
                 return Err(refusal("is not empty; choose a new folder"));
             }
+        } else if fs::metadata(out).is_ok_and(|old| !old.is_file()) {
+            // A pipe would get every best result so far, one after the other.
+            return Err(refusal(
+                "is not a plain file; leave it out to print the result",
+            ));
         }
         Ok(Self {
             out: Some(out.to_owned()),
