@@ -22,7 +22,7 @@ const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 /// Fills a benchmark's folder, and may add to the `reprise run` that will start in it.
 type Prepare = fn(&Path, &mut Command) -> Result<()>;
 
-const BENCHMARKS: [(&str, Prepare); 13] = [
+const BENCHMARKS: [(&str, Prepare); 14] = [
     ("overhead", |_, _| Ok(())),
     ("conversation", |folder, _| {
         let tests: String = (1..=20_000).map(|i| format!("t{i},all\n")).collect();
@@ -65,6 +65,10 @@ const BENCHMARKS: [(&str, Prepare); 13] = [
     }),
     ("reduce", |_, run| {
         run.args(["--jobs", "1"]).env("PEERS", peers::reducers()?);
+        Ok(())
+    }),
+    ("reduce-inputs", |_, run| {
+        run.args(["--jobs", "1"]).env("SHRINKRAY", peers::shrinkray()?);
         Ok(())
     }),
     ("reduce-long", |folder, _| {

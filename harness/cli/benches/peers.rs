@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::{BENCHES, succeed};
 
@@ -19,6 +19,22 @@ pub fn python(requirement: &str) -> Result<PathBuf> {
     }
     succeed(Command::new(home.join("bin/pip")).args(["install", "--quiet", requirement]))?;
     Ok(home)
+}
+
+/// Shrink Ray needs Python 3.12, which comes from conda-forge. Its benchmark also needs three of
+/// Debian's packages, which only root can install.
+pub fn shrinkray() -> Result<PathBuf> {
+    let mut installed = Command::new("sh");
+    succeed(installed.args(["-c", "command -v cvise && command -v csmith && ls /usr/include/csmith"]))
+        .context("install Debian's cvise, csmith and libcsmith-dev")?;
+    let home = home("shrinkray");
+    if !home.join("bin/pip").exists() {
+        let mut conda = Command::new("micromamba");
+        conda.args(["create", "--yes", "--override-channels", "--channel", "conda-forge"]);
+        succeed(conda.args(["python=3.12", "pip", "--prefix"]).arg(&home))?;
+    }
+    succeed(Command::new(home.join("bin/pip")).args(["install", "--quiet", "shrinkray==26.4.14.0"]))?;
+    Ok(home.join("bin/shrinkray"))
 }
 
 /// A folder with Picire, for the Python that has the subjects' pytest, and treereduce in `bin/`.
