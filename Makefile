@@ -10,6 +10,7 @@ run: build
 
 # The tests of `equiv` run a second time on JDK 25, which has no security manager.
 test: setup-tests
+	scripts/toolchains.sh
 	cargo test --release --locked --workspace
 	jdk=$$(scripts/jdk-25.sh) && PATH="$$jdk/bin:$$PATH" cargo test --release --locked --workspace --test equiv
 

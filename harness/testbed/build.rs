@@ -3,5 +3,6 @@
 fn main() {
     println!("cargo::rerun-if-changed=csharp");
     println!("cargo::rerun-if-changed=java");
+    println!("cargo::rerun-if-changed=node");
     println!("cargo::rerun-if-changed=python");
 }

@@ -31,7 +31,7 @@ mod study;
 mod suite;
 
 pub use error::Error;
-pub use live::{Estimate, Failure, LiveOptions, LiveRun, run_live};
+pub use live::{Estimate, Failure, LiveOptions, LiveRun, run_live, run_live_in};
 #[doc(hidden)]
 pub use measure::MeasureTechnique;
 pub use measure::{MeasureOptions, Measurement, measure};

@@ -68,7 +68,8 @@ const BENCHMARKS: [(&str, Prepare); 14] = [
         Ok(())
     }),
     ("reduce-inputs", |_, run| {
-        run.args(["--jobs", "1"]).env("SHRINKRAY", peers::shrinkray()?);
+        run.args(["--jobs", "1"])
+            .env("SHRINKRAY", peers::shrinkray()?);
         Ok(())
     }),
     ("reduce-long", |folder, _| {

@@ -25,15 +25,28 @@ pub fn python(requirement: &str) -> Result<PathBuf> {
 /// Debian's packages, which only root can install.
 pub fn shrinkray() -> Result<PathBuf> {
     let mut installed = Command::new("sh");
-    succeed(installed.args(["-c", "command -v cvise && command -v csmith && ls /usr/include/csmith"]))
-        .context("install Debian's cvise, csmith and libcsmith-dev")?;
+    succeed(installed.args([
+        "-c",
+        "command -v cvise && command -v csmith && ls /usr/include/csmith",
+    ]))
+    .context("install Debian's cvise, csmith and libcsmith-dev")?;
     let home = home("shrinkray");
     if !home.join("bin/pip").exists() {
         let mut conda = Command::new("micromamba");
-        conda.args(["create", "--yes", "--override-channels", "--channel", "conda-forge"]);
+        conda.args([
+            "create",
+            "--yes",
+            "--override-channels",
+            "--channel",
+            "conda-forge",
+        ]);
         succeed(conda.args(["python=3.12", "pip", "--prefix"]).arg(&home))?;
     }
-    succeed(Command::new(home.join("bin/pip")).args(["install", "--quiet", "shrinkray==26.4.14.0"]))?;
+    succeed(Command::new(home.join("bin/pip")).args([
+        "install",
+        "--quiet",
+        "shrinkray==26.4.14.0",
+    ]))?;
     Ok(home.join("bin/shrinkray"))
 }
 

@@ -27,6 +27,7 @@ mod patch;
 mod probes;
 mod program;
 mod render;
+mod roles;
 mod shape;
 mod statements;
 mod test_body;
@@ -45,4 +46,5 @@ pub use shape::{Node, Role, Shape};
 pub use statements::{StatementId, Statements, Tree};
 pub use test_body::{
     Category, Place, Rendered, Table, TestBody, TestName, Variable, Variables, bases_of,
+    title_pattern,
 };

@@ -2,17 +2,16 @@
 
 use std::ops::Range;
 
-use crate::language::lists;
 use crate::parse::children;
+use crate::roles::Role;
 use crate::visit::Visit;
 use crate::{Kind, Language, Program, StatementId};
 
-const OPERATIONS: &str = "binary_expression binary_operator boolean_operator comparison_operator";
-const NUMBERS: &str = "integer decimal_integer_literal number_literal";
-const SWAPS: [[&str; 2]; 11] = [
+const SWAPS: [[&str; 2]; 12] = [
     ["<", "<="],
     [">", ">="],
     ["==", "!="],
+    ["===", "!=="],
     ["+", "-"],
     ["*", "/"],
     ["&&", "||"],
@@ -81,7 +80,7 @@ fn changes(visit: Visit<'_>, is_python: bool) -> Vec<(tree_sitter::Node<'_>, Str
     let (node, mut changes) = (visit.node, Vec::new());
     let tokens: Vec<_> = match node.kind() {
         "true" | "false" => vec![node],
-        kind if lists(OPERATIONS, kind) => {
+        kind if visit.roles.is(kind, Role::Operation) => {
             children(node).filter(|child| !child.is_named()).collect()
         }
         _ => Vec::new(),
@@ -97,7 +96,7 @@ fn changes(visit: Visit<'_>, is_python: bool) -> Vec<(tree_sitter::Node<'_>, Str
         .text(node)
         .parse::<u16>()
         .ok()
-        .filter(|_| lists(NUMBERS, node.kind()))
+        .filter(|_| visit.roles.is(node.kind(), Role::Number))
     {
         changes.push((
             node,

@@ -7,6 +7,7 @@ use tree_sitter::Node;
 use crate::language::lists;
 use crate::parse::{MAX_DEPTH, Parsed, code_children, lines_of};
 use crate::program::{Body, Declaration, Slot};
+use crate::roles::{Role, Roles};
 use crate::{Concern, Error, Kind, Language, Program, SourceFile, Statement, StatementId};
 
 impl Program {
@@ -29,6 +30,7 @@ impl Program {
         let mut walk = Walk {
             program: self,
             language,
+            roles: parsed.dialect.roles(),
             source: &parsed.source,
             entries: Vec::new(),
             calls: HashSet::new(),
@@ -73,6 +75,7 @@ struct Place<'t> {
 struct Walk<'a> {
     program: &'a mut Program,
     language: Language,
+    roles: &'a Roles,
     source: &'a str,
     entries: Vec<usize>,
     calls: HashSet<String>,
@@ -162,9 +165,9 @@ impl Walk<'_> {
     /// Records what `node` is, and returns the place that its children share.
     fn visit<'t>(&mut self, node: Node<'t>, place: Place<'t>) -> Place<'t> {
         let mut inside = place;
-        let grammar = self.language.grammar();
+        let roles = self.roles;
         let (kind, parent) = (node.kind(), place.parent.map_or("", |parent| parent.kind()));
-        inside.in_handler |= lists("catch_clause except_clause except_group_clause", kind);
+        inside.in_handler |= roles.is(kind, Role::Handler);
         if lists(
             "constructor_declaration method_declaration function_definition",
             kind,
@@ -178,7 +181,7 @@ impl Walk<'_> {
             self.note_java_names(node, place, &mut inside);
         }
         let is_method = lists("method_declaration function_definition", parent);
-        if lists(grammar.bodies, kind) {
+        if roles.is(kind, Role::Body) {
             if place.body.is_none() && (is_method || self.language != Language::Python) {
                 let first = self.program.statements.len();
                 inside.body = Some(self.program.bodies.len());
@@ -193,7 +196,7 @@ impl Walk<'_> {
                     optional,
                 });
             }
-            if is_method || grammar.kind(parent) == Some(Kind::Loop) {
+            if is_method || roles.statement(parent) == Some(Kind::Loop) {
                 self.entries.push(node.start_byte() + 1);
             }
         }
@@ -205,9 +208,7 @@ impl Walk<'_> {
             let owner = &mut self.program.statements[owner.index()];
             owner.acts_unreached |= self.language == Language::Python && kind == "yield";
             if kind == "identifier" {
-                let binds = grammar
-                    .binders
-                    .contains(&(parent, place.field.unwrap_or_default()));
+                let binds = roles.holds(parent, place.field.unwrap_or_default(), Role::Defined);
                 let names = if binds {
                     &mut owner.defines
                 } else {
@@ -268,12 +269,12 @@ impl Walk<'_> {
     }
 
     fn statement(&self, node: Node, place: Place) -> Option<Statement> {
-        let grammar = self.language.grammar();
+        let roles = self.roles;
         let (body, parent) = (place.body?, place.parent?);
-        let mut kind = grammar.kind(node.kind())?;
-        let in_block = lists(grammar.blocks, parent.kind());
-        let stands_alone = in_block || !lists(grammar.only_in_blocks, node.kind());
-        if !stands_alone || lists(grammar.wrappers, parent.kind()) || node.has_error() {
+        let mut kind = roles.statement(node.kind())?;
+        let in_block = roles.is(parent.kind(), Role::Block);
+        let stands_alone = in_block || !roles.is(node.kind(), Role::OnlyInBlock);
+        if !stands_alone || roles.is(parent.kind(), Role::Wrapper) || node.has_error() {
             return None;
         }
         let mut inner = "";
@@ -283,9 +284,11 @@ impl Walk<'_> {
             if lists("string concatenated_string ellipsis", inner) {
                 return None;
             }
-            if self.language == Language::Rust {
-                kind = grammar.kind(inner).unwrap_or(kind);
-            }
+            // Rust's control flow is expressions.
+            kind = roles
+                .statement(inner)
+                .filter(|_| roles.is(inner, Role::OnlyInBlock))
+                .unwrap_or(kind);
         }
         // Without its own `else`, an inner `if` would take the next one.
         let else_follows = || {

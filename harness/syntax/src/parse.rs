@@ -4,6 +4,7 @@ use std::path::Path;
 
 use tree_sitter::{Node, Parser};
 
+use crate::language::Dialect;
 use crate::{Error, Language};
 
 const MAX_BYTES: usize = 16 << 20;
@@ -13,6 +14,7 @@ pub(crate) const MAX_DEPTH: usize = 1000;
 pub(crate) struct Parsed {
     pub path: String,
     pub language: Language,
+    pub dialect: &'static Dialect,
     /// The text, with the offsets of the file.
     pub source: String,
     pub tree: tree_sitter::Tree,
@@ -22,7 +24,7 @@ pub(crate) struct Parsed {
 impl Parsed {
     pub fn new(path: &str, text: &[u8]) -> Result<Self, Error> {
         let path = path.to_owned();
-        let Some(language) = Language::of(Path::new(&path)) else {
+        let Some(dialect) = Dialect::of(Path::new(&path)) else {
             return Err(Error::Language(path));
         };
         check_text(&path, text)?;
@@ -35,11 +37,12 @@ impl Parsed {
         {
             return Err(Error::LineEnds(path));
         }
-        let (source, tree) = parse(&language.tree_sitter(Path::new(&path)), text);
+        let (source, tree) = parse(&dialect.grammar(), text);
         Ok(Self {
             unparsed_line: first_error(tree.root_node()),
             path,
-            language,
+            language: dialect.language(),
+            dialect,
             source,
             tree,
         })

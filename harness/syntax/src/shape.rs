@@ -3,7 +3,7 @@
 use std::ops::{Index, Range};
 use std::path::Path;
 
-use crate::Language;
+use crate::language::Dialect;
 use crate::parse::parse;
 
 /// A file's nodes, numbered in the order of the text, with a parent before its children.
@@ -68,7 +68,7 @@ impl Shape {
     pub fn of(path: &Path, text: &[u8]) -> Option<Self> {
         let grammar = match path.extension()?.eq_ignore_ascii_case("json") {
             true => tree_sitter_json::LANGUAGE.into(),
-            false => Language::of(path)?.tree_sitter(path),
+            false => Dialect::of(path)?.grammar(),
         };
         let (_, tree) = parse(&grammar, text);
         let mut shape = Self {

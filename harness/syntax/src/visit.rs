@@ -4,13 +4,16 @@ use std::collections::HashMap;
 
 use tree_sitter::Node;
 
+use crate::language::Dialect;
 use crate::parse::{children, code_children, parse};
+use crate::roles::Roles;
 use crate::{Program, SourceFile, StatementId};
 
 /// A node, and what lies around it.
 #[derive(Clone, Copy)]
 pub(crate) struct Visit<'t> {
     pub node: Node<'t>,
+    pub roles: &'t Roles,
     /// The text of the whole file.
     pub source: &'t str,
     /// The innermost statement that it is, or is part of.
@@ -22,18 +25,15 @@ impl Program {
     pub(crate) fn walk(&self, file: usize, mut visit: impl FnMut(Visit)) {
         let own = self.ids().filter(|&id| self[id].file == file);
         let statements: HashMap<_, _> = own.map(|id| (self[id].bytes.clone(), id)).collect();
-        let SourceFile {
-            language,
-            path,
-            text,
-            ..
-        } = &self.files[file];
-        let (source, tree) = parse(&language.tree_sitter(path.as_ref()), text);
+        let SourceFile { path, text, .. } = &self.files[file];
+        let dialect = Dialect::of(path.as_ref()).expect("the file has been parsed before");
+        let (source, tree) = parse(&dialect.grammar(), text);
         let mut pending = vec![(tree.root_node(), None)];
         while let Some((node, around)) = pending.pop() {
             let statement = statements.get(&node.byte_range()).copied().or(around);
             visit(Visit {
                 node,
+                roles: dialect.roles(),
                 source: &source,
                 statement,
             });

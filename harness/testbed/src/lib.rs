@@ -29,7 +29,10 @@ mod java;
 mod junit_xml;
 mod lanes;
 mod lineup;
+mod live;
 mod measure;
+mod node;
+mod node_modules;
 mod proof;
 mod python;
 mod replay;
@@ -47,6 +50,7 @@ mod workspace;
 pub use command::TestCommand;
 pub use error::Error;
 pub use lineup::Lineup;
+pub use live::LiveProject;
 pub use measure::{Counted, Counter, Seeder, with_coverage};
 pub use replay::{
     Effect, Effects, Ending, Failure, Frame, Member, Replay, Replayer, Version, Way, project_of,

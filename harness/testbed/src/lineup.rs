@@ -35,13 +35,7 @@ impl Lineup {
     fn in_order(setup: &Setup, test: &TestBody, is_last: bool) -> Result<Option<Self>, Error> {
         let root = setup.root()?;
         let (copy, started) = (Workspace::copy(&root)?, Instant::now());
-        let mut project = Project {
-            setup,
-            files: test.program().files(),
-            replay: None,
-            spare: None,
-            last: None,
-        };
+        let mut project = Project::new(setup, test.program().files());
         let toolchain = toolchain::choose(&project, &copy)?;
         let wanted = toolchain.id_in_order(test).ok_or_else(|| {
             Error::Setup(

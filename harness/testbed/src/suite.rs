@@ -87,10 +87,7 @@ impl Suite {
     /// name. If none matches, it is compared with the classes, files and packages around them, so
     /// `test_undo*` picks the file `test_undo.py` only if no test has such a name.
     pub fn matching(&self, pattern: &str) -> Vec<TestId> {
-        let pattern = pattern
-            .trim()
-            .trim_start_matches("./")
-            .trim_end_matches("()");
+        let pattern = pattern.trim().trim_start_matches("./");
         let glob = WildMatch::new(&dotted(pattern.trim_end_matches(".py")));
         let is_qualified = pattern.starts_with('*') || dotted(pattern).contains('.');
         let pick = |around: bool| {
@@ -130,6 +127,9 @@ fn dotted(name: &str) -> String {
     let (name, parameters) = name.split_at(name.find('[').unwrap_or(name.len()));
     name.replace(".py::", ".")
         .replace("::", ".")
+        .replace(" > ", ".")
+        .replace(" › ", ".")
+        .replace("()", "")
         .replace(['#', '/', '$'], ".")
         + parameters
 }

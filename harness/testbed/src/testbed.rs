@@ -50,14 +50,7 @@ impl Testbed {
             pristine.write(path, content)?;
         }
         let started = Instant::now();
-        let project = Project {
-            setup,
-            files: program.files(),
-            replay: None,
-            spare: None,
-            last: None,
-        };
-        let built = toolchain::build(&project, &pristine)?;
+        let built = toolchain::build(&Project::new(setup, program.files()), &pristine)?;
         let mut testbed = Self {
             suite: Suite::default(),
             warnings: built.warnings,

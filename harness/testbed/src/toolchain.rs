@@ -10,7 +10,9 @@ use reprise_syntax::{Language, SourceFile, TestBody};
 use crate::command::{Interesting, UserCommand};
 use crate::csharp::CSharp;
 use crate::go::Go;
-use crate::java::{Javac, Maven};
+use crate::java::{Gradle, Javac, Maven};
+use crate::measure::Count;
+use crate::node::Node;
 use crate::python::Pytest;
 use crate::run::Results;
 use crate::rust::Cargo;
@@ -18,16 +20,20 @@ use crate::workspace::Workspace;
 use crate::{Ending, Error, Replay, Setup};
 
 /// The first that recognises a project builds it.
-pub(crate) static TOOLCHAINS: [&dyn Toolchain; 8] = [
+pub(crate) static TOOLCHAINS: &[&dyn Toolchain] = &[
     &Interesting,
     &UserCommand,
     &Pytest,
     &Maven,
+    &Gradle,
     &Javac,
     &CSharp,
     &Go,
     &Cargo,
+    &Node,
 ];
+
+const KNOWN: &str = "without one, only Java, Python, C#, Go modules, Cargo packages, Vitest, Jest and node:test are tested";
 
 /// What a toolchain is asked to build.
 #[derive(Clone, Copy)]
@@ -41,9 +47,41 @@ pub(crate) struct Project<'a> {
     pub spare: Option<&'a Workspace>,
     /// The id of a test to run after all others, where the order can be chosen.
     pub last: Option<&'a str>,
+    /// Whether a suite's tests must be listed, which may take a run of them all.
+    pub lists: bool,
 }
 
-impl Project<'_> {
+/// Which tests a build is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted<'a> {
+    One(&'a TestBody),
+    /// Those of the setup, listed.
+    Suite,
+    /// Any that a run will name.
+    Later,
+}
+
+impl<'a> Project<'a> {
+    /// For its whole suite.
+    pub fn new(setup: &'a Setup, files: &'a [SourceFile]) -> Self {
+        Self {
+            setup,
+            files,
+            replay: None,
+            spare: None,
+            last: None,
+            lists: true,
+        }
+    }
+
+    pub fn wanted(&self) -> Wanted<'a> {
+        match self.replay.and_then(|replay| replay.test) {
+            Some(test) => Wanted::One(test),
+            None if self.lists => Wanted::Suite,
+            None => Wanted::Later,
+        }
+    }
+
     pub fn is_in(&self, language: Language) -> bool {
         !self.files.is_empty() && self.files.iter().all(|file| file.language == language)
     }
@@ -122,6 +160,28 @@ pub(crate) trait Build: Send + Sync {
         Ok(None)
     }
 
+    /// Runs one test of a project that has no such worker, and tells what it has run.
+    fn count(
+        &self,
+        _copy: &Workspace,
+        _test: &str,
+        _limit: Duration,
+    ) -> Result<(Plain, Vec<Count>), Error> {
+        Err(Error::Setup(
+            "this project's toolchain gives no coverage".to_owned(),
+        ))
+    }
+
+    /// Whether one run of many tests tells how each ends.
+    fn runs_together(&self) -> bool {
+        true
+    }
+
+    /// Whether no copy may serve for two runs.
+    fn needs_new_copy(&self) -> bool {
+        false
+    }
+
     /// The folder of the project in which its build runs a group of tests, if it has several.
     fn folder_of(&self, _group: &str) -> Option<&Path> {
         None
@@ -151,21 +211,21 @@ pub(crate) fn build(project: &Project, copy: &Workspace) -> Result<Built, Error>
 }
 
 pub(crate) fn choose(project: &Project, copy: &Workspace) -> Result<&'static dyn Toolchain, Error> {
-    let mut toolchains = TOOLCHAINS.into_iter();
+    let mut toolchains = TOOLCHAINS.iter().copied();
     if let Some(toolchain) = toolchains.find(|toolchain| toolchain.recognises(project, copy)) {
         return Ok(toolchain);
     }
     let example =
-        "give --test-command, such as --test-command 'node --test {file}' --match 'AssertionError'";
+        "give --test-command, such as --test-command 'mocha {file}' --match 'AssertionError'";
     Err(Error::Setup(
         match project.replay.map(|replay| replay.test) {
-            Some(Some(_)) => format!("{example}; only the tests of C#, Java, Python, Go modules and Cargo packages run without one"),
-            Some(None) => format!("{example}; or give --interesting SCRIPT, or name a test in the file with --test"),
-            None => {
-                "only Java, Python, Go modules and Cargo packages are tested without --test-command, and only one at a time; \
-            give the command that builds and tests the project, such as --test-command 'make check'"
-                    .to_owned()
-            }
+            Some(Some(_)) => format!("{example}; {KNOWN}"),
+            Some(None) => format!(
+                "{example}; or give --interesting SCRIPT, or name a test in the file with --test"
+            ),
+            None => format!(
+                "give the command that builds and tests the project, such as --test-command 'make check'; {KNOWN}, one language at a time"
+            ),
         },
     ))
 }

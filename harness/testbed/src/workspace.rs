@@ -10,7 +10,7 @@ use reprise_syntax::{Program, Statements};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::Error;
+use crate::{Error, node_modules};
 
 /// The copy is deleted when this is dropped.
 #[derive(Debug)]
@@ -42,6 +42,9 @@ impl Workspace {
             let copied = if is_inner_folder && from.join("pyvenv.cfg").exists() {
                 entries.skip_current_dir();
                 symlink(from, to)
+            } else if is_inner_folder && from.ends_with("node_modules") {
+                entries.skip_current_dir();
+                node_modules::link(from, &to, [project, &workspace.root])
             } else if is_inner_folder && (is_derived(from) || from == workspace.scratch.path()) {
                 entries.skip_current_dir();
                 Ok(())
@@ -153,7 +156,7 @@ impl Workspace {
         match folder.is_some_and(|folder| folder.starts_with(&self.root)) {
             true => Ok(place),
             false => Err(Error::Setup(format!(
-                "{} lies in a virtual environment or behind a link, of which no copy is made",
+                "{} lies in a virtual environment, in node_modules or behind a link, of which no copy is made",
                 path.display()
             ))),
         }
@@ -197,8 +200,10 @@ pub(crate) fn is_derived(folder: &Path) -> bool {
         .unwrap_or_default();
     matches!(
         name,
-        ".git" | ".hg" | ".svn" | ".tox" | ".nox" | "__pycache__"
+        ".git" | ".hg" | ".svn" | ".tox" | ".nox" | ".gradle" | "__pycache__"
     ) || (name == "target" && folder.with_file_name("pom.xml").exists())
+        || (name == "build" && folder.join("tmp/compileJava").exists())
+        || (name == "obj" && folder.join("project.assets.json").exists())
         || ["CACHEDIR.TAG", "CMakeCache.txt"]
             .iter()
             .any(|mark| folder.join(mark).exists())

@@ -2,18 +2,20 @@
 
 mod estimate;
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use reprise_testbed::{TestCommand, Verdict};
+use reprise_testbed::{LiveProject, Setup, TestCommand, Verdict};
 use reprise_trial::{Problem, Stopped};
 use serde::Serialize;
 
 pub use self::estimate::Estimate;
 use self::estimate::Sample;
 pub(crate) use self::estimate::wilson_width;
+use crate::measure::sources;
 use crate::session::Session;
 use crate::strategy::Outcome;
-use crate::{Error, Options, Profile, Suite};
+use crate::{Error, MeasureOptions, Options, Profile, Suite};
 
 /// What bounds a live run, besides the budget of tests.
 #[derive(Debug, Clone)]
@@ -77,10 +79,39 @@ pub fn run_live(
     live: &LiveOptions,
     progress: &dyn Fn(usize, usize),
 ) -> Result<LiveRun, Error> {
-    let (command, started) = (TestCommand::new(command)?, Instant::now());
+    let command = TestCommand::new(command)?;
     for test in suite.ids() {
         command.check(suite.name(test))?;
     }
+    let run = |test: &str, limit| command.run(test, limit);
+    run_each(suite, profile, options, &run, live, progress)
+}
+
+/// As [`run_live`], with the project's own toolchain in a copy of its folder. The tests have the
+/// names that [`measure`](crate::measure) gives them. The time limit starts after the build.
+pub fn run_live_in(
+    suite: &Suite,
+    profile: &Profile,
+    options: &Options,
+    project: &Path,
+    live: &LiveOptions,
+    progress: &dyn Fn(usize, usize),
+) -> Result<LiveRun, Error> {
+    let sources = sources::find(project, &MeasureOptions::default(), &mut Vec::new())?;
+    let project = LiveProject::open(&Setup::new(project, sources))?;
+    let run = |test: &str, limit| project.run(test, limit);
+    run_each(suite, profile, options, &run, live, progress)
+}
+
+fn run_each(
+    suite: &Suite,
+    profile: &Profile,
+    options: &Options,
+    run_one: &dyn Fn(&str, Duration) -> Result<Verdict, reprise_testbed::Error>,
+    live: &LiveOptions,
+    progress: &dyn Fn(usize, usize),
+) -> Result<LiveRun, Error> {
+    let started = Instant::now();
     let left = || {
         live.time_limit.map_or(Duration::MAX, |limit| {
             limit.saturating_sub(started.elapsed())
@@ -92,7 +123,7 @@ pub fn run_live(
             return Ok(Err(Stopped::Time));
         }
         progress(run, failed);
-        let verdict = match command.run(test, live.timeout.min(left())) {
+        let verdict = match run_one(test, live.timeout.min(left())) {
             Err(reprise_testbed::Error::Interrupted) => return Ok(Err(Stopped::Interrupted)),
             Ok(Verdict::Failed(_)) if left().is_zero() => return Ok(Err(Stopped::Time)),
             other => other?,

@@ -2,7 +2,7 @@
 
 mod partitions;
 mod seeding;
-mod sources;
+pub(crate) mod sources;
 mod tables;
 mod technique;
 

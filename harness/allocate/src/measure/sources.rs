@@ -8,7 +8,24 @@ use walkdir::{DirEntry, WalkDir};
 use super::MeasureOptions;
 use crate::Error;
 
-const OTHER_FOLDERS: [&str; 13] = [
+/// The languages that are tested with no command, each with the files of which its project has one.
+/// Of those with equally many sources, the first is taken.
+const TESTED: [(Language, &[&str]); 6] = [
+    (Language::Java, &[]),
+    (Language::Python, &[]),
+    (Language::Go, &["go.mod"]),
+    (Language::Rust, &["Cargo.toml"]),
+    (Language::JavaScript, &["package.json"]),
+    (Language::CSharp, &[]),
+];
+const OTHER_FOLDERS: &[&str] = &[
+    "__tests__",
+    "__mocks__",
+    "benches",
+    "coverage",
+    "dist",
+    "testdata",
+    "vendor",
     "test",
     "tests",
     "testing",
@@ -35,7 +52,7 @@ const OTHER_FILES: [&str; 8] = [
 ];
 
 /// Paths relative to the project.
-pub(super) fn find(
+pub(crate) fn find(
     project: &Path,
     options: &MeasureOptions,
     warnings: &mut Vec<String>,
@@ -67,32 +84,36 @@ pub(super) fn find(
     }
     let count = |language| files.iter().filter(|(own, _)| *own == language).count();
     let has_c = count(Language::C) + count(Language::Cpp) > 0;
-    let languages: &[_] = match (
-        &options.test_command,
-        count(Language::Java),
-        count(Language::Python),
-    ) {
-        (Some(_), ..) if has_c => &[Language::C, Language::Cpp],
-        (Some(_), ..) => {
+    let is_built =
+        |marks: &[&str]| marks.is_empty() || marks.iter().any(|it| project.join(it).exists());
+    let tested = TESTED
+        .into_iter()
+        .filter(|(language, marks)| count(*language) > 0 && is_built(marks));
+    let main = tested
+        .map(|(language, _)| language)
+        .rev()
+        .max_by_key(|&language| count(language));
+    let languages = match (&options.test_command, main) {
+        (Some(_), _) if has_c => vec![Language::C, Language::Cpp],
+        (Some(_), _) => {
             return Err(Error::at(
                 project,
-                "--test-command is for C and C++, and there are no such sources; Java and Python need none",
+                "--test-command is for C and C++, and there are no such sources; other languages need none",
             ));
         }
-        (None, 0, 0) if has_c => {
+        (None, None) if has_c => {
             return Err(Error::at(
                 project,
                 "C needs --test-command, such as \"sh -c 'make -s && ./check {tests}'\"",
             ));
         }
-        (None, 0, 0) => {
+        (None, None) => {
             return Err(Error::at(
                 project,
-                "found no Java, Python or C sources; name them with --source",
+                "found no sources in a language that Reprise knows; name them with --source",
             ));
         }
-        (None, java, python) if java >= python => &[Language::Java],
-        (None, ..) => &[Language::Python],
+        (None, Some(language)) => vec![language],
     };
     let mut sources = Vec::new();
     for (_, path) in files
@@ -131,9 +152,11 @@ fn is_product(entry: &DirEntry) -> bool {
         !is_other && !name.starts_with('.') && !path.join("pyvenv.cfg").exists()
     } else {
         let is_test = stem.starts_with("test_")
-            || ["_test", "Test", "Tests", "TestCase"]
-                .iter()
-                .any(|end| stem.ends_with(end));
+            || [
+                "_test", ".test", ".spec", ".config", ".d", "Test", "Tests", "TestCase",
+            ]
+            .iter()
+            .any(|end| stem.ends_with(end));
         !OTHER_FILES.contains(&&*stem) && (!is_test || is_package())
     }
 }

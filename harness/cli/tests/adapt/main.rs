@@ -12,6 +12,5 @@ mod python;
 mod scratch;
 mod study;
 mod suites;
-mod toolchains;
 #[path = "../common/venv.rs"]
 mod venv;

@@ -1,6 +1,7 @@
 //! A scratch folder in which to run `reprise`. Its name has a space and an accent, as users' do.
 #![allow(dead_code, reason = "each test program uses a part of it")]
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,11 +10,23 @@ use tempfile::TempDir;
 
 pub const REPRISE: &str = env!("CARGO_BIN_EXE_reprise");
 
-pub struct Scratch(TempDir);
+pub struct Scratch {
+    folder: TempDir,
+    /// The PATH of what runs in it.
+    programs: OsString,
+}
 
 impl Scratch {
     pub fn empty() -> Self {
-        Self(TempDir::with_prefix("a földer ").unwrap())
+        Self {
+            folder: TempDir::with_prefix("a földer ").unwrap(),
+            programs: std::env::var_os("PATH").unwrap(),
+        }
+    }
+
+    pub fn with_programs(self, first: &Path) -> Self {
+        let programs = [first.as_os_str(), &self.programs].join(":".as_ref());
+        Self { programs, ..self }
     }
 
     pub fn copy_of(project: &str) -> Self {
@@ -38,7 +51,7 @@ impl Scratch {
     }
 
     pub fn root(&self) -> &Path {
-        self.0.path()
+        self.folder.path()
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
@@ -64,6 +77,7 @@ impl Scratch {
         // No test fetches from another host by git.
         command
             .current_dir(self.root())
+            .env("PATH", &self.programs)
             .env("GIT_ALLOW_PROTOCOL", "file");
         command
     }

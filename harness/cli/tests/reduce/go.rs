@@ -130,6 +130,11 @@ fn a_test_that_cannot_be_reduced() {
         ),
         "hangs",
     );
+    let after = ["--test", "TestSlow", "--test-timeout", "1s", "--after", "."];
+    assert_has(
+        project.refusal("slow_test.go", &after),
+        "hangs with no test",
+    );
     assert_has(
         project.refusal(CART, &["--test", "TestDollars/none"]),
         "has no test",

@@ -13,14 +13,14 @@ use walkdir::WalkDir;
 use super::Request;
 
 /// The request with a file and a test in place of `tests/test_a.py::TestB::test_c[d]`,
-/// `shop.CartTest#total`, `shop.CartTest.total` or `total(shop.CartTest)`.
+/// `a.test.ts > Cart > adds`, `shop.CartTest#total`, `shop.CartTest.total` or `total(shop.CartTest)`.
 pub(super) fn split_id(request: &Request) -> Option<Request> {
     let project = request.project.as_deref().unwrap_or(Path::new("."));
     if request.test.is_some() || request.file.exists() || project.join(&request.file).exists() {
         return None;
     }
     let id = request.file.to_str()?;
-    let (file, test) = match id.split_once("::") {
+    let (file, test) = match id.split_once("::").or_else(|| id.split_once(" > ")) {
         Some((file, test)) => (file.into(), test.to_owned()),
         None => {
             let id = regex!(r"^(\w+)(?:\[.*\])?\(([\w.$]+)\)$").replace(id, "$2#$1");

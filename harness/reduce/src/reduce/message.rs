@@ -11,7 +11,7 @@ fn noise_pattern() -> &'static Regex {
         \bat\ 0x[0-9a-fA-F]+ | \bid='\d+' | [\w;$]@[0-9a-f]{5,8}\b | \$TMPDIR[^\s'"<>)\]]*
         | \$\$Lambda\S* | [A-Za-z]\$\d+ | <local\d+> | __(DisplayClass|AnonStorey)\w+
         | >[a-z]__[0-9A-F_]+ | \[0x[0-9a-f]{5}\]\ in
-        | \.(java|py|cs|[cm]?js|go|rs|c|cc|cpp|cxx)(:|:line\ |",\ line\ )\d+(:\d+)?"#
+        | \.(java|py|cs|[cm]?[jt]sx?|go|rs|c|cc|cpp|cxx)(:|:line\ |",\ line\ )\d+(:\d+)?"#
     )
 }
 

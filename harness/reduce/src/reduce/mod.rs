@@ -84,6 +84,9 @@ pub fn reduce(request: &Request, progress: &dyn Fn(Progress)) -> Result<Reductio
     let best = Best::at(request.out.as_deref(), &target)?;
     let mut runner = Runner::open(&target, request)?;
     runner.best = best;
+    for warning in &runner.replayer.warnings {
+        warnings.give(warning);
+    }
     let mut baseline = runner.baseline(if request.plain { Way::Fresh } else { Way::Fast })?;
     runner.prove_copy_is_read(&baseline)?;
     if let Some(name) = &request.good {

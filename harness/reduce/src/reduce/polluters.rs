@@ -29,6 +29,22 @@ pub(super) fn find(
             "--after is for a test; name one with --test".to_owned(),
         ));
     };
+    // Only here has the test a limit of its own, so a hang shows in time.
+    let mut runner = Runner::open(target, request)?;
+    match runner.run(Way::Fresh, &target.original, runner.timeout())? {
+        Ending::Failed(failure) => {
+            let failure = shortened(&failure.to_string());
+            return Err(refusal(&format!(
+                "fails with no test before it; leave out --after to reduce it\n  {failure}"
+            )));
+        }
+        Ending::Hung => {
+            return Err(refusal(
+                "hangs with no test before it; give --hang in place of --after to reduce that",
+            ));
+        }
+        _ => drop(runner),
+    }
     let lineup = Lineup::open(&target.suite(&request.after)?, test)?
         .ok_or_else(|| refusal("passes after these tests too, so none of them breaks it"))?;
     let all = Vec::from_iter((0..lineup.earlier.len()).rev().map(StatementId::new));
@@ -37,13 +53,7 @@ pub(super) fn find(
         Vec::from_iter(left.map(|id| &*lineup.earlier[id.index()]))
     };
     if let Ending::Failed(failure) = lineup.run(&[])? {
-        let mut runner = Runner::open(target, request)?;
-        let problem = match runner.run(Way::Fresh, &target.original, runner.timeout())? {
-            Ending::Passed => {
-                "is flaky, or is broken by what another file does when it is imported: it fails with no test before it"
-            }
-            _ => "fails with no test before it; leave out --after to reduce it",
-        };
+        let problem = "is flaky, or is broken by what another file does when it is imported: it fails with no test before it";
         return Err(refusal(&format!(
             "{problem}\n  {}",
             shortened(&failure.to_string())

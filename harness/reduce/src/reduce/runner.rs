@@ -57,12 +57,6 @@ impl<'a> Runner<'a> {
 
     /// One run. If the failure is to hang, any run that ends has passed.
     pub fn run(&mut self, way: Way, text: &[u8], limit: Duration) -> Result<Ending, Error> {
-        // A script leaves files that must not decide for the next candidate.
-        let way = if self.request.interesting.is_some() {
-            Way::Fresh
-        } else {
-            way
-        };
         let Some(limit) = self.request.hang else {
             return self.replayer.run(way, text, limit);
         };

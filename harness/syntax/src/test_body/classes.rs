@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use regex::regex;
 
-use super::find::CLASSES;
 use crate::Error;
 use crate::language::lists;
 use crate::parse::{Parsed, code_children};
+use crate::roles::Role;
 
 /// A class of this file and those above it, the nearest first. The list has those too that the
 /// file only names, and is empty if the file lacks the class.
@@ -16,21 +16,16 @@ pub fn bases_of(path: &str, text: &[u8], class: &str) -> Result<Vec<String>, Err
 }
 
 pub(super) fn lineage(parsed: &Parsed, class: &str) -> Vec<String> {
+    let roles = parsed.dialect.roles();
     let (mut bases, mut pending) = (HashMap::new(), vec![parsed.tree.root_node()]);
     while let Some(node) = pending.pop() {
         pending.extend(code_children(node));
         if let Some(name) = node
             .child_by_field_name("name")
-            .filter(|_| lists(CLASSES, node.kind()))
+            .filter(|_| roles.is(node.kind(), Role::Class))
         {
-            let is_list = |kind| {
-                lists(
-                    "argument_list superclass super_interfaces extends_interfaces base_list",
-                    kind,
-                )
-            };
             let named = code_children(node)
-                .filter(|child| is_list(child.kind()))
+                .filter(|child| roles.is(child.kind(), Role::Bases))
                 .flat_map(|list| {
                     let names = regex!(r"(\w+)(\.)?(<.*?>|\[.*?\])?")
                         .captures_iter(&parsed.source[list.byte_range()]);

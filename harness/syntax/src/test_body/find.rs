@@ -8,13 +8,10 @@ use tree_sitter::Node;
 use super::classes::lineage;
 use crate::language::lists;
 use crate::parse::{MAX_DEPTH, Parsed, children, code_children, lines_of};
+use crate::roles::Role;
 use crate::{Error, Language};
 
-pub(super) const CLASSES: &str = "class_declaration class_definition record_declaration interface_declaration \
-    enum_declaration struct_declaration mod_item";
-const FUNCTIONS: &str = "method_declaration function_definition function_declaration function_item";
-const CALLBACKS: &str = "arrow_function function_expression func_literal";
-const SEPARATORS: [char; 8] = [':', '#', '.', '$', '+', '/', '>', ' '];
+const SEPARATORS: [char; 9] = [':', '#', '.', '$', '+', '/', '>', '›', ' '];
 const SHOWN_CHOICES: usize = 10;
 
 /// A function's name and arguments, just before its body.
@@ -30,6 +27,8 @@ pub struct TestName {
     pub namespace: String,
     /// The classes, modules or suites around it, the outermost first.
     pub classes: Vec<String>,
+    /// Those of `classes` that are the titles of suites.
+    pub suites: Vec<String>,
     /// The name of its function, or its title.
     pub function: String,
     /// The one case of a parameterised test that was asked for, with its brackets.
@@ -64,6 +63,45 @@ impl fmt::Display for TestName {
 fn words(name: &str) -> impl Iterator<Item = &str> {
     let words = name.split(|c| SEPARATORS.contains(&c));
     words.filter(|word| !word.is_empty())
+}
+
+/// What a string literal stands for.
+fn unquoted(literal: &str) -> String {
+    let inside = literal
+        .get(1..literal.len().saturating_sub(1))
+        .unwrap_or_default();
+    let meant = |escape: &regex::Captures| match (
+        escape.get(1),
+        escape.get(2).map_or("", |it| it.as_str()),
+    ) {
+        (Some(digits), _) => {
+            let code = u32::from_str_radix(digits.as_str().trim_matches(['u', 'x', '{', '}']), 16);
+            code.ok()
+                .and_then(char::from_u32)
+                .unwrap_or_default()
+                .to_string()
+        }
+        (_, "n") => "\n".to_owned(),
+        (_, "t") => "\t".to_owned(),
+        (_, "r") => "\r".to_owned(),
+        (_, other) => other.to_owned(),
+    };
+    let escapes = regex!(r"\\(?:(u[[:xdigit:]]{4}|u\{[[:xdigit:]]+\}|x[[:xdigit:]]{2})|(.))");
+    escapes.replace_all(inside, meant).into_owned()
+}
+
+/// A regular expression for what a title may become in JavaScript, where a template or a runner
+/// fills in `${name}`, `%s` or `$name`.
+pub fn title_pattern(title: &str) -> String {
+    let fixed = regex!(r"\$\{.*?\}+|%[psdifjoO#$%]|\$\w[\w.]*").split(title);
+    Vec::from_iter(fixed.map(regex::escape)).join(r"[\s\S]*")
+}
+
+/// Whether another test of the file has the same name.
+pub(super) fn has_namesake(parsed: &Parsed, node: Node) -> bool {
+    let tests = all(parsed);
+    let own = tests.iter().find(|(_, other)| *other == node);
+    own.is_some_and(|(name, _)| tests.iter().filter(|(other, _)| other == name).count() > 1)
 }
 
 type Found<'t> = (TestName, Node<'t>);
@@ -143,6 +181,30 @@ fn matching<'t>(parsed: &Parsed, tests: &[Found<'t>], wanted: &str) -> Vec<Found
             test.case = format!("{}/{row}", test.case);
         }
         return found;
+    } else if parsed.language == Language::JavaScript {
+        // A runner prints a title with its values filled in.
+        let (suites, title) =
+            regex!("^(.*) [>›] (.*)$")
+                .captures(wanted)
+                .map_or(("", wanted), |it| {
+                    let (_, [suites, title]) = it.extract();
+                    (suites, title)
+                });
+        let fits = |(test, _): &&Found| {
+            let pattern = Regex::new(&format!("^{}$", title_pattern(&test.function)));
+            let is_inside = |suite: &String| {
+                Regex::new(&title_pattern(suite)).is_ok_and(|it| it.is_match(suites))
+            };
+            pattern.is_ok_and(|it| it.is_match(title))
+                && (suites.is_empty() || test.suites.iter().all(is_inside))
+        };
+        found = tests.iter().filter(fits).cloned().collect();
+        found
+            .iter_mut()
+            .for_each(|(test, _)| title.clone_into(&mut test.function));
+        if !found.is_empty() {
+            return found;
+        }
     }
     let (name, case) = wanted.split_at(wanted.find(['[', '(']).unwrap_or(wanted.len()));
     found = ending(name);
@@ -195,8 +257,7 @@ pub(super) fn all(parsed: &Parsed) -> Vec<Found<'_>> {
             .map(text)
             .map(str::to_owned)
     };
-    let has_subtests = matches!(parsed.language, Language::JavaScript | Language::Go);
-    let is_c = matches!(parsed.language, Language::C | Language::Cpp);
+    let roles = parsed.dialect.roles();
     let mut found = Vec::new();
     let mut pending = vec![(parsed.tree.root_node(), TestName::default())];
     while let Some((parent, mut around)) = pending.pop() {
@@ -217,9 +278,9 @@ pub(super) fn all(parsed: &Parsed) -> Vec<Found<'_>> {
                 inside.classes = name_of(node).into_iter().collect();
                 inside.namespace = inside.class("");
                 inside.classes.clear();
-            } else if lists(CLASSES, kind) {
+            } else if roles.is(kind, Role::Class) {
                 inside.classes.extend(name_of(node));
-            } else if is_c && kind == "compound_statement" {
+            } else if roles.is(kind, Role::TestBlock) {
                 let start = if parent.kind() == "function_definition" {
                     parent.start_byte()
                 } else {
@@ -228,25 +289,31 @@ pub(super) fn all(parsed: &Parsed) -> Vec<Found<'_>> {
                 let mut names = c_names(&parsed.source[start..node.start_byte()]);
                 test = names.pop().map(|function| (function, node));
                 inside.classes.extend(names);
-            } else if !is_c && lists(FUNCTIONS, kind) && node.child_by_field_name("body").is_some()
+            } else if roles.is(kind, Role::TestFunction)
+                && node.child_by_field_name("body").is_some()
             {
                 test = name_of(node).map(|function| (function, node));
-            } else if has_subtests && lists("arguments argument_list", kind) {
+            } else if lists("arguments argument_list", kind) {
                 let title = node
                     .named_child(0)
                     .filter(|first| first.kind().contains("string"));
-                let title =
-                    title.map(|title| text(title).trim_matches(['"', '\'', '`']).replace('\\', ""));
-                test = title.zip(children(node).find(|child| lists(CALLBACKS, child.kind())));
+                let title = title.map(|title| unquoted(text(title)));
+                test = title
+                    .zip(children(node).find(|child| roles.is(child.kind(), Role::TestCallback)));
             }
             head_start = node.start_byte();
-            let is_leaf = test.is_some() && !has_subtests;
+            let is_leaf = test.is_some() && !roles.has(Role::TestCallback);
             if let Some((function, body)) = test {
                 let name = TestName {
                     function: function.clone(),
                     ..inside.clone()
                 };
                 found.push((name, body));
+                inside.suites.extend(
+                    roles
+                        .is(body.kind(), Role::TestCallback)
+                        .then(|| function.clone()),
+                );
                 inside.classes.push(function);
             }
             if !is_leaf && node.named_child_count() > 0 && inside.classes.len() < MAX_DEPTH {

@@ -19,7 +19,7 @@ use tree_sitter::Node;
 
 pub use category::Category;
 pub use classes::bases_of;
-pub use find::TestName;
+pub use find::{TestName, title_pattern};
 pub use render::{Place, Rendered};
 pub use tables::Table;
 pub use variables::{Variable, Variables};
@@ -32,6 +32,7 @@ use crate::{Error, Kind, Language, Program, SourceFile, StatementId, Statements,
 pub struct TestBody {
     program: Program,
     name: TestName,
+    has_namesake: bool,
     lines: [usize; 2],
     /// The offsets at which the test starts and ends.
     start: usize,
@@ -49,7 +50,10 @@ impl TestBody {
     pub fn find(path: &str, text: Vec<u8>, name: &str) -> Result<Self, Error> {
         let parsed = Parsed::new(path, &text)?;
         let (name, node) = find::find(&parsed, name)?;
-        Self::at(node, name, &parsed, text)
+        Ok(Self {
+            has_namesake: find::has_namesake(&parsed, node),
+            ..Self::at(node, name, &parsed, text)?
+        })
     }
 
     /// This test in the text of one of its variants, and the tables that it has there.
@@ -66,10 +70,11 @@ impl TestBody {
         let mut program = Program::default();
         program.add_below(node, parsed, text)?;
         program.files[0].unparsed_line = first_error(node);
-        let (variables, names, long_strings) = variables::analyse(&program, node, &parsed.source);
+        let (variables, names, long_strings) = variables::analyse(&program, node, parsed);
         Ok(Self {
             program,
             name,
+            has_namesake: false,
             lines: lines_of(node),
             start: node.start_byte(),
             end: node.end_byte(),
@@ -98,6 +103,11 @@ impl TestBody {
     /// The test's full name.
     pub fn name(&self) -> &TestName {
         &self.name
+    }
+
+    /// Whether another test of its file has the same name.
+    pub fn has_namesake(&self) -> bool {
+        self.has_namesake
     }
 
     /// The first and last line of the test.

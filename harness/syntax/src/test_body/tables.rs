@@ -10,7 +10,7 @@ use tree_sitter::{Node, Query, QueryCursor, StreamingIterator};
 
 use super::TestBody;
 use crate::parse::{Parsed, children, lines_of};
-use crate::{Edit, Language, StatementId};
+use crate::{Edit, StatementId};
 
 /// A list of rows that is written out in a test.
 #[derive(Debug)]
@@ -64,20 +64,6 @@ impl Table {
     }
 }
 
-fn query(parsed: &Parsed) -> Option<Query> {
-    let text = match parsed.language {
-        Language::Python => include_str!("../../queries/python/tables.scm"),
-        Language::Go => include_str!("../../queries/go/tables.scm"),
-        Language::Java => include_str!("../../queries/java/tables.scm"),
-        Language::JavaScript => include_str!("../../queries/javascript/tables.scm"),
-        Language::Rust => include_str!("../../queries/rust/tables.scm"),
-        Language::CSharp => include_str!("../../queries/csharp/tables.scm"),
-        Language::Cpp => include_str!("../../queries/cpp/tables.scm"),
-        Language::C => return None,
-    };
-    Some(Query::new(&parsed.tree.language(), text).expect("the query suits its grammar"))
-}
-
 /// What one pattern has captured.
 struct Found<'t>(Vec<(String, Node<'t>)>);
 
@@ -90,17 +76,21 @@ impl<'t> Found<'t> {
 
 /// The tables of `test`, whose node is `function`. None is inside another.
 pub(super) fn find(test: &TestBody, function: Node, parsed: &Parsed) -> Vec<Table> {
-    let decorated = function.parent();
-    let whole = decorated
-        .filter(|parent| parent.kind() == "decorated_definition")
-        .unwrap_or(function);
+    // Its cases stand in a decorator, or in the call that it is an argument of.
+    let whole = match function.parent() {
+        Some(parent) if parent.kind() == "decorated_definition" => parent,
+        Some(parent) if parent.kind() == "arguments" => parent.parent().unwrap_or(function),
+        _ => function,
+    };
     let text = |node: Node| &parsed.source[node.byte_range()];
     // A query is slow to compile.
-    let may_have_any =
-        text(whole).contains("for") || regex::regex!("parametrize|Source").is_match(text(whole));
-    let Some(query) = may_have_any.then(|| query(parsed)).flatten() else {
+    let may_have_any = text(whole).contains("for")
+        || regex::regex!("parametrize|Source|each").is_match(text(whole));
+    if !may_have_any {
         return Vec::new();
-    };
+    }
+    let query = Query::new(&parsed.tree.language(), parsed.dialect.tables)
+        .expect("the query suits its grammar");
     let (mut cursor, mut all) = (QueryCursor::new(), Vec::new());
     let mut matches = cursor.matches(&query, whole, parsed.source.as_bytes());
     while let Some(found) = matches.next() {
@@ -219,6 +209,10 @@ mod tests {
             (
                 "a.tsx",
                 "test('t', () => { for (const x of [ROWS]) f(<a b={x!} />); });",
+            ),
+            (
+                "a.js",
+                "test.each([ROWS])('t', (x) => { _.each([4, 5], f); });",
             ),
             ("a.rs", "fn t() { for x in [ROWS] { f(x); } }"),
             (

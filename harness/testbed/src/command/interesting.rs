@@ -45,6 +45,11 @@ struct Script {
 }
 
 impl Build for Script {
+    /// A script leaves files that must not decide for the next candidate.
+    fn needs_new_copy(&self) -> bool {
+        true
+    }
+
     fn run(&self, copy: &Workspace, _: &[&str], limit: Duration) -> Result<Plain, Error> {
         let files = std::slice::from_ref(&self.file);
         let output = self.command.run_in(copy, files, &[], limit)?.output;

@@ -31,12 +31,8 @@ pub(crate) struct UserCommand;
 
 impl Toolchain for UserCommand {
     fn folder_around<'a>(&self, folder: &'a Path, language: Language) -> Option<&'a Path> {
-        let marks: &[_] = match language {
-            Language::JavaScript => &["package.json"],
-            Language::C | Language::Cpp => &["Makefile", "CMakeLists.txt"],
-            _ => return None,
-        };
-        nearest_with(folder, marks)
+        nearest_with(folder, &["Makefile", "CMakeLists.txt"])
+            .filter(|_| matches!(language, Language::C | Language::Cpp))
     }
 
     fn recognises(&self, project: &Project, _: &Workspace) -> bool {

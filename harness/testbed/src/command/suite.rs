@@ -7,6 +7,7 @@ use reprise_process::Output;
 
 use super::{CommandLine, Ran, UNTESTABLE};
 use crate::junit_xml::{Case, Unread};
+use crate::measure::{Count, gcov};
 use crate::run::Results;
 use crate::tool::{log, status};
 use crate::toolchain::{Build, Built, Listing, Plain, Project};
@@ -161,5 +162,20 @@ impl Build for CommandSuite {
             .filter(|&name| name != WHOLE_COMMAND)
             .collect();
         self.run_named(workspace, &names, limit)
+    }
+
+    /// In C, one test's crash would take the others' outcomes with it.
+    fn runs_together(&self) -> bool {
+        false
+    }
+
+    fn count(
+        &self,
+        copy: &Workspace,
+        test: &str,
+        limit: Duration,
+    ) -> Result<(Plain, Vec<Count>), Error> {
+        gcov::clear(copy)?;
+        Ok((self.run(copy, &[test], limit)?, gcov::read(copy, limit)?))
     }
 }

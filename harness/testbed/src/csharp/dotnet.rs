@@ -1,24 +1,34 @@
-//! `dotnet test`, and its report in the TRX format.
+//! `dotnet test`, on projects of the .NET SDK.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
-use reprise_process::End;
-use reprise_syntax::TestBody;
+use indexmap::IndexSet;
+use regex::regex;
+use reprise_process::{End, Output};
 
-use super::{failure, text_of};
+use super::trx;
+use crate::Error;
 use crate::replay::Ending;
+use crate::run::Results;
 use crate::tool::{execute, log, time_limit};
-use crate::toolchain::{Build, Plain};
-use crate::workspace::Workspace;
-use crate::{Error, Setup};
+use crate::toolchain::{Build, Built, Listing, Plain, Project, Wanted};
+use crate::workspace::{Workspace, files_with_extension};
+
+/// Linux allows 128 KiB for one argument.
+const LONGEST_FILTER: usize = 100_000;
 
 pub(super) struct Dotnet {
-    project: PathBuf,
+    /// The project files that have tests.
+    projects: Vec<PathBuf>,
+    /// If one test is wanted, what the build may take on top of its limit.
+    build_time: Option<Duration>,
+}
 
-    filter: String,
-    build_time: Duration,
+fn text(copy: &Workspace, project: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(copy.root().join(project)).unwrap_or_default()).into_owned()
 }
 
 /// The nearest project file around a source file, if it is one of the .NET SDK.
@@ -27,105 +37,140 @@ pub(super) fn project_of(copy: &Workspace, file: &str) -> Option<PathBuf> {
         let files = reprise_subject::expand_wildcard(&copy.root().join(folder).join("*"), "csproj");
         Some(folder.join(files.ok()?.first()?.file_name()?))
     })?;
-    let text = fs::read(copy.root().join(&project)).ok()?;
-    String::from_utf8_lossy(&text)
-        .contains("Sdk=")
-        .then_some(project)
+    text(copy, &project).contains("Sdk=").then_some(project)
+}
+
+/// Those in or below `paths`, or all. Shared settings may be what makes one a project of tests, so
+/// its name counts too.
+fn test_projects(copy: &Workspace, paths: &[String]) -> Vec<PathBuf> {
+    let all = files_with_extension(copy.root(), "csproj").into_iter();
+    let all = all.filter_map(|path| Some(path.strip_prefix(copy.root()).ok()?.to_owned()));
+    let has_tests = |project: &PathBuf| {
+        regex!(r"(?i)Microsoft\.NET\.Test\.Sdk|<IsTestProject>\s*true")
+            .is_match(&text(copy, project))
+            || regex!(r"Tests?\.csproj$").is_match(&project.to_string_lossy())
+    };
+    let is_chosen = |project: &PathBuf| {
+        paths.is_empty()
+            || paths
+                .iter()
+                .any(|path| project.starts_with(path.trim_start_matches("./")))
+    };
+    all.filter(is_chosen).filter(has_tests).collect()
+}
+
+/// No server stays behind, and messages are in the language in which we read them.
+fn dotnet(copy: &Workspace, verb: &str, project: &Path) -> Command {
+    let mut dotnet = copy.command("dotnet");
+    dotnet.envs([
+        ("DOTNET_CLI_UI_LANGUAGE", "en"),
+        ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
+        ("DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE", "1"),
+        ("DOTNET_CLI_USE_MSBUILD_SERVER", "0"),
+        ("DOTNET_NOLOGO", "1"),
+        ("MSBUILDDISABLENODEREUSE", "1"),
+        ("UseSharedCompilation", "false"),
+    ]);
+    dotnet.arg(verb).arg(copy.root().join(project));
+    dotnet
+}
+
+/// MSBuild says each error twice.
+fn errors(copy: &Workspace, output: &Output) -> String {
+    let text = copy.without_place(&output.stdout_text());
+    let errors = IndexSet::<_>::from_iter(text.lines().filter(|line| line.contains(": error ")));
+    match errors.is_empty() {
+        true => copy.without_place(&log(output)),
+        false => Vec::from_iter(errors.into_iter().take(15)).join("\n"),
+    }
 }
 
 impl Dotnet {
-    pub fn open(
-        setup: &Setup,
-        test: &TestBody,
-        project: PathBuf,
-        copy: &Workspace,
-    ) -> Result<Self, Error> {
-        let started = Instant::now();
-        let mut build = copy.command("dotnet");
-        let output = execute(
-            build.arg("build").arg(copy.root().join(&project)),
-            setup.timeout,
-        )?;
-        if !output.success() {
-            return Err(Error::Build(copy.without_place(&log(&output))));
-        }
-        let name = format!("{}.{}", test.name().class("+"), test.name().function);
-        Ok(Self {
-            project,
+    /// `own` is the project file of the first target.
+    pub fn open(project: &Project, own: PathBuf, copy: &Workspace) -> Result<Built, Error> {
+        let (limit, started) = (project.setup.timeout, Instant::now());
+        let mut build = Self {
+            projects: match project.wanted() {
+                Wanted::One(_) => vec![own],
+                _ => test_projects(copy, &project.setup.tests),
+            },
+            build_time: None,
+        };
+        let listing = match project.wanted() {
+            Wanted::Suite => Listing::Ran(build.test(copy, None, limit)?.map_err(Error::Build)?),
+            Wanted::Later => {
+                build.run(copy, &[], limit)?.map_err(Error::Build)?;
+                Listing::Named(Vec::new())
+            }
+            Wanted::One(test) => {
+                build.run(copy, &[], limit)?.map_err(Error::Build)?;
+                build.build_time = Some(time_limit(started.elapsed()));
+                Listing::Named(vec![format!(
+                    "{}#{}",
+                    test.name().class("+"),
+                    test.name().function
+                )])
+            }
+        };
+        Ok(Built::new(build, listing))
+    }
 
-            // NUnit's name for a case of a parameterised test has its arguments.
-            filter: format!(r"FullyQualifiedName={name}|FullyQualifiedName~{name}\("),
-            build_time: started.elapsed(),
-        })
+    fn test(
+        &self,
+        copy: &Workspace,
+        filter: Option<&str>,
+        limit: Duration,
+    ) -> Result<Plain, Error> {
+        let (mut results, started) = (Results::default(), Instant::now());
+        let is_one = self.build_time.is_some();
+        for project in &self.projects {
+            let (folder, mut dotnet) =
+                (copy.empty_folder("results")?, dotnet(copy, "test", project));
+            dotnet
+                .args(["--logger", "trx", "--results-directory"])
+                .arg(&folder);
+            dotnet.args(filter.iter().flat_map(|filter| ["--filter", filter]));
+            let output = execute(&mut dotnet, limit.saturating_sub(started.elapsed()))?;
+            // There is a report for each target framework.
+            let reports = files_with_extension(&folder, "trx");
+            let has_crashed =
+                (output.stdout_text() + output.stderr_text()).contains("Test host process crashed");
+            if is_one && output.end == End::TimedOut {
+                return Ok(Ending::Hung.into());
+            } else if is_one && has_crashed {
+                return Ok(Ending::exited().into());
+            } else if has_crashed || (reports.is_empty() && !output.success()) {
+                return Ok(Err(errors(copy, &output)));
+            }
+            for report in reports {
+                let text = fs::read_to_string(&report).map_err(Error::at(&report))?;
+                for (id, ending) in trx::cases(&text) {
+                    results.add(id, ending);
+                }
+            }
+        }
+        Ok(Ok(results))
     }
 }
 
 impl Build for Dotnet {
-    fn run(&self, copy: &Workspace, _: &[&str], limit: Duration) -> Result<Plain, Error> {
-        let results = copy.empty_folder("results")?;
-        let mut dotnet = copy.command("dotnet");
-        dotnet.arg("test").arg(copy.root().join(&self.project));
-        dotnet.args([
-            "--filter",
-            &self.filter,
-            "--logger",
-            "trx;LogFileName=test.trx",
-        ]);
-        dotnet.arg("--results-directory").arg(&results);
-        let output = execute(&mut dotnet, time_limit(self.build_time) + limit)?;
-        let report = fs::read_to_string(results.join("test.trx")).ok();
-        Ok(Plain::from(match report.as_deref().and_then(ending) {
-            _ if output.end == End::TimedOut => Ending::Hung,
-            Some(ending) => ending,
-            None => Ending::Unbuildable(log(&output)),
-        }))
-    }
-}
-
-/// Cases end in any order, so the first failure is that of the first name.
-fn ending(report: &str) -> Option<Ending> {
-    let document = roxmltree::Document::parse(report).ok()?;
-    let with = |outcome| {
-        let results = document
-            .descendants()
-            .filter(|node| node.has_tag_name("UnitTestResult"));
-        let results = results.filter(|result| result.attribute("outcome") == Some(outcome));
-        results.min_by_key(|result| result.attribute("testName"))
-    };
-    Some(match (with("Failed"), with("Passed")) {
-        (Some(result), _) => Ending::Failed(failure(
-            text_of(result, "Message"),
-            text_of(result, "StackTrace"),
-        )),
-        (None, Some(_)) => Ending::Passed,
-        (None, None) => Ending::NotRun("`dotnet test` skips it, or finds no such test".to_owned()),
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn reads_a_failure_from_trx() {
-        let report = "\u{feff}<TestRun xmlns='http://microsoft.com/schemas/VisualStudio/TeamTest/2010'><Results>
-            <UnitTestResult testName='Total(1)' outcome='Passed'/>
-            <UnitTestResult testName='Total(2)' outcome='Failed'><Output><ErrorInfo>
-            <Message>System.OverflowException : Too many.</Message>
-            <StackTrace>   at Shop.Cart.Add(Int32 n) in /a b/Cart.cs:line 7\r\n   at Shop.CartTests.Total(Int32 n) in /a b/CartTests.cs:line 21</StackTrace>
-            </ErrorInfo></Output></UnitTestResult></Results></TestRun>";
-        let Some(Ending::Failed(failure)) = ending(report) else {
-            panic!("the report has a failure");
-        };
-        assert_eq!(
-            (&*failure.kind, &*failure.message),
-            ("System.OverflowException", "Too many.")
-        );
-        let frames: Vec<_> = failure
-            .frames
-            .iter()
-            .map(|frame| (&*frame.file, frame.line))
-            .collect();
-        assert_eq!(frames, [("/a b/Cart.cs", 7), ("/a b/CartTests.cs", 21)]);
+    fn run(&self, copy: &Workspace, tests: &[&str], limit: Duration) -> Result<Plain, Error> {
+        for project in self.projects.iter().filter(|_| tests.is_empty()) {
+            let output = execute(&mut dotnet(copy, "build", project), limit)?;
+            if !output.success() {
+                return Ok(Err(errors(copy, &output)));
+            }
+        }
+        // NUnit's name for a case of a parameterised test has its arguments.
+        let names = tests.iter().map(|test| test.replace('#', "."));
+        let terms =
+            names.map(|name| format!(r"FullyQualifiedName={name}|FullyQualifiedName~{name}\("));
+        match Vec::from_iter(terms).join("|") {
+            filter if filter.is_empty() => Ok(Ok(Results::default())),
+            filter => {
+                let filter = Some(&*filter).filter(|it| it.len() < LONGEST_FILTER);
+                self.test(copy, filter, limit + self.build_time.unwrap_or_default())
+            }
+        }
     }
 }

@@ -1,8 +1,9 @@
-//! One C# test: through `dotnet test` if it has a project of the .NET SDK, and else through Mono.
+//! Testing C#: through `dotnet test` if it has a project of the .NET SDK, and else one test through Mono.
 
 mod dotnet;
 mod mono;
 mod sources;
+mod trx;
 
 use std::path::Path;
 
@@ -26,20 +27,26 @@ impl Toolchain for CSharp {
     }
 
     fn recognises(&self, project: &Project, _: &Workspace) -> bool {
-        project.is_in(Language::CSharp) && project.replay.is_some()
+        project.is_in(Language::CSharp)
     }
 
     fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {
-        let (setup, replay) = (project.setup, project.replay.expect("it was recognised"));
-        let test = replay.test.expect("a source file comes with its test");
-        let listing = Listing::Named(vec![test.name().to_string()]);
-        let sdk = dotnet::project_of(copy, replay.file).filter(|_| setup.class_path.is_none());
-        match (sdk, on_path("dotnet"), on_path("mcs")) {
-            (Some(sdk), Some(_), _) => Ok(Built::new(dotnet::Dotnet::open(setup, test, sdk, copy)?, listing)),
-            (_, _, Some(mcs)) => {
-                let mono = mono::Mono::open(setup, test, replay.defines, &mcs, copy)?;
+        let (setup, test) = (
+            project.setup,
+            project.replay.and_then(|it| Some((it.test?, it.defines))),
+        );
+        let sdk =
+            dotnet::project_of(copy, &project.files[0].path).filter(|_| setup.class_path.is_none());
+        match (sdk.zip(on_path("dotnet")), test.zip(on_path("mcs"))) {
+            (Some((sdk, _)), _) => dotnet::Dotnet::open(project, sdk, copy),
+            (_, Some(((test, defines), mcs))) => {
+                let mono = mono::Mono::open(setup, test, defines, &mcs, copy)?;
+                let listing = Listing::Named(vec![test.name().to_string()]);
                 Ok(Built::new(mono.clone(), listing).with_warm(mono))
             }
+            _ if test.is_none() => Err(Error::Setup(
+                "a suite in C# needs `dotnet` and a .csproj of its SDK, or else --test-command".to_owned(),
+            )),
             _ => Err(Error::Setup(
                 "a C# test needs `dotnet` and a .csproj, or else Mono: on Debian, install mono-devel, nunit-console and libnunit-cil-dev"
                     .to_owned(),

@@ -1,6 +1,7 @@
 //! Testing a Go module with `go test`. A test's id is its package's folder and its function, as in
 //! `cart::TestTotal`; in the module's own folder it is the function alone. Its subtests are part of it.
 
+mod coverage;
 mod events;
 
 use std::path::Path;
@@ -11,9 +12,10 @@ use regex::regex;
 use reprise_process::{End, Output};
 use reprise_syntax::{Language, TestBody};
 
+use crate::measure::Count;
 use crate::run::Results;
 use crate::tool::{execute, log, time_limit};
-use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain, nearest_with};
+use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain, Wanted, nearest_with};
 use crate::workspace::Workspace;
 use crate::{Ending, Error};
 use events::Events;
@@ -37,7 +39,7 @@ impl Toolchain for Go {
 
     fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {
         let limit = project.setup.timeout;
-        if let Some(test) = project.replay.and_then(|replay| replay.test) {
+        if let Wanted::One(test) = project.wanted() {
             let (package, started) = (package_of(&test.file().path), Instant::now());
             functions(copy, &package, limit)?;
             let name = test.name();
@@ -51,6 +53,9 @@ impl Toolchain for Go {
                 build_time: time_limit(started.elapsed()),
             };
             return Ok(Built::new(build, Listing::Named(vec![name])));
+        } else if let Wanted::Later = project.wanted() {
+            WholeSuite.run(copy, &[], limit)?.map_err(Error::Build)?;
+            return Ok(Built::new(WholeSuite, Listing::Named(Vec::new())));
         }
         let mut results = Results::default();
         for package in packages(copy, &project.setup.tests, limit)? {
@@ -58,7 +63,7 @@ impl Toolchain for Go {
             // A test that panics ends its process, and those after it must not be forgotten.
             while !left.is_empty() {
                 let names = Vec::from_iter(left.iter().map(String::as_str));
-                let ran = run_package(copy, &package, &names, limit)?.map_err(Error::Build)?;
+                let ran = run_package(copy, &package, &names, &[], limit)?.map_err(Error::Build)?;
                 let before = left.len();
                 left.retain(|name| !ran.0.contains_key(&id(&package, name)));
                 results.extend(ran);
@@ -82,7 +87,7 @@ impl Build for OneTest {
         let levels = tests[0].split('/');
         let levels = Vec::from_iter(levels.map(|name| format!("^{}$", regex::escape(name))));
         let limits = [limit, limit + self.build_time];
-        let (events, output) = go_test(copy, &self.package, &levels.join("/"), limits)?;
+        let (events, output) = go_test(copy, &self.package, &levels.join("/"), &[], limits)?;
         Ok(match events.functions().next() {
             _ if output.end == End::TimedOut => Ending::Hung.into(),
             None if !output.success() => Err(cause(copy, &events, &output)),
@@ -115,6 +120,7 @@ impl Build for WholeSuite {
                 copy,
                 package,
                 &names,
+                &[],
                 limit.saturating_sub(started.elapsed()),
             )? {
                 Ok(ran) => results.extend(ran),
@@ -123,16 +129,33 @@ impl Build for WholeSuite {
         }
         Ok(Ok(results))
     }
+
+    fn count(
+        &self,
+        copy: &Workspace,
+        test: &str,
+        limit: Duration,
+    ) -> Result<(Plain, Vec<Count>), Error> {
+        let (package, name) = test.split_once("::").unwrap_or((".", test));
+        let profile = copy.empty_folder("coverage")?.join("profile");
+        let output = format!("-coverprofile={}", profile.display());
+        let options = ["-covermode=count", "-coverpkg=./...", &output];
+        let run = run_package(copy, package, &[name], &options, limit)?;
+        let module = ask(copy, &["list", "-m"], limit)?;
+        let profile = std::fs::read_to_string(profile).unwrap_or_default();
+        Ok((run, coverage::read(&profile, module.trim(), copy.root())))
+    }
 }
 
 fn run_package(
     copy: &Workspace,
     package: &str,
     names: &[&str],
+    options: &[&str],
     limit: Duration,
 ) -> Result<Plain, Error> {
     let pattern = format!("^({})$", names.join("|"));
-    let (events, output) = go_test(copy, package, &pattern, [limit; 2])?;
+    let (events, output) = go_test(copy, package, &pattern, options, [limit; 2])?;
     if events.functions().next().is_none() && !output.success() {
         return Ok(Err(cause(copy, &events, &output)));
     }
@@ -149,10 +172,12 @@ fn go_test(
     copy: &Workspace,
     package: &str,
     pattern: &str,
+    options: &[&str],
     [of_tests, of_all]: [Duration; 2],
 ) -> Result<(Events, Output), Error> {
     let mut go = copy.command("go");
     go.args(["test", "-json", "-count=1", "-run", pattern])
+        .args(options)
         .arg(format!("-timeout={}ms", of_tests.as_millis().max(1)))
         .arg(format!("./{package}"));
     let output = execute(&mut go, of_all)?;

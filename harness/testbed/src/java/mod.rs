@@ -1,12 +1,15 @@
-//! Testing a Java project, through Maven or straight from its sources.
+//! Testing a Java project, through Maven or Gradle, or straight from its sources.
 
 mod class_path;
 mod compiler;
+mod gradle;
 mod jvm;
 mod maven;
+mod modules;
 mod replay;
 mod source;
 mod unmanaged;
 
+pub(crate) use gradle::Gradle;
 pub(crate) use maven::Maven;
 pub(crate) use unmanaged::Javac;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use reprise_syntax::Entity;
 
-use super::gcov::Gcov;
+use super::reported::Reported;
 use crate::test_worker::{Order, TestWorker};
 use crate::toolchain::Build;
 use crate::workspace::Workspace;
@@ -30,12 +30,12 @@ pub trait Counter {
 }
 
 impl Testbed {
-    /// Counters in a warm worker for Java and Python. With a test command from
-    /// [`with_coverage`](crate::with_coverage), gcov counts. A file that cannot take counters earns a warning.
+    /// Counters in a warm worker for Java and Python, where a file that cannot take them earns a
+    /// warning. Elsewhere the toolchain counts; a test command needs [`with_coverage`](crate::with_coverage).
     pub fn counter(&self, warnings: &mut Vec<String>) -> Result<Box<dyn Counter + '_>, Error> {
         let workspace = Workspace::copy(self.pristine.root())?;
         let Some(mut command) = self.build.coverage_worker(&workspace)? else {
-            return Ok(Box::new(Gcov::new(self, workspace)?));
+            return Ok(Box::new(Reported::new(self, workspace)?));
         };
         let (texts, entities) = self.program().counted();
         let file = workspace.beside("counters");

@@ -1,9 +1,12 @@
 //! Measuring a suite: what each test executes, and which seeded faults it reveals.
 
 mod counting;
-mod gcov;
+pub(crate) mod gcov;
+pub(crate) mod lcov;
 mod mutants;
+mod reported;
 
 pub use counting::{Counted, Counter};
 pub use gcov::with_coverage;
 pub use mutants::Seeder;
+pub(crate) use reported::Count;

@@ -59,8 +59,7 @@ impl Seeder<'_> {
     ) -> Result<Option<Vec<TestId>>, Error> {
         let (testbed, workspace, limit) = (self.testbed, &self.workspace, self.limit);
         self.show(mutant)?;
-        // In C, one test's crash would take the others' outcomes with it.
-        let together = if testbed.has_worker()? {
+        let together = if testbed.build.runs_together() {
             tests.len().max(1)
         } else {
             1

@@ -15,7 +15,7 @@ use reprise_process::{Child, End, Output};
 use reprise_syntax::{Language, TestBody};
 
 use crate::tool::{execute, log, status};
-use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain, nearest_with};
+use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain, Wanted, nearest_with};
 use crate::workspace::Workspace;
 use crate::{Ending, Error};
 use events::Events;
@@ -57,9 +57,10 @@ impl Toolchain for Pytest {
             launcher: Launcher::new(project, copy)?,
             spare: Mutex::default(),
         };
-        match project.replay.and_then(|replay| replay.test) {
-            Some(test) => build.for_one(test, project.spare),
-            None => build.for_suite(copy, project.setup.timeout),
+        match project.wanted() {
+            Wanted::One(test) => build.for_one(test, project.spare),
+            Wanted::Suite => build.for_suite(copy, project.setup.timeout),
+            Wanted::Later => Ok(Built::new(build, Listing::Named(Vec::new()))),
         }
     }
 }

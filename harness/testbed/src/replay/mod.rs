@@ -59,6 +59,8 @@ pub enum Way {
 
 /// A built project, on which texts of one file are tried. The project itself is only read.
 pub struct Replayer {
+    /// What the user should know about the build.
+    pub warnings: Vec<String>,
     build: Box<dyn Build>,
     warm: Option<Box<dyn Warm>>,
     tests: Vec<String>,
@@ -86,14 +88,13 @@ impl Replayer {
             .then(|| Workspace::copy(&root))
             .transpose()?;
         let project = Project {
-            setup,
-            files: test.map_or(&[], |test| test.program().files()),
             replay: Some(replay),
             spare: spare.as_ref(),
-            last: None,
+            ..Project::new(setup, test.map_or(&[], |test| test.program().files()))
         };
         let built = toolchain::build(&project, &copy)?;
         Ok(Self {
+            warnings: built.warnings,
             build: built.build,
             warm: built.warm,
             tests: match built.listing {
@@ -112,8 +113,10 @@ impl Replayer {
     pub fn run(&mut self, way: Way, text: &[u8], limit: Duration) -> Result<Ending, Error> {
         let mut ending = match (way, &mut self.warm) {
             (Way::Fast, Some(warm)) => warm.run(&self.copy, &self.file, text, limit)?,
-            (Way::Fast, None) => self.run_in(&self.copy, Some(text), limit)?,
-            (Way::Fresh, _) => self.run_fresh(Some(text), limit)?,
+            (Way::Fast, None) if !self.build.needs_new_copy() => {
+                self.run_in(&self.copy, Some(text), limit)?
+            }
+            _ => self.run_fresh(Some(text), limit)?,
         };
         ending.forget(&self.copy);
         Ok(ending)

@@ -95,7 +95,9 @@ fn is_too_large(folder: &Path) -> bool {
         let path = entry.path();
         entry.depth() == 0
             || !entry.file_type().is_dir()
-            || !(is_derived(path) || path.join("pyvenv.cfg").exists())
+            || !(is_derived(path)
+                || path.ends_with("node_modules")
+                || path.join("pyvenv.cfg").exists())
     };
     let entries = WalkDir::new(folder).into_iter().filter_entry(is_copied);
     let mut bytes = 0;

@@ -1,11 +1,12 @@
 //! Testing a Rust package or workspace with `cargo test`. A test's id is the first source file of
 //! its program and the name that Cargo prints, as in `src/lib.rs::tests::total`.
 
+mod coverage;
 mod libtest;
 mod targets;
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
@@ -15,6 +16,7 @@ use reprise_process::{End, Output};
 use reprise_syntax::{Language, TestBody};
 use tempfile::TempDir;
 
+use crate::measure::Count;
 use crate::run::Results;
 use crate::tool::{execute, log, time_limit};
 use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain, nearest_with};
@@ -46,7 +48,7 @@ impl Toolchain for Cargo {
     fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {
         let mut build = CargoBuild {
             folder: TempDir::new().map_err(Error::at(&std::env::temp_dir()))?,
-            turn: Mutex::default(),
+            turn: Mutex::new(copy.root().to_owned()),
             varying: project.files.iter().map(|file| file.path.clone()).collect(),
             targets: Vec::new(),
             build_time: None,
@@ -68,6 +70,7 @@ impl Toolchain for Cargo {
                 build.build_time = Some(time_limit(started.elapsed()));
                 Listing::Named(vec![build.id_of(copy, test, limit)?])
             }
+            None if !project.lists => Listing::Named(Vec::new()),
             None => Listing::Ran(build.run_all(copy, &project.setup.tests, limit)?),
         };
         Ok(Built::new(build, listing))
@@ -77,8 +80,8 @@ impl Toolchain for Cargo {
 struct CargoBuild {
     /// The one build folder of all copies, so that the dependencies are built once.
     folder: TempDir,
-    /// A test program must run before another copy's build replaces it.
-    turn: Mutex<()>,
+    /// The copy that was built last. Its test program must run before another's build replaces it.
+    turn: Mutex<PathBuf>,
     varying: Vec<String>,
     targets: Vec<Target>,
     /// If one test is wanted, what the compiler may take on top of its limit.
@@ -107,10 +110,24 @@ impl CargoBuild {
         cargo
     }
 
+    fn cargo_for(&self, copy: &Workspace, target: &Target, names: &[&str]) -> Command {
+        let mut cargo = self.cargo_on(copy, target);
+        if !target.is_doc() && names != [WHOLE_PROGRAM] {
+            cargo.args(["--", "--exact"]).args(names);
+        }
+        cargo
+    }
+
     /// Cargo goes by the time of a file, and would take another copy's build for this one's.
-    fn take_turn(&self, copy: &Workspace) -> Result<MutexGuard<'_, ()>, Error> {
-        let turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
-        for path in self.varying.iter().map(|file| copy.root().join(file)) {
+    fn take_turn(&self, copy: &Workspace) -> Result<MutexGuard<'_, PathBuf>, Error> {
+        let mut turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_other = std::mem::replace(&mut *turn, copy.root().to_owned()) != copy.root();
+        for path in self
+            .varying
+            .iter()
+            .filter(|_| is_other)
+            .map(|file| copy.root().join(file))
+        {
             let touched = File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
             touched.map_err(Error::at(&path))?;
         }
@@ -220,11 +237,7 @@ impl Build for CargoBuild {
         }
         let mut results = Results::default();
         for target in &self.targets {
-            let names = tests
-                .iter()
-                .filter_map(|test| test.strip_prefix(&target.prefix));
-            let names =
-                Vec::from_iter(names.filter(|name| target.is_doc() || !name.starts_with("doc::")));
+            let names = names_in(target, tests);
             if names.is_empty() {
                 continue;
             } else if let Some(build_time) = self.build_time {
@@ -234,10 +247,7 @@ impl Build for CargoBuild {
                 }
                 started = Instant::now();
             }
-            let mut cargo = self.cargo_on(copy, target);
-            if !target.is_doc() && names != [WHOLE_PROGRAM] {
-                cargo.args(["--", "--exact"]).args(names);
-            }
+            let mut cargo = self.cargo_for(copy, target, &names);
             let output = execute(&mut cargo, limit.saturating_sub(started.elapsed()))?;
             match self.results(copy, target, &output) {
                 Ok(ran) => results.extend(ran),
@@ -246,10 +256,40 @@ impl Build for CargoBuild {
         }
         Ok(Ok(results))
     }
+
+    /// Only a nightly compiler counts in the examples of comments.
+    fn count(
+        &self,
+        copy: &Workspace,
+        test: &str,
+        limit: Duration,
+    ) -> Result<(Plain, Vec<Count>), Error> {
+        let mut programs = self.targets.iter().filter(|it| !it.is_doc());
+        let Some(target) = programs.find(|it| !names_in(it, &[test]).is_empty()) else {
+            return Ok((Ok(Results::default()), Vec::new()));
+        };
+        let folder = copy.empty_folder("coverage")?;
+        let mut cargo = self.cargo_for(copy, target, &names_in(target, &[test]));
+        cargo.env("CARGO_TARGET_DIR", copy.beside("counting"));
+        coverage::instrument(&mut cargo, &folder);
+        let output = execute(&mut cargo, limit)?;
+        let counts = coverage::read(copy, &folder, &output.stderr_text(), limit)?;
+        Ok((self.results(copy, target, &output), counts))
+    }
+}
+
+/// Of these ids, the names of those in one program.
+fn names_in<'a>(target: &Target, tests: &[&'a str]) -> Vec<&'a str> {
+    let names = tests
+        .iter()
+        .filter_map(|test| test.strip_prefix(&target.prefix));
+    names
+        .filter(|name| target.is_doc() || !name.starts_with("doc::"))
+        .collect()
 }
 
 /// The manifest nearest to a test.
-fn package_of(copy: &Workspace, test: &TestBody) -> Option<std::path::PathBuf> {
+fn package_of(copy: &Workspace, test: &TestBody) -> Option<PathBuf> {
     let mut manifests = Path::new(&test.file().path)
         .ancestors()
         .map(|it| it.join("Cargo.toml"));

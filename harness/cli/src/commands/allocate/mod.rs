@@ -20,6 +20,7 @@ use crate::{Exit, arguments, output};
 #[command(after_help = "Examples:
   reprise allocate suite --profile usage.csv --budget 100 --format lines > order.txt
   reprise allocate suite --profile usage.csv --run 'pytest -q {tests}' --time-limit 10m
+  reprise allocate suite --profile usage.csv --project . --budget 100
   reprise allocate suite --strategy covrel --criterion function --json")]
 pub struct Args {
     /// A folder with the tables tests, spectra-CRITERION and perhaps faults, as CSV or Parquet
@@ -61,16 +62,19 @@ pub struct Args {
 #[command(next_help_heading = "Live mode")]
 struct LiveArgs {
     /// Run each chosen test with this command, which has {tests} and may have {report}
-    #[arg(long, value_name = "CMD", conflicts_with_all = ["format", "hard_faults"])]
+    #[arg(long, value_name = "CMD", group = "runner", conflicts_with_all = ["format", "hard_faults"])]
     run: Option<String>,
+    /// Run each chosen test with the toolchain of this project, in a copy of it
+    #[arg(long, value_name = "DIR", group = "runner", conflicts_with_all = ["format", "hard_faults"])]
+    project: Option<PathBuf>,
     /// Stop after this long
-    #[arg(long, value_name = "T", value_parser = arguments::duration, requires = "run")]
+    #[arg(long, value_name = "T", value_parser = arguments::duration, requires = "runner")]
     time_limit: Option<Duration>,
     /// A test that takes longer fails
-    #[arg(long, default_value = "20m", value_name = "T", value_parser = arguments::duration, requires = "run")]
+    #[arg(long, default_value = "20m", value_name = "T", value_parser = arguments::duration, requires = "runner")]
     timeout: Duration,
     /// The share of tests drawn by the profile, for the estimate; the strategy chooses the rest
-    #[arg(long, value_name = "SHARE", default_value_t = LiveOptions::default().sample_share, requires = "run")]
+    #[arg(long, value_name = "SHARE", default_value_t = LiveOptions::default().sample_share, requires = "runner")]
     sample_share: f64,
 }
 
@@ -167,8 +171,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         ));
     }
     let mut has_failures = false;
-    let stopped = if let Some(command) = &args.live.run {
-        let run = live(&args, &suite, &profile, command)?;
+    let stopped = if args.live.run.is_some() || args.live.project.is_some() {
+        let run = live(&args, &suite, &profile)?;
         has_failures = !run.failures.is_empty();
         run.stopped
     } else if let Some(faults) = Faults::open(&args.suite, &suite)? {
@@ -200,7 +204,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     })
 }
 
-fn live(args: &Args, suite: &Suite, profile: &Profile, command: &str) -> anyhow::Result<LiveRun> {
+fn live(args: &Args, suite: &Suite, profile: &Profile) -> anyhow::Result<LiveRun> {
     let mut live = LiveOptions::default();
     (live.time_limit, live.timeout, live.sample_share) = (
         args.live.time_limit,
@@ -209,17 +213,33 @@ fn live(args: &Args, suite: &Suite, profile: &Profile, command: &str) -> anyhow:
     );
     let bar = indicatif::ProgressBar::new_spinner();
     let progress = |run, failed| bar.set_message(format!("{run} tests run, {failed} failed"));
-    let run =
-        reprise_allocate::run_live(suite, profile, &args.options(), command, &live, &progress);
+    let (options, command) = (args.options(), args.live.run.as_deref());
+    let (run, advice) = match &args.live.project {
+        Some(project) => (
+            reprise_allocate::run_live_in(suite, profile, &options, project, &live, &progress),
+            "check that the suite was measured on this project",
+        ),
+        None => (
+            reprise_allocate::run_live(
+                suite,
+                profile,
+                &options,
+                command.unwrap_or_default(),
+                &live,
+                &progress,
+            ),
+            "check the command, and the folder that you run it from",
+        ),
+    };
     bar.finish_and_clear();
     let (run, mut warnings) = (run?, Vec::new());
-    if !command.contains("{report}") {
+    if command.is_some_and(|command| !command.contains("{report}")) {
         warnings.push("the command has no {report}, so Reprise cannot tell whether a test ran; exit status 0 counts as a pass".to_owned());
     }
     if let Some(first) = run.untested.first() {
         if run.untested.len() == run.order.len() {
             anyhow::bail!(
-                "none of the {} chosen tests ran, such as {first}; check the command, and the folder that you run it from",
+                "none of the {} chosen tests ran, such as {first}; {advice}",
                 run.order.len()
             );
         }
@@ -229,9 +249,7 @@ fn live(args: &Args, suite: &Suite, profile: &Profile, command: &str) -> anyhow:
         ));
     }
     if run.failures.len() == run.order.len() && run.order.len() > 1 {
-        warnings.push(
-            "every test failed; check the command, and the folder that you run it from".to_owned(),
-        );
+        warnings.push(format!("every test failed; {advice}"));
     }
     warnings.iter().for_each(output::warning);
     match args.json {

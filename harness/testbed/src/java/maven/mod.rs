@@ -12,14 +12,11 @@ use std::time::Duration;
 use indexmap::{IndexMap, IndexSet};
 use reprise_process::{End, Output};
 use reprise_syntax::Language;
-use walkdir::WalkDir;
 
-use super::compiler::encoding;
-use super::jvm::Jvm;
-use super::replay::{self, Chosen, WarmTest};
+use super::modules::{Layout, Modules};
+use super::replay::Chosen;
 use super::source::{Source, is_chosen};
 use crate::suite::group_of;
-use crate::test_worker::TestWorker;
 use crate::tool::{execute, time_limit};
 use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain, nearest_with};
 use crate::workspace::Workspace;
@@ -28,10 +25,11 @@ use crate::{Ending, Error};
 pub(crate) struct Maven;
 
 impl Toolchain for Maven {
-    /// Of a module, the whole build. The folders of other build tools are taken as plain sources.
+    /// Of a module, the whole build. Ant's folder is taken as plain sources, and Gradle's is not ours.
     fn folder_around<'a>(&self, folder: &'a Path, language: Language) -> Option<&'a Path> {
         let marks = ["pom.xml", "build.gradle", "build.gradle.kts", "build.xml"];
         let nearest = nearest_with(folder, &marks).filter(|_| language == Language::Java)?;
+        nearest_with(folder, &["pom.xml", "build.xml"]).filter(|own| *own == nearest)?;
         let has_modules = |parent: &&Path| {
             let pom = fs::read_to_string(parent.join("pom.xml"));
             pom.is_ok_and(|pom| pom.contains("<module>"))
@@ -51,7 +49,7 @@ impl Toolchain for Maven {
         let (setup, test) = (project.setup, project.replay.and_then(|replay| replay.test));
         let first_run = |selection: &str| {
             let mut command = mvn::test(copy, selection)?;
-            command.args(test.map(|_| "-DskipTests"));
+            command.args((test.is_some() || !project.lists).then_some("-DskipTests"));
             execute(mvn::describing_build(&mut command), setup.timeout)
         };
         let wanted = if test.is_some() {
@@ -71,44 +69,41 @@ impl Toolchain for Maven {
             .retain(|name, _| !is_overridden || is_chosen(group_of(name), wanted));
 
         let (home, class_path) = (mvn::jdk(copy, &output), mvn::class_path(copy)?);
-        let encoding = encoding(project.files.iter().map(|file| &file.text[..]));
         let test_classes = class_path.iter().filter(|it| it.ends_with("test-classes"));
         let test_classes = test_classes.filter_map(|folder| {
             let module = module_of(copy, folder.strip_prefix(copy.root()).ok()?);
             Some((folder.clone(), module))
         });
-        let mut build = MavenBuild {
+        let layout = Layout {
             test_classes: test_classes.collect(),
-            jvm: match test {
-                Some(_) => replay::jvm(home.as_deref(), class_path, setup, encoding, copy)?,
-                None => Jvm::new(home.as_deref(), class_path, &setup.jvm_args, encoding)?,
-            },
             module: module_of(copy, Path::new(&project.files[0].path)),
+            options: Vec::new(),
+            home,
+            class_path,
+        };
+        let modules = Modules::new(layout, project, copy)?;
+        let build = |modules, one| MavenBuild {
             selects: AtomicBool::new(selects),
-            one: None,
+            modules,
+            one,
         };
         let Some(test) = test else {
-            return Ok(Built::new(build, Listing::Ran(results)));
+            return Ok(Built::new(build(modules, None), Listing::Ran(results)));
         };
         let chosen = Chosen::new(test, &Source::all(copy.root())?);
-        let (listing, worker) = (chosen.listing(), TestWorker::new(build.worker(copy)?));
         // If all tests must run with the one, nothing is known of their time.
         let time = if selects {
             time_limit(output.elapsed)
         } else {
             setup.timeout
         };
-        build.one = Some((chosen.clone(), time));
-        Ok(Built::new(build, listing).with_warm(WarmTest::new(chosen, test, worker)))
+        let one = Some((chosen.clone(), time));
+        modules.with_warm(chosen, project, copy, |modules| build(modules, one))
     }
 }
 
 struct MavenBuild {
-    jvm: Jvm,
-    /// The module of the first target, in whose folder warm tests run.
-    module: PathBuf,
-    /// Each folder of compiled tests, with its module.
-    test_classes: Vec<(PathBuf, PathBuf)>,
+    modules: Modules,
     /// Whether `-Dtest` runs tests as the whole build does. If not, every run is of all tests.
     selects: AtomicBool,
     /// The one test that is wanted, and the time that a build may take on top of it.
@@ -116,29 +111,6 @@ struct MavenBuild {
 }
 
 impl MavenBuild {
-    fn worker(&self, copy: &Workspace) -> Result<Command, Error> {
-        let mut worker = self.jvm.warm_worker(copy)?;
-        worker.current_dir(copy.root().join(&self.module));
-        Ok(worker)
-    }
-
-    /// A copy has no `target`, from which some tests read their resources by path.
-    fn lay_out_resources(&self, copy: &Workspace) -> Result<(), Error> {
-        for (test_classes, module) in &self.test_classes {
-            let target = test_classes.parent().unwrap_or(test_classes);
-            let folders = [test_classes.clone(), target.join("classes")];
-            for entry in folders.iter().flat_map(WalkDir::new).flatten() {
-                let file = entry.path();
-                if file.is_file() && file.extension().is_none_or(|it| it != "class") {
-                    let below = file.strip_prefix(target).unwrap_or(file);
-                    let content = fs::read(file).map_err(Error::at(file))?;
-                    copy.write(&module.join("target").join(below), &content)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
     fn test(&self, copy: &Workspace, selection: &str, limit: Duration) -> Result<Output, Error> {
         let selection = if self.selects.load(Relaxed) {
             selection
@@ -226,15 +198,11 @@ impl Build for MavenBuild {
     }
 
     fn coverage_worker(&self, copy: &Workspace) -> Result<Option<Command>, Error> {
-        self.lay_out_resources(copy)?;
-        self.worker(copy).map(Some)
+        self.modules.coverage_worker(copy).map(Some)
     }
 
     fn folder_of(&self, group: &str) -> Option<&Path> {
-        let file = group.replace('.', "/") + ".class";
-        let mut all = self.test_classes.iter();
-        let (_, module) = all.find(|(classes, _)| classes.join(&file).is_file())?;
-        Some(module)
+        self.modules.folder_of(group)
     }
 }
 

@@ -1,4 +1,4 @@
-//! One JUnit test, in a project that Maven builds or in plain sources.
+//! One JUnit test, in a project that a tool builds or in plain sources.
 
 mod partial;
 mod start_up;
@@ -18,7 +18,7 @@ use crate::run::Results;
 use crate::test_worker::{EXITED, HUNG, Order, TestWorker};
 use crate::toolchain::{Listing, Warm};
 use crate::workspace::Workspace;
-use crate::{Ending, Error, Setup, TestResult, Until, Verdict};
+use crate::{Ending, Error, TestResult, Until, Verdict};
 
 /// A trace that is cut short would lose the test's own frame.
 const OPTIONS: [&str; 2] = ["-Dreprise.replays=true", "-XX:MaxJavaStackTraceDepth=0"];
@@ -36,13 +36,13 @@ const WATCHED: [&str; 6] = [
 pub(super) fn jvm(
     home: Option<&Path>,
     class_path: Vec<PathBuf>,
-    setup: &Setup,
+    options: &[String],
     encoding: &'static str,
     copy: &Workspace,
 ) -> Result<Jvm, Error> {
     let mut jvm = Jvm::new(home, class_path, &OPTIONS.map(str::to_owned), encoding)?;
     jvm.options.extend(start_up::options(&jvm, copy));
-    jvm.options.extend_from_slice(&setup.jvm_args);
+    jvm.options.extend_from_slice(options);
     jvm.opened = &WATCHED;
     Ok(jvm)
 }
@@ -59,10 +59,10 @@ pub(super) struct WarmTest {
 }
 
 impl WarmTest {
-    pub fn new(test: Chosen, body: &TestBody, worker: TestWorker) -> Self {
+    pub fn new(test: Chosen, original: &[u8], worker: TestWorker) -> Self {
         Self {
             test,
-            original: body.file().text.clone(),
+            original: original.to_vec(),
             worker,
             compiles: false,
             loaded: None,

@@ -62,7 +62,7 @@ impl PartialBuild {
             jvm: super::jvm(
                 None,
                 [built, javac.libraries].concat(),
-                setup,
+                &setup.jvm_args,
                 javac.encoding,
                 copy,
             )?,
@@ -83,7 +83,7 @@ impl PartialBuild {
         }
         let (listing, warm) = (
             build.test.listing(),
-            WarmTest::new(build.test.clone(), test, worker),
+            WarmTest::new(build.test.clone(), &test.file().text, worker),
         );
         Ok(Built::new(build, listing).with_warm(warm))
     }

@@ -7,7 +7,7 @@ use regex::regex;
 use crate::{Failure, Frame};
 
 /// Where these throw says nothing about the project.
-const NOT_THE_PROJECT: [&str; 14] = [
+const NOT_THE_PROJECT: [&str; 16] = [
     "java.",
     "javax.",
     "jdk.",
@@ -21,6 +21,8 @@ const NOT_THE_PROJECT: [&str; 14] = [
     "org.mockito.",
     "com.google.common.truth.",
     "org.apache.maven.",
+    "org.gradle.",
+    "worker.org.gradle.",
     "reprise.tests.",
 ];
 

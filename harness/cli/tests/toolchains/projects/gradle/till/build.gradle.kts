@@ -1,0 +1,11 @@
+plugins { java }
+repositories { mavenCentral() }
+dependencies {
+    implementation(project(":core"))
+    testImplementation("org.junit.jupiter:junit-jupiter:5.10.2")
+    testRuntimeOnly("org.junit.platform:junit-platform-launcher:1.10.2")
+}
+tasks.test {
+    useJUnitPlatform()
+    systemProperty("till.opens", "9")
+}

@@ -1,0 +1,31 @@
+package till;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import shop.Cart;
+
+class TillTest {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void adds(int price) {
+        Cart cart = new Cart();
+        cart.add(price);
+        assertEquals(price, cart.total());
+    }
+
+    @Test
+    @DisplayName("a total is right")
+    void total() {
+        Cart other = new Cart();
+        other.add(5);
+        assertEquals(5, other.total());
+        Cart cart = new Cart(); // stays
+        cart.add(Integer.getInteger("till.opens")); // stays
+        assertEquals(3, cart.total()); // stays
+        cart.add(1);
+    }
+}

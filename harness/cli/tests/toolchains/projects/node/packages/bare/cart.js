@@ -1,0 +1,11 @@
+export class Cart {
+  total = 0;
+
+  add(price) {
+    this.total += price;
+  }
+
+  undo(price) {
+    this.total -= price;
+  }
+}

@@ -1,0 +1,1 @@
+; A loop in C counts, so no row can go.

@@ -1,0 +1,42 @@
+// Keeps Jest or Vitest loaded, and runs one file of tests whenever Reprise sends a frame.
+// The arguments are the runner's name, the file, and the options of a plain run.
+import { realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import { connect } from "node:net";
+import { pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
+
+const [name, file, ...options] = process.argv.slice(2);
+const require = createRequire(realpathSync(file));
+
+/** @returns {Promise<() => Promise<unknown>>} */
+async function jest() {
+  const { runCLI } = require("jest");
+  const given = Object.entries(parseArgs({ args: options, strict: false }).values);
+  const values = Object.fromEntries(given.map(([key, value]) => [key, value === "false" ? false : value]));
+  return () => runCLI({ ...values, reporters: [values.reporters], $0: "jest", _: [file] }, [process.cwd()]);
+}
+
+/** @returns {Promise<() => Promise<unknown>>} */
+async function vitest() {
+  Object.assign(process.env, { TEST: "true", VITEST: "true", NODE_ENV: process.env.NODE_ENV ?? "test" });
+  const { createVitest, parseCLI } = await import(pathToFileURL(require.resolve("vitest/node")).href);
+  // A thread starts faster than a process. A test that cannot run in one fails otherwise, and so goes plainly.
+  const parsed = parseCLI(["vitest", "run", "--pool=threads", ...options]).options;
+  const runner = await createVitest("test", { ...parsed, watch: false });
+  await (runner.standalone ?? runner.init).call(runner);
+  const specifications = await runner.globTestSpecifications([file]);
+  return () => {
+    runner.invalidateFile(file);
+    return runner.runTestSpecifications(specifications);
+  };
+}
+
+const run = await (name === "jest" ? jest() : vitest());
+const socket = connect(process.env.REPRISE_SOCKET ?? "");
+// Both ways, a frame is empty: only its length of 0.
+for await (const _ of socket) {
+  await run();
+  socket.write(Buffer.alloc(4));
+}
+process.exit();
