@@ -25,8 +25,13 @@ async function vitest() {
   const parsed = parseCLI(["vitest", "run", "--pool=threads", ...options]).options;
   const runner = await createVitest("test", { ...parsed, watch: false });
   await (runner.standalone ?? runner.init).call(runner);
-  const specifications = await runner.globTestSpecifications([file]);
+  const isBefore3 = !runner.runTestSpecifications;
+  const specifications = await (isBefore3 ? runner.globTestFiles([file]) : runner.globTestSpecifications([file]));
   return () => {
+    if (isBefore3) {
+      for (const project of runner.projects) project.server.moduleGraph.onFileChange(file);
+      return runner.runFiles(specifications, false);
+    }
     runner.invalidateFile(file);
     return runner.runTestSpecifications(specifications);
   };

@@ -11,7 +11,7 @@ fn a_test_is_reduced_warm_though_the_wrapper_cannot_download() {
     let before = project.checksum();
     let result = project.check("till/src/test/java/till/TillTest.java", "total", &[]);
     assert_has(&result["failure"], "expected: <3> but was: <9>");
-    // Any trouble with the warm JVM would be a second warning.
+    // Any trouble with the warm JVM, such as a mock of an earlier run's class, would be a second warning.
     assert_eq!(result["warnings"].as_array().unwrap().len(), 1, "{result}");
     assert_has(&result["warnings"], "no route to the distribution");
     assert_eq!(project.checksum(), before);

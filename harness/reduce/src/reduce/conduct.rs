@@ -27,7 +27,7 @@ fn asking_pattern() -> &'static Regex {
 /// Whether a call of this name leaves what it is given as it is: it asks, or it reports a result.
 fn only_looks(call: &str) -> bool {
     asking_pattern().is_match(call)
-        || regex!(r"^(Fatal|Error|Sprint|Skip|Fail|Nil|True|False|Len|Empty|No[tA-Z]|That)|Equals?$|^(if|while|for|switch)$").is_match(call)
+        || regex!(r"^(Fatal|Error|Sprint|Skip|Fail|Nil|True|False|Len|Empty|No[tA-Z]|That)|Equals?$|^(ok|if|while|for|switch)$").is_match(call)
 }
 
 /// The name before the innermost parenthesis that is open at the end of a text.
@@ -98,9 +98,8 @@ impl Conduct<'_> {
             && !test.variables(id).reads.iter().any(is_acted_on)
     }
 
-    /// Whether a statement calls something on an object, and neither the run nor the names say that
-    /// it leaves that as it is.
-    pub fn may_change(&self, id: StatementId, variable: Variable) -> bool {
+    /// The names of what a statement calls on a variable. The `equal` of `assert.equal` is none.
+    pub fn methods_called(&self, id: StatementId, variable: Variable) -> Vec<String> {
         let call = format!(
             r"\b{}\.(\w+)\s*\(",
             regex::escape(self.test.name_of(variable))
@@ -109,11 +108,20 @@ impl Conduct<'_> {
             Regex::new(&call).expect("the name is escaped"),
             self.test.head(id),
         );
+        let is_assertion = self.test.category(id) == Category::Assertion;
+        call.captures_iter(&head)
+            .filter(|found| !(is_assertion && found.get_match().start() == 0))
+            .map(|found| found[1].to_owned())
+            .collect()
+    }
+
+    /// Whether a statement calls something on an object, and neither the run nor the names say that
+    /// it leaves that as it is.
+    pub fn may_change(&self, id: StatementId, variable: Variable) -> bool {
+        let methods = self.methods_called(id, variable);
         self.effect(id, variable)
             .is_none_or(|effect| effect == Effect::Opaque)
-            && call
-                .captures_iter(&head)
-                .any(|found| !only_looks(&found[1]))
+            && methods.iter().any(|method| !only_looks(method))
     }
 
     /// Whether a statement that nobody has watched gives one of the test's objects to a call that

@@ -3,6 +3,7 @@
 
 mod baseline;
 mod best;
+mod callbacks;
 mod conduct;
 mod culprit;
 mod doubts;

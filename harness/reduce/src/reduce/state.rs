@@ -9,6 +9,7 @@ use std::collections::{HashMap, HashSet};
 use reprise_syntax::{Category, Kind, StatementId, Statements, TestBody, Variable};
 use reprise_testbed::{Effect, Effects};
 
+use super::callbacks::triggers;
 use super::conduct::Conduct;
 use super::slice::{Reach, end_of_run, slice};
 
@@ -31,6 +32,9 @@ impl State {
         }
         let tracer = Tracer::new(test, failing, effects);
         let mut needed = failing.clone();
+        if effects.is_none() {
+            needed.add_all(&triggers(&tracer.conduct, failing, &tracer.earlier));
+        }
         loop {
             let kept = tracer.with_blocks(slice(test, &needed, Reach::Values));
             let related = tracer.related(&kept);
@@ -183,8 +187,16 @@ impl<'a> Tracer<'a> {
 
     fn is_needed(&self, id: StatementId, kept: &Statements, related: &HashSet<Object>) -> bool {
         let (test, conduct) = (self.test, &self.conduct);
+        let may_change_fixture = |variable| {
+            let is_read = |failing| test.variables(failing).reads.contains(&variable);
+            conduct.effects.is_none()
+                && self.failing.iter().any(is_read)
+                && conduct.may_change(id, variable)
+        };
         if self.touched(id, related).any(|variable| {
-            conduct.effect(id, variable) == Some(Effect::Changed) || conduct.may_fill(id, variable)
+            conduct.effect(id, variable) == Some(Effect::Changed)
+                || conduct.may_fill(id, variable)
+                || may_change_fixture(variable)
         }) {
             return true;
         }
@@ -228,5 +240,60 @@ impl<'a> Tracer<'a> {
                 .any(|other| self.conduct.calls(other).first() == Some(&name))
         };
         helper(id).is_some_and(is_failing)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The last statement fails, and `stays` marks the others that it needs.
+    #[track_caller]
+    fn check(body: &str) {
+        let text = format!("test('a', async () => {{\n{body}\n}});\n");
+        let test = TestBody::find("a.test.js", text.clone().into(), "a").unwrap();
+        let last = test.children(None).last().unwrap();
+        let needed = State::read_by(&test, &[last].into_iter().collect(), None).needed;
+        for id in test.children(None).filter(|&id| id != last) {
+            let line = text.lines().nth(test.program()[id].lines[0] - 1).unwrap();
+            assert_eq!(needed.contains(id), line.ends_with("stays"), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_getter_stays_if_it_may_run_a_callback_that_counts() {
+        check(
+            "let n = 0; // stays
+            const lazy = new Lazy(() => n++); // stays
+            const other = new Lazy(() => 1);
+            expect(other.get()).toBe(1);
+            expect(lazy.get()).toBe(0); // stays
+            expect(n).toBe(1);
+            lazy.reset(); // stays
+            assert.equal(lazy.get(), 1); // stays
+            expect(n).toBe(2);",
+        );
+    }
+
+    #[test]
+    fn a_spy_from_outside_may_be_run_by_any_object() {
+        check(
+            "const cell = new Cell(1); // stays
+            const stop = watch(() => { cell.get(); }); // stays
+            expect(spy).not.toHaveBeenCalled();
+            assert.ok(stop);
+            cell.set(2); // stays
+            expect(spy).toHaveBeenCalledTimes(1);",
+        );
+    }
+
+    #[test]
+    fn a_fixture_may_change_in_a_declaration() {
+        check(
+            "const order = await shop.order(1); // stays
+            const price = shop.getPrice();
+            assert.ok(order);
+            assert.equal(shop.count(), 1);",
+        );
     }
 }

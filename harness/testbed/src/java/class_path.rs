@@ -11,6 +11,7 @@ use crate::{Error, Setup};
 
 pub(super) const TEST_CASE: &str = "junit/framework/TestCase.class";
 pub(super) const JUNIT4_TEST: &str = "org/junit/Test.class";
+pub(super) const MOCKITO: &str = "org/mockito/configuration/DefaultMockitoConfiguration.class";
 const JUPITER_API: &str = "org/junit/jupiter/api/Test.class";
 const JUPITER_ENGINE: &str = "org/junit/jupiter/engine/JupiterTestEngine.class";
 const LAUNCHER: &str = "org/junit/platform/launcher/Launcher.class";
@@ -37,6 +38,7 @@ impl Contents {
                 JUNIT4_TEST,
                 JUPITER_API,
                 JUPITER_ENGINE,
+                MOCKITO,
                 PROCESSORS,
             ]
             .into_iter()

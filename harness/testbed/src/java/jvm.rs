@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 
 use reprise_workers::{JavaProgram, Jdk, join_class_path};
 
-use super::class_path::{Contents, JUNIT4_TEST, PLATFORM, TEST_CASE};
+use super::class_path::{Contents, JUNIT4_TEST, MOCKITO, PLATFORM, TEST_CASE};
 use crate::Error;
 use crate::workspace::Workspace;
 
@@ -18,6 +18,10 @@ static JUNIT5: Dir = include_dir!("$CARGO_MANIFEST_DIR/java/junit5");
 static WORKER: JavaProgram = JavaProgram {
     name: "tests",
     sources: &[&CORE],
+};
+static MOCKITO_SETTINGS: JavaProgram = JavaProgram {
+    name: "mockito",
+    sources: &[&include_dir!("$CARGO_MANIFEST_DIR/java/mockito")],
 };
 
 /// Each adapter, in the order in which the worker tries them, and the classes that it needs.
@@ -84,6 +88,9 @@ impl Jvm {
                 class_path.push(adapter.classes(&jars)?);
                 arguments.push(adapter.name);
             }
+        }
+        if let Some(jars) = contents.entries_with(&[MOCKITO]) {
+            class_path.push(MOCKITO_SETTINGS.classes(&jars)?);
         }
         class_path.push(worker);
         Ok(Self {
