@@ -134,3 +134,17 @@ fn a_long_file_whose_methods_are_compiled_alone_loses_what_a_short_one_does() {
     assert_eq!(long, Vec::from_iter(needless));
     assert_eq!(long, adapt(0));
 }
+
+#[test]
+fn a_feature_goes_though_its_test_passes_only_in_a_plain_run() {
+    let project = Scratch::copy_of("display-name");
+    let tests = "src/test/java/shop/ShopTest.java";
+    let needs_surefire = r#"undoes() { assertNotNull(System.getProperty("basedir"));"#;
+    project.write(
+        tests,
+        project.read(tests).replace("undoes() {", needs_surefire),
+    );
+    let result = project.adapt("src/main/java/shop/Shop.java", &["--sacrifice", "undoes"]);
+    assert_eq!(removed(&result), ["undone++;"]);
+    assert_has(&result["warnings"], "does not pass in the warm worker");
+}

@@ -50,6 +50,26 @@ fn each_runner_reduces_a_test_by_the_name_that_it_prints() {
 }
 
 #[test]
+fn a_test_keeps_its_end_and_loses_its_plan() {
+    let (project, file) = (installed(), "packages/bare/checks/later.js");
+    let test = "import { test } from 'node:test';
+import { Cart } from '../cart.js';
+test('later', (t, done) => {
+  t.plan(2);
+  const cart = new Cart(); // stays
+  setImmediate(() => { // stays
+    t.assert.ok(cart.total < 0); // stays
+    t.assert.ok(true);
+    done(); // stays
+  });
+  cart.undo(-1); // stays
+});
+";
+    project.write(file, test);
+    project.check(file, "later", &[]);
+}
+
+#[test]
 fn only_the_failing_case_stays() {
     let result = installed().reduce(&format!("{VITEST} > sums $price"), &[]);
     assert_has(

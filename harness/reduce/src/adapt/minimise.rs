@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use reprise_syntax::Statements;
-use reprise_testbed::Testbed;
+use reprise_testbed::{Standing, TestId, Testbed};
 use reprise_trial::Stopped;
 
 use super::confirm::{Finding, confirm, confirmed_steps};
@@ -38,11 +38,6 @@ pub(super) fn minimise(
     let mut plan = heuristic::plan(program, spectrum.as_ref(), options)?;
     let tried = plan.iter().map(Vec::len).sum();
     let removes_all = options.remove == Remove::All || roles.sacrificed.is_empty();
-    let feature = Feature {
-        sacrificed: &roles.sacrificed,
-        spectrum: spectrum.as_ref(),
-        strategy: options.search,
-    };
     let mut warnings = Warnings::new(progress);
     for warning in testbed.warnings().iter().cloned().chain(set_aside(suite)) {
         warnings.give(warning);
@@ -52,9 +47,30 @@ pub(super) fn minimise(
     if !options.ignore_set_aside {
         spared.add_all(&spared::of_set_aside(testbed, roles, &mut warnings));
     }
-    if testbed.is_warm() && suite.ids().all(|test| suite[test].reach.is_empty()) {
+    // Such a test has failed in the warm worker before it came to a target, if it ever would.
+    let is_unseen = |&test: &TestId| {
+        testbed.is_warm()
+            && suite[test].standing == Standing::PassesPlainly
+            && suite[test].reach.is_empty()
+    };
+    let unseen = roles.sacrificed.iter().copied().find(is_unseen);
+    if let Some(test) = unseen.filter(|_| !removes_all) {
+        warnings.give(format!(
+            "{} does not pass in the warm worker, so each removal costs a plain run of it, which is slow; if it needs options of the JVM, give --jvm-arg",
+            suite[test].name
+        ));
+    } else if testbed.is_warm()
+        && suite
+            .ids()
+            .all(|test| suite[test].reach.is_empty() && !is_unseen(&test))
+    {
         warnings.give("no test reaches a statement of the targets");
     }
+    let feature = Feature {
+        sacrificed: &roles.sacrificed,
+        spectrum: spectrum.as_ref().filter(|_| unseen.is_none()),
+        strategy: options.search,
+    };
 
     let mut judge = Judge::new(testbed, &roles.retained, options, progress);
     let (mut search_time, mut is_whole) = (Duration::ZERO, is_all_used);

@@ -7,6 +7,7 @@ mod callbacks;
 mod conduct;
 mod culprit;
 mod doubts;
+mod ending;
 mod flaky;
 mod good;
 mod guided;

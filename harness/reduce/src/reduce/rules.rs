@@ -7,6 +7,7 @@
 //! - It may not lose the act between two checks of one value, though the fault is that it does nothing.
 //! - It may not lose a condition in a loop. The failure has kept the later rounds from running.
 //! - If the failure is a hang, it may not lose a part of a loop, which could make that endless.
+//! - It may not lose its `done()`, or keep a count of assertions that no longer holds.
 
 use std::collections::HashSet;
 
@@ -14,6 +15,7 @@ use regex::{Regex, regex};
 use reprise_syntax::{Kind, StatementId, Statements, TestBody, Variable};
 
 use super::Aspect;
+use super::ending::{continuations, plans};
 use super::meaning::{acts, meaning};
 use super::signature::Signature;
 use super::slice::{Reach, slice};
@@ -35,6 +37,8 @@ pub(super) struct Rules<'a> {
     guards: Vec<[StatementId; 2]>,
     /// One of these must stay, if there are any.
     acts: Statements,
+    /// These go if anything does.
+    plans: Statements,
 }
 
 impl<'a> Rules<'a> {
@@ -80,6 +84,8 @@ impl<'a> Rules<'a> {
                 Reach::Effects,
             );
         }
+        rules.pin(&continuations(test, &signature.location.statements));
+        rules.plans = plans(test);
         rules
     }
 
@@ -96,6 +102,7 @@ impl<'a> Rules<'a> {
             pinned: Statements::default(),
             guards: Vec::new(),
             acts: Statements::default(),
+            plans: Statements::default(),
         }
     }
 
@@ -119,6 +126,7 @@ impl<'a> Rules<'a> {
         (self.failing.is_empty() || left.peek().is_some())
             && left.all(|(_, meaning)| !removed.meets(meaning))
             && !removed.meets(&self.pinned)
+            && (removed.is_empty() || self.plans.without(removed).is_empty())
             && (self.acts.is_empty() || !self.acts.without(removed).is_empty())
             && self
                 .guards

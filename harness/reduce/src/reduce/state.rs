@@ -11,6 +11,7 @@ use reprise_testbed::{Effect, Effects};
 
 use super::callbacks::triggers;
 use super::conduct::Conduct;
+use super::ending::{is_deferred, plans};
 use super::slice::{Reach, end_of_run, slice};
 
 /// A variable, and the outermost statement that last gave it a new value.
@@ -54,6 +55,7 @@ impl State {
                         .any(|variable| tracer.conduct.may_change(id, variable))
                 };
                 let doubtful = others().filter(is_doubtful).collect();
+                let needed = needed.without(&plans(test));
                 return Self { needed, doubtful };
             }
         }
@@ -73,8 +75,11 @@ struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     fn new(test: &'a TestBody, failing: &'a Statements, effects: Option<&'a Effects>) -> Self {
-        let (program, end, mut origins) =
-            (test.program(), end_of_run(test, failing), HashMap::new());
+        let (program, mut origins, plans) = (test.program(), HashMap::new(), plans(test));
+        let end = match failing.iter().any(|id| is_deferred(test, id)) {
+            true => program.ids().next_back(),
+            false => end_of_run(test, failing),
+        };
         let objects = program.ids().map(|id| {
             let variables = test.variables(id);
             let objects = |variables: &[Variable], origins: &HashMap<_, _>| {
@@ -109,7 +114,7 @@ impl<'a> Tracer<'a> {
             objects: objects.collect(),
             earlier: program
                 .ids()
-                .filter(|&id| Some(id) <= end && runs_in_line(id))
+                .filter(|&id| Some(id) <= end && runs_in_line(id) && !plans.contains(id))
                 .collect(),
         }
     }

@@ -41,7 +41,8 @@
 (typed_default_parameter name: (_) @bound)
 (augmented_assignment left: (_) @assigned)
 [(pattern_list) (tuple_pattern) (list_pattern) (list_splat_pattern) (dictionary_splat_pattern)
- (parameters) (lambda_parameters) (typed_parameter) (dotted_name) (tuple) (expression_list)]
+ (parameters) (lambda_parameters) (typed_parameter) (dotted_name) (tuple) (expression_list)
+ (as_pattern_target)]
  @pattern
 (keyword_argument name: (_) @label)
 (import_from_statement module_name: (_) @label)

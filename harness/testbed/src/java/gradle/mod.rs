@@ -114,10 +114,6 @@ fn layout(copy: &Workspace, events: Vec<Event>, first: &Path) -> Result<Layout, 
     let entries = IndexSet::<_>::from_iter(tasks.iter().flat_map(|task| &task.class_path));
     let mut class_path = Vec::from_iter(entries.into_iter().filter(|it| it.exists()).cloned());
     class_path.sort_by_key(|entry| !entry.is_dir());
-    let is_for_tests = |option: &&String| {
-        regex!(r"^(-D|--add-\w+=|--enable-preview)").is_match(option)
-            && !option.starts_with("-Djava.io.tmpdir")
-    };
     let test_classes = tasks.iter().flat_map(|task| {
         task.test_classes
             .iter()
@@ -125,11 +121,26 @@ fn layout(copy: &Workspace, events: Vec<Event>, first: &Path) -> Result<Layout, 
     });
     Ok(Layout {
         home: own.home.clone(),
-        options: own.options.iter().filter(is_for_tests).cloned().collect(),
+        options: for_warm_jvm(&own.options),
         module: folder(own),
         test_classes: test_classes.collect(),
         class_path,
     })
+}
+
+/// The properties and module options of a test task, each as one word.
+fn for_warm_jvm(options: &[String]) -> Vec<String> {
+    let (mut words, mut kept) = (options.iter(), Vec::new());
+    while let Some(word) = words.next() {
+        if regex!(r"^--add-\w+$").is_match(word) {
+            kept.extend(words.next().map(|value| format!("{word}={value}")));
+        } else if regex!(r"^(-D|--add-\w+=|--enable-preview)").is_match(word)
+            && !word.starts_with("-Djava.io.tmpdir")
+        {
+            kept.push(word.clone());
+        }
+    }
+    kept
 }
 
 /// The outcomes of a run. If it was of `one` test, failures are told in full.

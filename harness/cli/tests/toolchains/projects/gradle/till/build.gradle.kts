@@ -8,5 +8,6 @@ dependencies {
 }
 tasks.test {
     useJUnitPlatform()
+    jvmArgs("--add-opens", "java.base/java.time=ALL-UNNAMED")
     systemProperty("till.opens", "9")
 }

@@ -2,6 +2,7 @@ package till;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -10,6 +11,11 @@ import org.mockito.Mockito;
 import shop.Cart;
 
 class TillTest {
+    @BeforeAll
+    static void needsAnOpenPackage() throws NoSuchFieldException {
+        java.time.Year.class.getDeclaredField("year").setAccessible(true);
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void adds(int price) {
