@@ -61,3 +61,8 @@ for script in harness/*/src/page/*.js; do
     npx --yes --package typescript@5.9.2 tsc --allowJs --checkJs --noEmit --strict \
         --target es2022 --lib es2022,dom,dom.iterable "$script"
 done
+
+npx --yes oxlint@1.14.0 --deny-warnings -D correctness -D suspicious -D perf harness/testbed/node
+packages=$(scripts/toolchains.sh)/node_modules
+"$packages/.bin/tsc" --allowJs --checkJs --noEmit --strict --target es2022 --module nodenext \
+    --skipLibCheck --baseUrl "$packages" --typeRoots "$packages/@types" --types node harness/testbed/node/*

@@ -22,7 +22,7 @@ const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 /// Fills a benchmark's folder, and may add to the `reprise run` that will start in it.
 type Prepare = fn(&Path, &mut Command) -> Result<()>;
 
-const BENCHMARKS: [(&str, Prepare); 14] = [
+const BENCHMARKS: [(&str, Prepare); 15] = [
     ("overhead", |_, _| Ok(())),
     ("conversation", |folder, _| {
         let tests: String = (1..=20_000).map(|i| format!("t{i},all\n")).collect();
@@ -76,6 +76,11 @@ const BENCHMARKS: [(&str, Prepare); 14] = [
         Ok([500, 1000, 2000]
             .into_iter()
             .try_for_each(|size| long_tests::write(folder, size))?)
+    }),
+    ("reduce-warm", |_, run| {
+        run.args(["--jobs", "1"])
+            .env("TOOLCHAINS", peers::toolchains()?);
+        Ok(())
     }),
     ("allocate", |folder, _| Ok(suite::write(folder)?)),
     ("covrel", |folder, run| {

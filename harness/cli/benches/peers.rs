@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::{BENCHES, succeed};
+use crate::{BENCHES, REPOSITORY, succeed};
 
 fn home(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
@@ -81,4 +81,11 @@ pub fn reducers() -> Result<PathBuf> {
         }
     }
     Ok(home)
+}
+
+/// The folder with Gradle in `bin/`, and Jest and Vitest in `node_modules/`.
+pub fn toolchains() -> Result<PathBuf> {
+    let repository = Path::new(REPOSITORY).canonicalize()?;
+    succeed(&mut Command::new(repository.join("scripts/toolchains.sh")))?;
+    Ok(repository.join("target/toolchains"))
 }

@@ -5,16 +5,32 @@ import { createRequire } from "node:module";
 import { connect } from "node:net";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
+import vm from "node:vm";
 
 const [name, file, ...options] = process.argv.slice(2);
 const require = createRequire(realpathSync(file));
 
+/** Jest compiles itself anew for each run. Cached code cannot `import()`, so such a file goes without. */
+function cacheCompiledPackages() {
+  const [compile, cache] = [vm.compileFunction, new Map()];
+  vm.compileFunction = (code, parameters, settings) => {
+    const cachedData = cache.get(code);
+    const produceCachedData = !cachedData && settings?.filename?.includes("node_modules") && !code.includes("import(");
+    const compiled = compile(code, parameters, { ...settings, cachedData, produceCachedData });
+    if (produceCachedData) cache.set(code, compiled.cachedData);
+    return compiled;
+  };
+}
+
 /** @returns {Promise<() => Promise<unknown>>} */
 async function jest() {
+  cacheCompiledPackages();
   const { runCLI } = require("jest");
   const given = Object.entries(parseArgs({ args: options, strict: false }).values);
   const values = Object.fromEntries(given.map(([key, value]) => [key, value === "false" ? false : value]));
-  return () => runCLI({ ...values, reporters: [values.reporters], $0: "jest", _: [file] }, [process.cwd()]);
+  // `noStackTrace` only spares the drawing of a failure; our reporter still gets its stack.
+  const settings = { ...values, reporters: [values.reporters], noStackTrace: true, $0: "jest", _: [file] };
+  return () => runCLI(settings, [process.cwd()]);
 }
 
 /** @returns {Promise<() => Promise<unknown>>} */
