@@ -22,6 +22,8 @@ from typing import NamedTuple
 import tomllib
 
 HERE = Path(__file__).resolve().parent
+# Shrink Ray needs clang_delta for C, and Debian's C-Vise keeps it here.
+PATH = os.environ["PATH"] + ":/usr/lib/cvise"
 SCRIPT = """#!/bin/bash
 size=$(stat -c %s {file})
 if ( {check} ) >output.txt 2>&1; then echo "$EPOCHREALTIME $size" >>{log}; exit 0; fi
@@ -64,7 +66,7 @@ def race(tool: str, original: Path, check: str, limit: float) -> Course:
         process = subprocess.Popen(
             command(tool, original.name, str(script)),
             cwd=work,
-            env={**os.environ, "TMPDIR": folder, "LC_ALL": "C.UTF-8"},
+            env={**os.environ, "PATH": PATH, "TMPDIR": folder, "LC_ALL": "C.UTF-8"},
             stdin=subprocess.DEVNULL,
             stdout=sys.stderr,
             start_new_session=True,
