@@ -37,15 +37,25 @@ impl Parsed {
         {
             return Err(Error::LineEnds(path));
         }
+        let own = Self::by(dialect, path, text);
+        // Flow's types stand in `.js` files, and TypeScript's grammar knows most of them.
+        let typed = Dialect::of(Path::new("flow.tsx"))
+            .filter(|_| own.language == Language::JavaScript && own.unparsed_line.is_some())
+            .map(|typed| Self::by(typed, own.path.clone(), text))
+            .filter(|it| it.unparsed_line.is_none() || it.unparsed_line > own.unparsed_line);
+        Ok(typed.unwrap_or(own))
+    }
+
+    fn by(dialect: &'static Dialect, path: String, text: &[u8]) -> Self {
         let (source, tree) = parse(&dialect.grammar(), text);
-        Ok(Self {
+        Self {
             unparsed_line: first_error(tree.root_node()),
             path,
             language: dialect.language(),
             dialect,
             source,
             tree,
-        })
+        }
     }
 }
 
@@ -110,4 +120,15 @@ pub(crate) fn code_children(node: Node) -> impl Iterator<Item = Node> {
 /// A node's first and last line.
 pub(crate) fn lines_of(node: Node) -> [usize; 2] {
     [node.start_position().row + 1, node.end_position().row + 1]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn flow_is_read_as_typescript() {
+        let text = b"import type { A } from 'a';\nfunction f<K>(a?: ?A<K>): K { return a; }\n";
+        assert_eq!(Parsed::new("a.js", text).unwrap().unparsed_line, None);
+    }
 }

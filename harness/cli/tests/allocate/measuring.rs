@@ -101,7 +101,10 @@ fn python() {
     bench.expect(0, "measure project --out suite");
     assert!(!bench.path("suite/faults.csv").exists());
     bench.refuses("measure project --out s", "holds other files");
-    bench.refuses("measure s --out new", "found no Java, Python or C sources");
+    bench.refuses(
+        "measure s --out new",
+        "found no sources in a language that Reprise knows",
+    );
 }
 
 #[test]
