@@ -11,12 +11,16 @@ use reprise_syntax::{Category, StatementId, Statements, Variable};
 use super::conduct::Conduct;
 
 /// Those of the `earlier` statements that call on an object which may hold such a callback.
+/// They come in order, and lack the statements inside functions.
 pub(super) fn triggers(
     conduct: &Conduct,
     failing: &Statements,
     earlier: &[StatementId],
 ) -> Statements {
     let (test, recorders) = (conduct.test, recorders(conduct, failing, earlier));
+    if recorders.is_empty() {
+        return Statements::default();
+    }
     let program = test.program();
     // Who holds a spy that was made outside the test cannot be seen.
     let may_be_any = recorders.iter().any(|&it| !test.is_local(it));
@@ -43,7 +47,9 @@ pub(super) fn triggers(
     };
     let triggers = earlier.iter().copied().filter(|&id| {
         let mut own = program.subtree(id);
-        own.any(|inner| (inner == id || !earlier.contains(&inner)) && calls_holder(inner))
+        own.any(|inner| {
+            (inner == id || earlier.binary_search(&inner).is_err()) && calls_holder(inner)
+        })
     });
     triggers.collect()
 }
@@ -56,13 +62,14 @@ fn recorders(
 ) -> HashSet<Variable> {
     let test = conduct.test;
     let is_changed_by_function = |variable: Variable| {
-        let inner = earlier.iter().flat_map(|&id| test.program().subtree(id));
-        inner.into_iter().any(|id| {
+        let mut inner = earlier.iter().flat_map(|&id| test.program().subtree(id));
+        inner.any(|id| {
             let own = test.variables(id);
             let is_changed = (own.writes.contains(&variable) && !own.binds.contains(&variable))
                 || (own.reads.contains(&variable) && conduct.may_change(id, variable));
             is_changed
-                && (!earlier.contains(&id) || regex!(r"=>|\|[^|]*\|").is_match(&test.head(id)))
+                && (earlier.binary_search(&id).is_err()
+                    || regex!(r"=>|\|[^|]*\|").is_match(&test.head(id)))
         })
     };
     let mut recorders = HashSet::new();
