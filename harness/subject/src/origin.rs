@@ -16,6 +16,8 @@ use crate::maven::Coordinates;
 pub enum Origin {
     /// The class library of the installed JDK.
     Jdk {},
+    /// The standard library of the `python3` on the PATH.
+    Python {},
     /// A jar from a Maven repository, with its dependencies.
     #[non_exhaustive]
     Maven {
@@ -98,7 +100,7 @@ impl Origin {
     /// Refuses what would otherwise show only after a download.
     pub(crate) fn check(&self) -> Result<(), Problem> {
         match self {
-            Self::Jdk {} | Self::Local { .. } => Ok(()),
+            Self::Jdk {} | Self::Python {} | Self::Local { .. } => Ok(()),
             Self::Maven {
                 coordinates,
                 sha256,
@@ -168,6 +170,7 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Jdk {} => "the JDK",
+            Self::Python {} => "Python's standard library",
             Self::Maven { coordinates, .. } | Self::MavenSources { coordinates, .. } => coordinates,
             Self::Pypi {
                 package, version, ..

@@ -30,7 +30,7 @@ pub(crate) fn is_fetched(origin: &Origin) -> bool {
 fn is_source_tree(origin: &Origin) -> bool {
     !matches!(
         origin,
-        Origin::Jdk {} | Origin::Maven { .. } | Origin::Local { .. }
+        Origin::Jdk {} | Origin::Python {} | Origin::Maven { .. } | Origin::Local { .. }
     )
 }
 
@@ -138,6 +138,6 @@ fn fill(origin: &Origin, scratch: &Path, tree: &Path) -> Result<(), Error> {
                 .try_for_each(|(path, sha256)| verify(&tree.join(path), sha256))?;
             add_libraries(libraries, tree)
         }
-        Origin::Jdk {} | Origin::Maven { .. } | Origin::Local { .. } => Ok(()),
+        Origin::Jdk {} | Origin::Python {} | Origin::Maven { .. } | Origin::Local { .. } => Ok(()),
     }
 }

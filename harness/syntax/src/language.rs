@@ -1,10 +1,12 @@
-//! The languages. Each is a grammar, and a folder in `queries/` that says what its nodes are.
+//! The languages. Each is a grammar, and a folder in `queries/` that says what its nodes are
+//! and what habits it has.
 
 use std::path::Path;
 use std::sync::OnceLock;
 
 use serde::Deserialize;
 
+use crate::Habits;
 use crate::roles::Roles;
 
 /// A language whose statements can be removed.
@@ -65,10 +67,12 @@ pub(crate) struct Dialect {
     role_queries: &'static str,
     /// Finds the tables in a test.
     pub tables: &'static str,
+    habit_table: &'static str,
     roles: OnceLock<Roles>,
+    habits: OnceLock<Habits>,
 }
 
-/// The first folder has its tables, and all have its roles.
+/// The first folder has its tables and habits, and all have its roles.
 macro_rules! dialect {
     ($language:ident, $extensions:literal, $grammar:path, $first:literal $(, $folder:literal)*) => {
         Dialect {
@@ -80,7 +84,9 @@ macro_rules! dialect {
                 $(include_str!(concat!("../queries/", $folder, "/roles.scm"))),*
             ),
             tables: include_str!(concat!("../queries/", $first, "/tables.scm")),
+            habit_table: include_str!(concat!("../queries/", $first, "/habits.toml")),
             roles: OnceLock::new(),
+            habits: OnceLock::new(),
         }
     };
 }
@@ -126,9 +132,12 @@ impl Language {
         Dialect::of(path).map(Dialect::language)
     }
 
-    /// Whether macros or directives can make valid code look broken to a parser.
-    pub(crate) fn is_preprocessed(self) -> bool {
-        matches!(self, Self::C | Self::Cpp | Self::CSharp)
+    /// What it does that no query can say.
+    pub fn habits(self) -> &'static Habits {
+        let dialect = DIALECTS.iter().find(|it| it.language == self);
+        let dialect = dialect.expect("each language has a grammar");
+        let read = || toml::from_str(dialect.habit_table).expect("a test reads every table");
+        dialect.habits.get_or_init(read)
     }
 }
 
@@ -142,6 +151,7 @@ mod tests {
             let compile = |text| tree_sitter::Query::new(&dialect.grammar(), text);
             let errors = [dialect.role_queries, dialect.tables].map(|text| compile(text).err());
             assert_eq!(errors, [None, None], "{}", dialect.extensions);
+            assert_ne!(dialect.language.habits().name, "");
             let nodes = regex::regex!(r"\([a-z]").find_iter(dialect.role_queries);
             assert_eq!(
                 dialect.roles().count(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::parse::children;
 use crate::roles::Role;
 use crate::visit::Visit;
-use crate::{Kind, Language, Program, StatementId};
+use crate::{Habits, Kind, Program, StatementId};
 
 const SWAPS: [[&str; 2]; 12] = [
     ["<", "<="],
@@ -47,8 +47,7 @@ impl Program {
                 else {
                     return;
                 };
-                for (node, what, replacement) in changes(visit, source.language == Language::Python)
-                {
+                for (node, what, replacement) in changes(visit, source.language.habits()) {
                     let at = node.start_position();
                     let name = format!("{}:{}:{} {what}", source.path, at.row + 1, at.column + 1);
                     mutants.push(Mutant {
@@ -76,7 +75,7 @@ impl Program {
 }
 
 /// Each node to replace, with a description and the new text.
-fn changes(visit: Visit<'_>, is_python: bool) -> Vec<(tree_sitter::Node<'_>, String, String)> {
+fn changes<'t>(visit: Visit<'t>, habits: &Habits) -> Vec<(tree_sitter::Node<'t>, String, String)> {
     let (node, mut changes) = (visit.node, Vec::new());
     let tokens: Vec<_> = match node.kind() {
         "true" | "false" => vec![node],
@@ -105,25 +104,21 @@ fn changes(visit: Visit<'_>, is_python: bool) -> Vec<(tree_sitter::Node<'_>, Str
         ));
     }
     if let Some(condition) = visit.condition() {
-        let not = if is_python { " not " } else { "!" };
+        let not = &habits.negation;
         changes.push((
             condition,
             "negate".to_owned(),
             format!("{not}({})", visit.text(condition)),
         ));
     }
-    // Without a plain assignment, Python would only miss the name.
+    // Without its declaration, a statement would only miss the name.
     if node.kind() == "expression_statement"
-        && !(is_python
+        && !(habits.assignment_declares
             && node
                 .child(0)
                 .is_some_and(|inner| inner.kind() == "assignment"))
     {
-        changes.push((
-            node,
-            "delete".to_owned(),
-            if is_python { "pass" } else { ";" }.to_owned(),
-        ));
+        changes.push((node, "delete".to_owned(), habits.empty_statement.clone()));
     }
     changes
 }

@@ -182,7 +182,7 @@ impl Walk<'_> {
         }
         let is_method = lists("method_declaration function_definition", parent);
         if roles.is(kind, Role::Body) {
-            if place.body.is_none() && (is_method || self.language != Language::Python) {
+            if place.body.is_none() && (is_method || !self.language.habits().is_indented) {
                 let first = self.program.statements.len();
                 inside.body = Some(self.program.bodies.len());
                 let (file, bytes) = (self.program.files.len(), node.byte_range());
@@ -206,7 +206,7 @@ impl Walk<'_> {
             self.program.statements.push(statement);
         } else if let Some(owner) = place.statement {
             let owner = &mut self.program.statements[owner.index()];
-            owner.acts_unreached |= self.language == Language::Python && kind == "yield";
+            owner.acts_unreached |= roles.is(kind, Role::ActsUnreached);
             if kind == "identifier" {
                 let binds = roles.holds(parent, place.field.unwrap_or_default(), Role::Defined);
                 let names = if binds {

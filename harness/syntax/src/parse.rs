@@ -38,9 +38,10 @@ impl Parsed {
             return Err(Error::LineEnds(path));
         }
         let own = Self::by(dialect, path, text);
-        // Flow's types stand in `.js` files, and TypeScript's grammar knows most of them.
-        let typed = Dialect::of(Path::new("flow.tsx"))
-            .filter(|_| own.language == Language::JavaScript && own.unparsed_line.is_some())
+        let second = own.language.habits().second_grammar.as_ref();
+        let typed = second
+            .filter(|_| own.unparsed_line.is_some())
+            .and_then(|extension| Dialect::of(&Path::new(&own.path).with_extension(extension)))
             .map(|typed| Self::by(typed, own.path.clone(), text))
             .filter(|it| it.unparsed_line.is_none() || it.unparsed_line > own.unparsed_line);
         Ok(typed.unwrap_or(own))

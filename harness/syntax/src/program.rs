@@ -36,7 +36,7 @@ impl SourceFile {
     /// What the user should know, if some of its statements were left out.
     pub fn warning(&self) -> Option<String> {
         let (path, line) = (&self.path, self.unparsed_line?);
-        let cause = if self.language.is_preprocessed() {
+        let cause = if self.language.habits().is_preprocessed {
             ", perhaps for a macro"
         } else {
             ""

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::program::Slot;
-use crate::{Language, Program, StatementId, Statements};
+use crate::{Program, StatementId, Statements};
 
 impl Program {
     /// The text of the file with this number, without the `removed` statements.
@@ -22,7 +22,7 @@ impl Program {
     }
 }
 
-/// Counts what has gone from each block, since Python allows no empty one.
+/// Counts what has gone from each block, since an indented one may not be empty.
 #[derive(Default)]
 pub(crate) struct Deleter(HashMap<usize, usize>);
 
@@ -30,7 +30,7 @@ impl Deleter {
     /// The bytes that go with a statement, and what takes their place.
     pub fn delete(&mut self, program: &Program, id: StatementId) -> (Range<usize>, &'static str) {
         let source = &program.files[program[id].file];
-        let is_python = source.language == Language::Python;
+        let habits = source.language.habits();
         let Range { start, mut end } = program[id].bytes;
         match program[id].slot {
             Slot::Branch => (start..end, "{}"),
@@ -39,11 +39,18 @@ impl Deleter {
                 let gone = self.0.entry(block).or_default();
                 *gone += 1;
                 let next = end + spaces(&source.text[end..]);
-                if is_python && source.text.get(next) == Some(&b';') {
+                if habits.is_indented && source.text.get(next) == Some(&b';') {
                     end = next + 1;
                 }
-                let is_empty = is_python && *gone == siblings;
-                (start..end, if is_empty { "pass" } else { "" })
+                let is_empty = habits.is_indented && *gone == siblings;
+                (
+                    start..end,
+                    if is_empty {
+                        &habits.empty_statement
+                    } else {
+                        ""
+                    },
+                )
             }
         }
     }

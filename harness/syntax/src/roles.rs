@@ -61,6 +61,8 @@ pub(crate) enum Role {
     /// Its operator can be mutated.
     Operation,
     Number,
+    /// It changes its function even where it never runs.
+    ActsUnreached,
 }
 
 /// For each kind of node its roles, each with the field if it is that of a child.

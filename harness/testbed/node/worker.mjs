@@ -1,11 +1,14 @@
-// Keeps Jest or Vitest loaded, and runs one file of tests whenever Reprise sends a frame.
+// Keeps a runner loaded, and runs one file of tests whenever Reprise sends a frame.
 // The arguments are the runner's name, the file, and the options of a plain run.
+import { once } from "node:events";
 import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { connect } from "node:net";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import vm from "node:vm";
+import { Worker } from "node:worker_threads";
+import { report } from "./report.cjs";
 
 const [name, file, ...options] = process.argv.slice(2);
 const require = createRequire(realpathSync(file));
@@ -53,11 +56,28 @@ async function vitest() {
   };
 }
 
-const run = await (name === "jest" ? jest() : vitest());
+/** Each run has a thread, which loads `node:test` while the one before it runs. */
+function nodeTest() {
+  const start = () => {
+    const execArgv = [...process.execArgv, ...options.filter((option) => option.startsWith("--test-"))];
+    const thread = new Worker(new URL("node-thread.mjs", import.meta.url), { execArgv, workerData: file });
+    thread.on("error", (error) => report(file, [], "failed", error?.stack ?? String(error)));
+    return thread;
+  };
+  let next = start();
+  return () => {
+    const thread = next;
+    thread.postMessage("run", []);
+    next = start();
+    return once(thread, "exit").catch(() => {});
+  };
+}
+
+const run = await { jest, vitest, "node:test": nodeTest }[name]?.();
 const socket = connect(process.env.REPRISE_SOCKET ?? "");
 // Both ways, a frame is empty: only its length of 0.
 for await (const _ of socket) {
-  await run();
+  await run?.();
   socket.write(Buffer.alloc(4));
 }
 process.exit();

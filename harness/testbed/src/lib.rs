@@ -61,3 +61,4 @@ pub use setup::Setup;
 
 pub use suite::{Standing, Suite, Test, TestId};
 pub use testbed::Testbed;
+pub use toolchain::tested_languages;

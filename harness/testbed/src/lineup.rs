@@ -35,15 +35,9 @@ impl Lineup {
     fn in_order(setup: &Setup, test: &TestBody, is_last: bool) -> Result<Option<Self>, Error> {
         let root = setup.root()?;
         let (copy, started) = (Workspace::copy(&root)?, Instant::now());
-        let mut project = Project::new(setup, test.program().files());
+        let project = Project::new(setup, test.program().files());
         let toolchain = toolchain::choose(&project, &copy)?;
-        let wanted = toolchain.id_in_order(test).ok_or_else(|| {
-            Error::Setup(
-                "only pytest and go test can be told which tests to run before another".to_owned(),
-            )
-        })?;
-        project.last = is_last.then_some(&wanted);
-        let built = toolchain.build(&project, &copy)?;
+        let (wanted, built) = toolchain.line_up(&project, test, is_last, &copy)?;
         let ran = match built.listing {
             Listing::Ran(results) => results.0,
             Listing::Named(_) => Default::default(),
@@ -63,7 +57,9 @@ impl Lineup {
         let Some(place) = failed else {
             return Ok(None);
         };
-        let mut earlier = Vec::from_iter(ran.into_keys().take(place + 1));
+        let started_before = ran.into_iter().take(place + 1);
+        let started_before = started_before.filter(|(_, it)| it.verdict != Verdict::Skipped);
+        let mut earlier = Vec::from_iter(started_before.map(|(id, _)| id));
         Ok(Some(Self {
             id: earlier.pop().unwrap_or_default(),
             earlier,

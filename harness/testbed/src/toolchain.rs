@@ -23,14 +23,14 @@ use crate::{Ending, Error, Replay, Setup};
 pub(crate) static TOOLCHAINS: &[&dyn Toolchain] = &[
     &Interesting,
     &UserCommand,
-    &Pytest,
     &Maven,
     &Gradle,
     &Javac,
-    &CSharp,
+    &Pytest,
     &Go,
     &Cargo,
     &Node,
+    &CSharp,
 ];
 
 const KNOWN: &str = "without one, only Java, Python, C#, Go modules, Cargo packages, Vitest, Jest and node:test are tested";
@@ -95,14 +95,31 @@ pub(crate) trait Toolchain: Sync {
 
     fn recognises(&self, project: &Project, copy: &Workspace) -> bool;
 
-    /// A test's id in its suite, if a run has just the tests that it is given, in a steady order.
-    fn id_in_order(&self, _test: &TestBody) -> Option<String> {
+    /// The language that it tests in this project's folder with no command.
+    fn language_in(&self, _folder: &Path) -> Option<Language> {
         None
+    }
+
+    /// Builds the project and runs its tests in a steady order; with `is_last`, `test` at the end
+    /// if that can be chosen. A later run has just the tests that it is given.
+    fn line_up(
+        &self,
+        _project: &Project,
+        _test: &TestBody,
+        _is_last: bool,
+        _copy: &Workspace,
+    ) -> Result<Lined, Error> {
+        Err(Error::Setup(
+            "neither a command nor .NET can be told which tests to run before another".to_owned(),
+        ))
     }
 
     /// Builds the project as it stands in `copy`, and lists its tests.
     fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error>;
 }
+
+/// A test's id, and the build that has run it among others.
+pub(crate) type Lined = (String, Built);
 
 pub(crate) struct Built {
     pub build: Box<dyn Build>,
@@ -203,6 +220,11 @@ pub(crate) trait Warm {
         text: &[u8],
         limit: Duration,
     ) -> Result<Ending, Error>;
+}
+
+/// The languages that a toolchain would test in this folder with no command.
+pub fn tested_languages(folder: &Path) -> impl DoubleEndedIterator<Item = Language> {
+    TOOLCHAINS.iter().filter_map(|it| it.language_in(folder))
 }
 
 /// Chooses the toolchain of a project, and builds it in `copy`.

@@ -8,16 +8,6 @@ use walkdir::{DirEntry, WalkDir};
 use super::MeasureOptions;
 use crate::Error;
 
-/// The languages that are tested with no command, each with the files of which its project has one.
-/// Of those with equally many sources, the first is taken.
-const TESTED: [(Language, &[&str]); 6] = [
-    (Language::Java, &[]),
-    (Language::Python, &[]),
-    (Language::Go, &["go.mod"]),
-    (Language::Rust, &["Cargo.toml"]),
-    (Language::JavaScript, &["package.json"]),
-    (Language::CSharp, &[]),
-];
 const OTHER_FOLDERS: &[&str] = &[
     "__tests__",
     "__mocks__",
@@ -84,13 +74,9 @@ pub(crate) fn find(
     }
     let count = |language| files.iter().filter(|(own, _)| *own == language).count();
     let has_c = count(Language::C) + count(Language::Cpp) > 0;
-    let is_built =
-        |marks: &[&str]| marks.is_empty() || marks.iter().any(|it| project.join(it).exists());
-    let tested = TESTED
-        .into_iter()
-        .filter(|(language, marks)| count(*language) > 0 && is_built(marks));
-    let main = tested
-        .map(|(language, _)| language)
+    // Of those with equally many sources, the first is taken.
+    let main = reprise_testbed::tested_languages(project)
+        .filter(|&language| count(language) > 0)
         .rev()
         .max_by_key(|&language| count(language));
     let languages = match (&options.test_command, main) {

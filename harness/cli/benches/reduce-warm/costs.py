@@ -43,6 +43,12 @@ VITEST = """import { appendFileSync } from "fs";
 import { beforeEach, expect, test } from "vitest";
 import { Cart } from "./cart";
 """
+NODE = """import assert from "node:assert";
+import { appendFileSync } from "node:fs";
+import { beforeEach, test } from "node:test";
+import { Cart } from "../cart.js";
+const expect = (actual) => ({ toBe: (expected) => assert.equal(actual, expected) });
+"""
 
 
 class Toolchain(NamedTuple):
@@ -66,6 +72,7 @@ TOOLCHAINS = {
     "vitest": Toolchain(
         "node", "packages/typed/long.test.ts", VITEST + SCRIPT, "cd packages/typed && vitest run long.test.ts"
     ),
+    "node": Toolchain("node", "packages/bare/checks/long.js", NODE + SCRIPT, "node --test packages/bare/checks/long.js"),
 }
 
 

@@ -110,3 +110,41 @@ fn the_test_that_breaks_another_in_go() {
     let result = Scratch::copy_of("cart-go").reduce("cart/cart_test.go", &arguments);
     assert_eq!(result["polluters"], json!(["cart::TestDollars"]));
 }
+
+#[test]
+fn the_tests_that_break_another_in_java() {
+    let project = Scratch::copy_of("cart-java");
+    let class = |name: &str, tests: &str| {
+        let text = format!(
+            "package till;\nimport org.junit.*;\npublic class {name} {{ static int rate; {tests} }}"
+        );
+        project.write(&format!("src/test/java/till/{name}.java"), text);
+    };
+    class(
+        "ATest",
+        "@Test public void euros() { Assert.assertFalse(rate > 0 && Boolean.getBoolean(\"usd\")); }
+        @Test public void rates() { rate = 2; }",
+    );
+    class(
+        "BTest",
+        "@Test public void nothing() {}
+        @Test public void dollars() { System.setProperty(\"usd\", \"true\"); }",
+    );
+    let after = ["--test", "euros", "--after", "src/test/java/till"];
+    assert_eq!(
+        project.reduce("src/test/java/till/ATest.java", &after)["polluters"],
+        json!(["till.BTest#dollars", "till.ATest#rates"])
+    );
+}
+
+#[test]
+fn the_test_that_breaks_another_in_rust() {
+    let (project, file) = (Scratch::copy_of("cart-rust"), "cart/tests/rates.rs");
+    let tests = "static RATE: std::sync::OnceLock<u8> = std::sync::OnceLock::new();
+#[test] fn cents() {}
+#[test] fn dollars() { RATE.set(2).unwrap(); }
+#[test] fn euros() { assert_eq!(RATE.get(), None); }";
+    project.write(file, tests);
+    let result = project.reduce(file, &["--test", "euros", "--after", "cart"]);
+    assert_eq!(result["polluters"], json!([format!("{file}::dollars")]));
+}

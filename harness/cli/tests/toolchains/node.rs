@@ -70,6 +70,26 @@ test('later', (t, done) => {
 }
 
 #[test]
+fn the_test_that_breaks_another() {
+    let (project, file) = (installed(), "packages/bare/checks/rates.js");
+    let tests = |first: &str| {
+        format!(
+            "import {{ describe, test }} from 'node:test';
+let rate = 1;
+describe('Old', () => test('{first}', () => {{ rate = 2; }}));
+test('cents', () => {{}});
+test('euros', () => {{ if (rate > 1) throw new Error('dear'); }});"
+        )
+    };
+    let after = ["--test", "euros", "--after", "packages"];
+    project.write(file, tests("dollars"));
+    let expected = json!([format!("{file}::Old > dollars")]);
+    assert_eq!(project.reduce(file, &after)["polluters"], expected);
+    project.write(file, tests("cents"));
+    assert_has(project.refusal(file, &after), "cannot be left out");
+}
+
+#[test]
 fn only_the_failing_case_stays() {
     let result = installed().reduce(&format!("{VITEST} > sums $price"), &[]);
     assert_has(

@@ -51,3 +51,4 @@
 
 [(binary_operator) (boolean_operator) (comparison_operator)] @operation
 (integer) @number
+(yield) @acts-unreached

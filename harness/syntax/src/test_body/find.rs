@@ -6,10 +6,10 @@ use regex::{Regex, regex};
 use tree_sitter::Node;
 
 use super::classes::lineage;
+use crate::Error;
 use crate::language::lists;
 use crate::parse::{MAX_DEPTH, Parsed, children, code_children, lines_of};
 use crate::roles::Role;
-use crate::{Error, Language};
 
 const SEPARATORS: [char; 9] = [':', '#', '.', '$', '+', '/', '>', '›', ' '];
 const SHOWN_CHOICES: usize = 10;
@@ -115,7 +115,9 @@ pub(super) fn find<'t>(parsed: &'t Parsed, wanted: &str) -> Result<Found<'t>, Er
     }
     match (found.len(), parsed.unparsed_line) {
         (1, _) => Ok(found.remove(0)),
-        (0, Some(line)) if !parsed.language.is_preprocessed() => Err(Error::Syntax { path, line }),
+        (0, Some(line)) if !parsed.language.habits().is_preprocessed => {
+            Err(Error::Syntax { path, line })
+        }
         (0, _) => {
             let distance = |(test, _): &&Found| strsim::levenshtein(&test.function, wanted);
             let advice = tests.iter().min_by_key(distance).map_or_else(
@@ -144,7 +146,7 @@ pub(super) fn find<'t>(parsed: &'t Parsed, wanted: &str) -> Result<Found<'t>, Er
 /// Tries the readings of a name in turn: as it stands, with a line, with a case, and with a class
 /// that inherits the test.
 fn matching<'t>(parsed: &Parsed, tests: &[Found<'t>], wanted: &str) -> Vec<Found<'t>> {
-    let wanted = wanted.trim();
+    let (wanted, habits) = (wanted.trim(), parsed.language.habits());
     let wanted = wanted.split_once(".py::").map_or(wanted, |(_, rest)| rest);
     let ending = |name: &str| -> Vec<Found> {
         let asked: Vec<_> = words(name).collect();
@@ -174,15 +176,16 @@ fn matching<'t>(parsed: &Parsed, tests: &[Found<'t>], wanted: &str) -> Vec<Found
     }
     if !found.is_empty() {
         return found;
-    } else if let (Language::Go, Some((name, row))) = (parsed.language, wanted.rsplit_once('/')) {
+    } else if let Some(mark) = habits.row_mark
+        && let Some((name, row)) = wanted.rsplit_once(mark)
+    {
         // A subtest whose title comes from a table is a case of the test around it.
         found = matching(parsed, tests, name);
         for (test, _) in &mut found {
-            test.case = format!("{}/{row}", test.case);
+            test.case = format!("{}{mark}{row}", test.case);
         }
         return found;
-    } else if parsed.language == Language::JavaScript {
-        // A runner prints a title with its values filled in.
+    } else if habits.fills_titles {
         let (suites, title) =
             regex!("^(.*) [>›] (.*)$")
                 .captures(wanted)
@@ -221,7 +224,7 @@ fn matching<'t>(parsed: &Parsed, tests: &[Found<'t>], wanted: &str) -> Vec<Found
         };
         let nearest = found.iter().filter_map(rank).min();
         found.retain(|test| bases.is_empty() || (nearest.is_some() && rank(test) == nearest));
-        let is_nested = parsed.language == Language::Python && name.contains("::");
+        let is_nested = habits.class_mark.iter().any(|mark| name.contains(mark));
         let classes = if is_nested {
             &asked[..asked.len() - 1]
         } else {

@@ -25,7 +25,7 @@ pub use tables::Table;
 pub use variables::{Variable, Variables};
 
 use crate::parse::{Parsed, first_error, lines_of};
-use crate::{Error, Kind, Language, Program, SourceFile, StatementId, Statements, Tree};
+use crate::{Error, Kind, Program, SourceFile, StatementId, Statements, Tree};
 
 /// A file, with the statements of one of its tests.
 #[derive(Debug)]
@@ -191,9 +191,9 @@ impl Tree for TestBody {
 
     fn removing(&self, removed: &Statements, more: &[StatementId]) -> Statements {
         let variant = self.program.removing(removed, more);
-        match self.file().language {
-            Language::Go => self.without_unread(variant),
-            _ => variant,
+        match self.file().language.habits().forbids_unused_variables {
+            true => self.without_unread(variant),
+            false => variant,
         }
     }
 }

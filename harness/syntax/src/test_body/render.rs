@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::TestBody;
 use crate::program::Slot;
 use crate::render::{Deleter, Lines, spaces};
-use crate::{Language, StatementId, Statements};
+use crate::{StatementId, Statements};
 
 /// A whole file, with a variant of its test.
 #[derive(Debug)]
@@ -187,8 +187,8 @@ impl<'a> Renderer<'a> {
 
     fn statement(&mut self, id: StatementId, shift: usize) {
         if self.spreads && !self.lines.line_is_blank() {
-            let is_python = self.test.file().language == Language::Python;
-            self.lines.keep(if is_python { b"\\\n" } else { b"\n" });
+            let is_indented = self.test.file().language.habits().is_indented;
+            self.lines.keep(if is_indented { b"\\\n" } else { b"\n" });
         }
         let number = self.spans.len();
         self.spans.push((id, [self.lines.line(); 2]));

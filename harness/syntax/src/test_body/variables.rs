@@ -11,7 +11,7 @@ use tree_sitter::Node;
 use crate::language::lists;
 use crate::parse::Parsed;
 use crate::roles::Role;
-use crate::{Language, Program};
+use crate::Program;
 
 /// A local variable, or a name from outside the test, such as a field.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -84,9 +84,12 @@ pub(super) fn analyse(
         if roles.is(kind, Role::Variable) {
             let (name, before) = (&source[bytes.clone()], &source[..bytes.start]);
             let is_own = before.ends_with("self.") || before.ends_with("this.");
-            let is_member = [".", "->", "::"].iter().any(|mark| before.ends_with(mark))
-                && !before.ends_with("..")
-                && !(language == Language::Java && before.ends_with("->"));
+            let is_member = language
+                .habits()
+                .member_marks
+                .iter()
+                .any(|mark| before.ends_with(mark))
+                && !before.ends_with("..");
             if is_own || !(is_member || lists("self _", name) || kind == "property_identifier") {
                 mentions.push(Mention {
                     name,

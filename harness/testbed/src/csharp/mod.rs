@@ -26,6 +26,10 @@ impl Toolchain for CSharp {
         solution.or_else(|| above_tests(nearest)).or(Some(nearest))
     }
 
+    fn language_in(&self, _: &Path) -> Option<Language> {
+        Some(Language::CSharp)
+    }
+
     fn recognises(&self, project: &Project, _: &Workspace) -> bool {
         project.is_in(Language::CSharp)
     }

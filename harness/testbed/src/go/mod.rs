@@ -15,7 +15,9 @@ use reprise_syntax::{Language, TestBody};
 use crate::measure::Count;
 use crate::run::Results;
 use crate::tool::{execute, log, time_limit};
-use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain, Wanted, nearest_with};
+use crate::toolchain::{
+    Build, Built, Lined, Listing, Plain, Project, Toolchain, Wanted, nearest_with,
+};
 use crate::workspace::Workspace;
 use crate::{Ending, Error};
 use events::Events;
@@ -27,14 +29,27 @@ impl Toolchain for Go {
         nearest_with(folder, &["go.mod"]).filter(|_| language == Language::Go)
     }
 
+    fn language_in(&self, folder: &Path) -> Option<Language> {
+        folder.join("go.mod").exists().then_some(Language::Go)
+    }
+
     fn recognises(&self, project: &Project, copy: &Workspace) -> bool {
         project.is_in(Language::Go) && copy.root().join("go.mod").is_file()
     }
 
-    fn id_in_order(&self, test: &TestBody) -> Option<String> {
+    fn line_up(
+        &self,
+        project: &Project,
+        test: &TestBody,
+        _: bool,
+        copy: &Workspace,
+    ) -> Result<Lined, Error> {
         let name = test.name();
         let function = name.classes.first().unwrap_or(&name.function);
-        Some(id(&package_of(&test.file().path), function))
+        Ok((
+            id(&package_of(&test.file().path), function),
+            self.build(project, copy)?,
+        ))
     }
 
     fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {

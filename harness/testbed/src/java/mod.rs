@@ -4,6 +4,7 @@ mod class_path;
 mod compiler;
 mod gradle;
 mod jvm;
+mod lineup;
 mod maven;
 mod modules;
 mod replay;

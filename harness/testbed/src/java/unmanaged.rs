@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indexmap::{IndexMap, IndexSet};
-use reprise_syntax::Language;
+use reprise_syntax::{Language, TestBody};
 
 use super::class_path::{Contents, libraries};
 use super::compiler::{Compiler, Stage, encoding};
@@ -18,14 +18,28 @@ use crate::lanes::spread;
 use crate::run::Results;
 use crate::suite::group_of;
 use crate::test_worker::{Order, TestWorker};
-use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain};
+use crate::toolchain::{Build, Built, Lined, Listing, Plain, Project, Toolchain};
 use crate::workspace::Workspace;
 
 pub(crate) struct Javac;
 
 impl Toolchain for Javac {
+    fn language_in(&self, _: &Path) -> Option<Language> {
+        Some(Language::Java)
+    }
+
     fn recognises(&self, project: &Project, _: &Workspace) -> bool {
         project.is_in(Language::Java)
+    }
+
+    fn line_up(
+        &self,
+        project: &Project,
+        test: &TestBody,
+        is_last: bool,
+        copy: &Workspace,
+    ) -> Result<Lined, Error> {
+        super::lineup::open(self, project, test, is_last, copy)
     }
 
     fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {

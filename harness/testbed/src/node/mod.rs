@@ -2,6 +2,7 @@
 //! its titles, as in `src/cart.test.ts::Cart > adds up`.
 
 mod launch;
+mod lineup;
 mod package;
 mod report;
 mod types;
@@ -16,7 +17,7 @@ use reprise_syntax::{Language, TestBody};
 use crate::measure::{Count, lcov};
 use crate::run::Results;
 use crate::tool::log;
-use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain, Wanted};
+use crate::toolchain::{Build, Built, Lined, Listing, Plain, Project, Toolchain, Wanted};
 use crate::workspace::Workspace;
 use crate::{Ending, Error};
 use launch::{Choice, Launcher};
@@ -35,8 +36,31 @@ impl Toolchain for Node {
         package::workspace_around(folder).filter(|_| language == Language::JavaScript)
     }
 
+    fn language_in(&self, folder: &Path) -> Option<Language> {
+        folder
+            .join("package.json")
+            .exists()
+            .then_some(Language::JavaScript)
+    }
+
     fn recognises(&self, project: &Project, copy: &Workspace) -> bool {
         project.is_in(Language::JavaScript) && Package::of(project, copy).is_some()
+    }
+
+    fn line_up(
+        &self,
+        project: &Project,
+        test: &TestBody,
+        _: bool,
+        copy: &Workspace,
+    ) -> Result<Lined, Error> {
+        let package = Package::of(project, copy).expect("it was recognised");
+        lineup::open(
+            Launcher::new(package, copy)?,
+            test,
+            copy,
+            project.setup.timeout,
+        )
     }
 
     fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {
@@ -96,17 +120,14 @@ impl OneTest {
             start: START_LIMIT / if is_node { 5 } else { 1 },
         };
         let listing = Listing::Named(vec![test.name().to_string()]);
-        if !is_node {
-            return Ok(Built::new(build.clone(), listing).with_warm(WarmTest::new(build)));
-        }
         // A subtest starts only if the test around it is chosen too, and with it all its subtests.
-        if !test.name().suites.is_empty() {
+        if is_node && !test.name().suites.is_empty() {
             let first = build.run(copy, &[], limit.min(START_LIMIT))?;
             if matches!(Ending::of(first), Ending::NotRun(_)) {
                 build.choice.patterns = build.titles.each();
             }
         }
-        Ok(Built::new(build, listing))
+        Ok(Built::new(build.clone(), listing).with_warm(WarmTest::new(build)))
     }
 
     /// There is none if the runner has said nothing of the file.

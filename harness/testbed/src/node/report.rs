@@ -71,6 +71,13 @@ struct Line {
 }
 
 impl Line {
+    fn id(&self) -> String {
+        match self.titles.is_empty() {
+            true => self.file.clone(),
+            false => format!("{}::{}", self.file, self.titles.join(BETWEEN_TITLES)),
+        }
+    }
+
     fn ending(&self) -> Ending {
         match &*self.status {
             "passed" => Ending::Passed,
@@ -124,13 +131,16 @@ impl Report {
     pub fn results(&self) -> Results {
         let mut results = Results::default();
         for line in self.0.iter().filter(|line| !line.file.is_empty()) {
-            let id = match line.titles.is_empty() {
-                true => line.file.clone(),
-                false => format!("{}::{}", line.file, line.titles.join(BETWEEN_TITLES)),
-            };
-            results.add(id, line.ending());
+            results.add(line.id(), line.ending());
         }
         results
+    }
+
+    /// The id of a test, or of its first case that failed.
+    pub fn id_of(&self, titles: &Titles) -> Option<String> {
+        let fitting = self.0.iter().filter(|line| titles.fit(&line.titles));
+        let own = fitting.min_by_key(|line| (line.titles.len(), line.status != "failed"));
+        own.map(Line::id)
     }
 
     /// The cases of one test. Of those that fit, the least nested are its own.

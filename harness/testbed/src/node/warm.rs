@@ -1,4 +1,4 @@
-//! One test in a Jest or Vitest that stays loaded, through `node/worker.mjs`. Each run loads the
+//! One test in a runner that stays loaded, through `node/worker.mjs`. Each run loads the
 //! project's modules anew.
 
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::toolchain::Warm;
 use crate::workspace::Workspace;
 use crate::{Ending, Error};
 
-/// Both runners keep some memory of every run.
+/// The runners keep some memory of every run.
 const LIFETIME: usize = 200;
 
 pub(super) struct WarmTest {

@@ -15,7 +15,9 @@ use reprise_process::{Child, End, Output};
 use reprise_syntax::{Language, TestBody};
 
 use crate::tool::{execute, log, status};
-use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain, Wanted, nearest_with};
+use crate::toolchain::{
+    Build, Built, Lined, Listing, Plain, Project, Toolchain, Wanted, nearest_with,
+};
 use crate::workspace::Workspace;
 use crate::{Ending, Error};
 use events::Events;
@@ -41,15 +43,28 @@ impl Toolchain for Pytest {
         nearest_with(folder, &marks).filter(|_| language == Language::Python)
     }
 
+    fn language_in(&self, _: &Path) -> Option<Language> {
+        Some(Language::Python)
+    }
+
     fn recognises(&self, project: &Project, _: &Workspace) -> bool {
         project.is_in(Language::Python)
     }
 
-    fn id_in_order(&self, test: &TestBody) -> Option<String> {
+    fn line_up(
+        &self,
+        project: &Project,
+        test: &TestBody,
+        is_last: bool,
+        copy: &Workspace,
+    ) -> Result<Lined, Error> {
         let name = test.name();
         let classes = String::from_iter(name.classes.iter().map(|class| format!("{class}::")));
         let file = &test.file().path;
-        Some(format!("{file}::{classes}{}{}", name.function, name.case))
+        let id = format!("{file}::{classes}{}{}", name.function, name.case);
+        let last = is_last.then_some(&*id);
+        let built = self.build(&Project { last, ..*project }, copy)?;
+        Ok((id, built))
     }
 
     fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {

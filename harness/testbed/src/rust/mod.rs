@@ -19,7 +19,7 @@ use tempfile::TempDir;
 use crate::measure::Count;
 use crate::run::Results;
 use crate::tool::{execute, log, time_limit};
-use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain, nearest_with};
+use crate::toolchain::{Build, Built, Lined, Listing, Plain, Project, Toolchain, nearest_with};
 use crate::workspace::Workspace;
 use crate::{Ending, Error, Frame};
 use targets::Target;
@@ -41,30 +41,38 @@ impl Toolchain for Cargo {
         package.ancestors().find(is_workspace).or(Some(package))
     }
 
+    fn language_in(&self, folder: &Path) -> Option<Language> {
+        folder.join("Cargo.toml").exists().then_some(Language::Rust)
+    }
+
     fn recognises(&self, project: &Project, copy: &Workspace) -> bool {
         project.is_in(Language::Rust) && copy.root().join("Cargo.toml").is_file()
     }
 
+    /// Only the tests of its own program share a process with it.
+    fn line_up(
+        &self,
+        project: &Project,
+        test: &TestBody,
+        _: bool,
+        copy: &Workspace,
+    ) -> Result<Lined, Error> {
+        let (mut build, limit) = (
+            CargoBuild::open(project, Some(test), copy)?,
+            project.setup.timeout,
+        );
+        let id = build.id_of(copy, test, limit)?;
+        build
+            .targets
+            .retain(|it| !it.is_doc() && id.starts_with(&it.prefix));
+        let listing = Listing::Ran(build.run_all(copy, &[], limit)?);
+        Ok((id, Built::new(build, listing)))
+    }
+
     fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {
-        let mut build = CargoBuild {
-            folder: TempDir::new().map_err(Error::at(&std::env::temp_dir()))?,
-            turn: Mutex::new(copy.root().to_owned()),
-            varying: project.files.iter().map(|file| file.path.clone()).collect(),
-            targets: Vec::new(),
-            build_time: None,
-        };
         let (test, limit) = (project.replay.and_then(|it| it.test), project.setup.timeout);
-        let (mut cargo, started) = (build.cargo(copy), Instant::now());
-        cargo.args(["--no-run", "--message-format=json-render-diagnostics"]);
-        match test.and_then(|test| package_of(copy, test)) {
-            Some(manifest) => cargo.arg("--manifest-path").arg(manifest),
-            None => cargo.arg("--workspace"),
-        };
-        let output = execute(&mut cargo, limit)?;
-        if !output.success() {
-            return Err(Error::Build(errors(copy, &output)));
-        }
-        build.targets = Target::all(&output.stdout_text(), copy.root());
+        let started = Instant::now();
+        let mut build = CargoBuild::open(project, test, copy)?;
         let listing = match test {
             Some(test) => {
                 build.build_time = Some(time_limit(started.elapsed()));
@@ -89,6 +97,29 @@ struct CargoBuild {
 }
 
 impl CargoBuild {
+    /// Builds the package of `test`, or else all.
+    fn open(project: &Project, test: Option<&TestBody>, copy: &Workspace) -> Result<Self, Error> {
+        let mut build = Self {
+            folder: TempDir::new().map_err(Error::at(&std::env::temp_dir()))?,
+            turn: Mutex::new(copy.root().to_owned()),
+            varying: project.files.iter().map(|file| file.path.clone()).collect(),
+            targets: Vec::new(),
+            build_time: None,
+        };
+        let mut cargo = build.cargo(copy);
+        cargo.args(["--no-run", "--message-format=json-render-diagnostics"]);
+        match test.and_then(|test| package_of(copy, test)) {
+            Some(manifest) => cargo.arg("--manifest-path").arg(manifest),
+            None => cargo.arg("--workspace"),
+        };
+        let output = execute(&mut cargo, project.setup.timeout)?;
+        if !output.success() {
+            return Err(Error::Build(errors(copy, &output)));
+        }
+        build.targets = Target::all(&output.stdout_text(), copy.root());
+        Ok(build)
+    }
+
     fn cargo(&self, copy: &Workspace) -> Command {
         let mut cargo = copy.command("cargo");
         cargo

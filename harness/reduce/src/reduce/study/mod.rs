@@ -13,7 +13,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use reprise_subject::Subject;
-use reprise_syntax::{Language, TestBody};
+use reprise_syntax::TestBody;
 use reprise_trial::{
     Block, Context, Metric, Need, Observations, Outcome, Result, Rival, Row, Technique,
 };
@@ -168,10 +168,7 @@ impl Technique for Reduce {
         let removed = score::removed(test, &reduced, answer);
 
         let mut outcome = Outcome::default();
-        let language = match test.file().language {
-            Language::CSharp => "C#".to_owned(),
-            other => format!("{other:?}"),
-        };
+        let language = &test.file().language.habits().name;
         outcome
             .metric("source", "ours")
             .metric("language", language.as_str());

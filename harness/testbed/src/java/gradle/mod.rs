@@ -9,7 +9,7 @@ use std::time::Duration;
 use indexmap::IndexSet;
 use regex::regex;
 use reprise_process::{End, Output};
-use reprise_syntax::Language;
+use reprise_syntax::{Language, TestBody};
 
 use super::modules::{Layout, Modules};
 use super::replay::Chosen;
@@ -17,7 +17,9 @@ use super::source::{Source, is_chosen};
 use crate::run::Results;
 use crate::suite::group_of;
 use crate::tool::time_limit;
-use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain, Wanted, nearest_with};
+use crate::toolchain::{
+    Build, Built, Lined, Listing, Plain, Project, Toolchain, Wanted, nearest_with,
+};
 use crate::workspace::Workspace;
 use crate::{Ending, Error, TestResult, Verdict};
 use gradlew::{Event, Launcher, Order, Task};
@@ -43,6 +45,16 @@ impl Toolchain for Gradle {
             && project.setup.class_path.is_none()
             && marks.any(|mark| copy.root().join(mark).is_file())
             && gradlew::is_at_hand(copy.root())
+    }
+
+    fn line_up(
+        &self,
+        project: &Project,
+        test: &TestBody,
+        is_last: bool,
+        copy: &Workspace,
+    ) -> Result<Lined, Error> {
+        super::lineup::open(self, project, test, is_last, copy)
     }
 
     fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {

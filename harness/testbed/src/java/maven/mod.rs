@@ -11,14 +11,14 @@ use std::time::Duration;
 
 use indexmap::{IndexMap, IndexSet};
 use reprise_process::{End, Output};
-use reprise_syntax::Language;
+use reprise_syntax::{Language, TestBody};
 
 use super::modules::{Layout, Modules};
 use super::replay::Chosen;
 use super::source::{Source, is_chosen};
 use crate::suite::group_of;
 use crate::tool::{execute, time_limit};
-use crate::toolchain::{Build, Built, Listing, Plain, Project, Toolchain, nearest_with};
+use crate::toolchain::{Build, Built, Lined, Listing, Plain, Project, Toolchain, nearest_with};
 use crate::workspace::Workspace;
 use crate::{Ending, Error};
 
@@ -43,6 +43,16 @@ impl Toolchain for Maven {
         project.is_in(Language::Java)
             && project.setup.class_path.is_none()
             && copy.root().join("pom.xml").is_file()
+    }
+
+    fn line_up(
+        &self,
+        project: &Project,
+        test: &TestBody,
+        is_last: bool,
+        copy: &Workspace,
+    ) -> Result<Lined, Error> {
+        super::lineup::open(self, project, test, is_last, copy)
     }
 
     fn build(&self, project: &Project, copy: &Workspace) -> Result<Built, Error> {

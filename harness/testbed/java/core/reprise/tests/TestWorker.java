@@ -21,6 +21,9 @@ public final class TestWorker {
     /** Whether it runs one test on texts of its file, whose unchanged classes are on the class path. */
     static final boolean REPLAYS = Boolean.getBoolean("reprise.replays");
 
+    /** Whether each run meets what the earlier ones have left, as in a build tool's own JVM. */
+    private static final boolean KEEPS_STATE = System.getenv("REPRISE_KEEPS_STATE") != null;
+
     private static final int RUN = 2;
     private static final int LOAD = 1;
     private static final int BUILD = 3;
@@ -115,6 +118,11 @@ public final class TestWorker {
     }
 
     private void run(Recorder recorder) throws IOException, InterruptedException {
+        if (KEEPS_STATE) {
+            runClass(ClassLoader.getSystemClassLoader(), recorder);
+            recorder.done(false);
+            return;
+        }
         Map<String, byte[]> variant = new HashMap<>();
         classesByFile.values().forEach(variant::putAll);
         FreshLoader loader = new FreshLoader(variant);
