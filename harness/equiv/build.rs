@@ -2,5 +2,6 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=java");
+    println!("cargo::rerun-if-changed=python");
     println!("cargo::rerun-if-changed=templates");
 }

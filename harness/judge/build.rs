@@ -2,4 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=java");
+    println!("cargo::rerun-if-changed=python");
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::error::{Error, Result};
+use crate::hazard::{Halt, Hazard};
 use crate::java::{Op, OpKind};
-use crate::jvm::{Halt, Hazard};
 
 /// What has been learnt the hard way, and so outlives a halt.
 #[derive(Clone, Debug, Default)]

@@ -1,8 +1,11 @@
 //! The time that the work on one target has taken, and may take.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use reprise_trial::Stopped;
+
+/// The part of a time limit that is kept for confirming.
+const CONFIRMING_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Clock {
@@ -12,10 +15,13 @@ pub(crate) struct Clock {
 
 impl Clock {
     pub fn unlimited() -> Self {
-        Self {
-            start: Instant::now(),
-            deadline: None,
-        }
+        Self::limited(None)
+    }
+
+    pub fn limited(limit: Option<Duration>) -> Self {
+        let start = Instant::now();
+        let deadline = limit.and_then(|it| start.checked_add(it - CONFIRMING_TIME.min(it / 2)));
+        Self { start, deadline }
     }
 
     pub fn seconds(&self) -> f64 {

@@ -87,16 +87,7 @@ impl Confirmer {
         attack: &Comparison,
     ) -> Result<(Verdict, Option<ScenarioId>)> {
         let plain = self.evidence.pool.compare(body, &self.evidence.usable)?;
-        let verdict = if plain.differs.is_some() {
-            Verdict::Spurious
-        } else if plain.agreed() * 10 < self.evidence.returning().len() * 9 {
-            // In the others the target did not agree with itself.
-            Verdict::Inconclusive
-        } else if plain.throws_otherwise.or(attack.throws_otherwise).is_some() {
-            Verdict::EquivalentWhenDefined
-        } else {
-            Verdict::Equivalent
-        };
+        let verdict = plain.verdict(self.evidence.returning().len(), attack.throws_otherwise);
         Ok((verdict, plain.differs))
     }
 }

@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::jvm::Halt;
+use crate::hazard::Halt;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -14,7 +14,7 @@ pub enum Error {
     /// The class has no such method.
     #[error("{0}")]
     Method(String),
-    /// The user's Java does not compile.
+    /// The user's code does not compile.
     #[error("{0}")]
     Compile(String),
     /// A file cannot be read or written.
@@ -23,6 +23,9 @@ pub enum Error {
     /// The JVM is missing, or failed.
     #[error("{0}")]
     Jvm(String),
+    /// Python is missing, or failed.
+    #[error("{0}")]
+    Python(String),
     #[doc(hidden)]
     #[error("the code under study {}", .0.0.hazard.describe())]
     Halted(Halted),

@@ -3,9 +3,12 @@
 use std::cell::RefCell;
 
 use crate::error::Result;
-use crate::jvm::Hazard;
+use crate::hazard::Hazard;
 use crate::lab::Lab;
-use crate::language::{Breeder, Comparison, Distance, Executor, Observation, Printer, ScenarioId};
+use crate::language::{
+    Breeder, Comparison, Distance, Executor, Notation, Observation, Printer, Reading, ScenarioId,
+    ScenarioSet,
+};
 use crate::narration::narrate;
 use crate::program::{OpId, Program};
 use crate::refute::Refuter;
@@ -14,6 +17,16 @@ use crate::scenario::{Scenario, shrink};
 /// A scenario is costly above this much work and so many times that of the median one.
 const COSTLY_WORK: u64 = 5_000;
 const COSTLY_TIMES: u64 = 10;
+
+static NOTATION: Notation = Notation {
+    not: |text| format!("!{text}"),
+    equal: |left, right| format!("Objects.equals({left}, {right})"),
+    and: " && ",
+    is_null: "== null",
+    is_not_null: "!= null",
+    null: "null",
+    comment: "//",
+};
 
 pub(crate) struct JavaExecutor<'a> {
     pub lab: &'a Lab<'a>,
@@ -48,12 +61,32 @@ impl Executor for JavaExecutor<'_> {
         if light.is_empty() { all } else { light }
     }
 
+    fn usable(&self) -> Vec<ScenarioId> {
+        self.refuter.borrow().evidence.usable.clone()
+    }
+
+    fn drawn(&self) -> Vec<ScenarioId> {
+        self.refuter.borrow().drawn.clone()
+    }
+
+    fn returns(&self, scenario: ScenarioId) -> bool {
+        self.refuter.borrow().evidence.pool.returns(scenario)
+    }
+
+    fn changes_state(&self, scenario: ScenarioId) -> bool {
+        self.refuter
+            .borrow()
+            .evidence
+            .pool
+            .admission(scenario)
+            .changes_state
+    }
+
     /// They are of middling size. One in which the target has an effect comes first, since most
     /// candidates are dropped at the first scenario.
-    fn first_scenarios(&self, count: usize) -> Vec<ScenarioId> {
+    fn first_scenarios(&self, among: &[ScenarioId], count: usize) -> Vec<ScenarioId> {
         let pool = &self.refuter.borrow().evidence.pool;
-        let mut plain = self.returning();
-
+        let mut plain = among.to_vec();
         plain.sort_by_key(|id| pool.admission(*id).work);
         // The largest of those that are not costly, since larger objects tell more calls apart.
         plain.truncate((plain.len() * 7).div_ceil(10));
@@ -101,6 +134,14 @@ impl Executor for JavaExecutor<'_> {
 
     fn compare(&self, programs: &[Program], scenarios: &[ScenarioId]) -> Result<Vec<Comparison>> {
         self.lab.jvm.compare(programs, scenarios)
+    }
+
+    fn agreement(&self, program: &Program, scenarios: &[ScenarioId]) -> Result<ScenarioSet> {
+        self.lab.jvm.agreement(program, scenarios)
+    }
+
+    fn read(&self, programs: &[Program], scenarios: &[ScenarioId]) -> Result<Vec<Vec<Reading>>> {
+        self.lab.jvm.read(programs, scenarios)
     }
 
     fn attack(&self, programs: &[Program]) -> Result<Vec<Comparison>> {
@@ -161,6 +202,18 @@ impl Printer for JavaExecutor<'_> {
         self.lab
             .printer()
             .body(program, &target.inputs, target.returns())
+    }
+
+    fn expression(&self, program: &Program) -> Option<String> {
+        let body = self
+            .lab
+            .printer()
+            .body(program, &self.lab.target.inputs, true);
+        Some(body.strip_prefix("return ")?.strip_suffix(';')?.to_owned())
+    }
+
+    fn notation(&self) -> &'static Notation {
+        &NOTATION
     }
 
     fn counterexample(&self, program: &Program, scenario: ScenarioId) -> Result<String> {

@@ -47,6 +47,9 @@ pub struct Findings {
     pub seconds: f64,
     /// Plainest first.
     pub equivalences: Vec<Equivalence>,
+    /// Those that hold under a condition, the most often first; none if they were not sought.
+    #[serde(default)]
+    pub conditional: Option<Vec<Conditional>>,
     /// Why the search ended.
     pub stopped: Stopped,
     /// Why the method could not be studied, if it could not.
@@ -73,6 +76,10 @@ pub struct Findings {
     #[serde(skip)]
     pub(crate) oracle: Option<Oracle>,
     #[serde(skip)]
+    pub(crate) pytest: Option<crate::python::Oracle>,
+    #[serde(skip)]
+    pub(crate) suspects: Vec<Suspect>,
+    #[serde(skip)]
     pub(crate) caution: Caution,
 }
 
@@ -80,7 +87,7 @@ pub struct Findings {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Equivalence {
-    /// Java statements over `self` and `p0`, `p1`, …
+    /// Statements over `self` and `p0`, `p1`, …
     pub body: String,
     /// How far it agrees with the method.
     pub verdict: Verdict,
@@ -95,6 +102,40 @@ pub struct Equivalence {
     /// When the search found it.
     #[serde(skip)]
     pub(crate) seconds: f64,
+}
+
+/// A sequence that does what the method does, wherever that returns and a condition holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Conditional {
+    /// An expression over `self` and `p0`, `p1`, … before the call. Where it throws, it does not hold.
+    pub condition: String,
+    /// As [`Equivalence::body`].
+    pub body: String,
+    /// The share of the blindly drawn scenarios in which the condition holds.
+    pub share: f64,
+    /// As [`Equivalence::brief`].
+    #[serde(skip)]
+    pub brief: String,
+}
+
+/// A place where the method, or the body that it is compared with, may be faulty.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Suspect {
+    /// The method's signature.
+    pub method: String,
+    /// What agrees with it nearly everywhere; none for a broken law.
+    pub body: Option<String>,
+    /// For a broken law, what the method does.
+    pub law: Option<String>,
+    /// A whole file of JUnit 5 or pytest, with one test that fails.
+    pub counterexample: String,
+    /// The scenario of that test, with comments on what happens in it.
+    pub account: String,
+    /// How likely it is to be a fault, beside the others.
+    #[serde(skip)]
+    pub(crate) odds: f64,
 }
 
 /// The branches of a method, and of the library code that it ran.
@@ -123,7 +164,7 @@ pub struct LeftOut {
 pub struct Check {
     /// What testing says.
     pub verdict: Verdict,
-    /// If it is spurious: Java that builds the inputs, with comments on the difference.
+    /// If it is spurious: code that builds the inputs, with comments on the difference.
     pub counterexample: Option<String>,
     /// If it is inconclusive: why.
     pub reason: Option<String>,
@@ -165,7 +206,7 @@ impl Check {
 pub struct Counterexample {
     /// The candidate's body.
     pub candidate: String,
-    /// Java that builds the inputs, with comments on the difference.
+    /// Code, in either language, that builds the inputs, with comments on the difference.
     pub java: String,
     /// In how many scenarios the candidate had agreed by then.
     #[serde(skip)]
@@ -204,6 +245,9 @@ impl Findings {
             counterexamples: Vec::new(),
             search_seconds: 0.0,
             oracle: None,
+            pytest: None,
+            conditional: None,
+            suspects: Vec::new(),
             caution: Caution::default(),
         }
     }

@@ -10,7 +10,6 @@ use reprise_document::read_text;
 use serde::Serialize;
 
 use crate::body::{Body, Header, render};
-use crate::confirmation::Confirmed;
 use crate::confirmer::Confirmer;
 use crate::error::{Error, Result};
 use crate::findings::Verdict;
@@ -23,6 +22,7 @@ use crate::program::Program;
 use crate::refute::Refuter;
 use crate::report::Report;
 use crate::scenario::{Pool, Scenario};
+use crate::search::Confirmed;
 
 /// How many scenarios a test has for variety: in which the method returns, and in which it throws.
 const SCENARIOS: [usize; 2] = [16, 4];

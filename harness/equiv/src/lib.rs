@@ -1,9 +1,8 @@
-//! Finds sequences of calls that do what a method of a real Java class does.
+//! Finds sequences of calls that do what a method of a real Java or Python class does.
 //!
 //! This implements Goffi, Gorla, Mattavelli, Pezzè and Tonella, "Search-based Synthesis of
-//! Equivalent Method Sequences", FSE 2014. It needs a JDK, version 17 or later, and Maven to fetch ASM once.
-//! A verdict rests on
-//! testing, and is no proof.
+//! Equivalent Method Sequences", FSE 2014. For Java it needs a JDK, version 17 or later, and Maven
+//! to fetch ASM once; for Python, version 3.9 or later. A verdict rests on testing, and is no proof.
 //!
 //! ```
 //! use reprise_equiv::{Library, Options, Synthesizer, Verdict};
@@ -25,22 +24,27 @@ mod caution;
 mod check;
 mod clock;
 mod code;
-mod confirmation;
+mod compiler;
+mod confinement;
 mod confirmer;
+mod engine;
 mod error;
 mod evidence;
 mod executor;
 mod findings;
+mod hazard;
 mod java;
 mod junit;
 mod jvm;
 mod lab;
 mod language;
 mod narration;
+mod near;
 mod options;
 mod permits;
 mod program;
 mod provider;
+mod python;
 mod refute;
 mod report;
 mod scenario;
@@ -50,47 +54,40 @@ mod study;
 mod synthesis;
 mod target;
 
-use std::collections::BTreeSet;
-
+pub use confinement::unconfined;
 pub use error::Error;
-pub use findings::{Branches, Check, Counterexample, Equivalence, Findings, LeftOut, Verdict};
-pub use jvm::unconfined;
-pub use options::{Library, Options, Search};
+pub use findings::{
+    Branches, Check, Conditional, Counterexample, Equivalence, Findings, LeftOut, Suspect, Verdict,
+};
+pub use options::{Language, Library, Options, Search};
 pub use report::{Recheck, Report};
 pub use reprise_trial::Stopped;
 #[doc(hidden)]
 pub use study::Equiv;
 
-use session::Session;
+use engine::Engine;
 
-/// A library in a warm JVM, which ends when this is dropped. Use one for each thread.
+/// A library in a warm JVM or interpreter, which ends when this is dropped. Use one for each thread.
 pub struct Synthesizer {
-    session: Session,
+    engine: Engine,
 }
 
 impl Synthesizer {
     /// Starts the JVM, and compiles the user's scenarios if there are any.
     pub fn new(library: &Library) -> Result<Self, Error> {
         Ok(Self {
-            session: Session::open(library)?,
+            engine: Engine::open(library)?,
         })
     }
 
     /// The signatures of a class's public methods, such as `add(int,Object)`, in order.
     pub fn methods(&self, class: &str) -> Result<Vec<String>, Error> {
-        let class = self.session.class(class)?;
-        let signatures: BTreeSet<_> = self
-            .session
-            .methods(&class)
-            .iter()
-            .map(|op| op.signature())
-            .collect();
-        Ok(signatures.into_iter().collect())
+        self.engine.methods(class)
     }
 
     /// A method's signature as [`Self::methods`] spells it, or an error that names the nearest.
     pub fn signature(&self, class: &str, method: &str) -> Result<String, Error> {
-        Ok(self.session.target(class, method)?.op.signature())
+        self.engine.signature(class, method)
     }
 
     /// Searches for the equivalents of one method. A method that cannot be studied is no error:
@@ -101,23 +98,19 @@ impl Synthesizer {
         method: &str,
         options: &Options,
     ) -> Result<Findings, Error> {
-        synthesis::synthesize(&self.session, &self.session.target(class, method)?, options)
+        self.engine.synthesize(class, method, options)
     }
 
-    /// Judges the claim that `body`, Java statements over `self` and `p0`, `p1`, …, does what the
+    /// Judges the claim that `body`, statements over `self` and `p0`, `p1`, …, does what the
     /// method does.
     pub fn check(&self, class: &str, method: &str, body: &str, seed: u64) -> Result<Check, Error> {
-        check::check(
-            &self.session,
-            &self.session.target(class, method)?,
-            &[body],
-            seed,
-        )?
-        .remove(0)
+        self.engine.check(class, method, &[body], seed)?.remove(0)
     }
 
     /// Checks the equivalences that were saved for one method against this version of the library.
     pub fn recheck(&self, class: &str, saved: &Findings, seed: u64) -> Result<Vec<Recheck>, Error> {
-        report::recheck(&self.session, class, saved, seed)
+        report::recheck(saved, |bodies| {
+            self.engine.check(class, &saved.method, bodies, seed)
+        })
     }
 }

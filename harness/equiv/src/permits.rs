@@ -1,7 +1,7 @@
 //! Which members made-up code may call, and how an unruly one loses that right.
 
+use crate::hazard::Hazard;
 use crate::java::{Op, Ty, names};
-use crate::jvm::Hazard;
 use crate::lab::Lab;
 use crate::program::OpId;
 

@@ -24,7 +24,7 @@ fn main() -> Result<()> {
         println!("{title} in {:.1?}", started.elapsed());
         for (claim, ruling) in claims.iter().zip(rulings) {
             let (count, verdict, detail) = match ruling {
-                Ruling::Stands { exercised } => {
+                Ruling::Stands { exercised, .. } => {
                     (&mut stand, "stands", format!("{exercised} inputs"))
                 }
                 Ruling::Refuted { input, .. } => (&mut refuted, "refuted", input),

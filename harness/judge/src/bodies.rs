@@ -36,7 +36,14 @@ pub(crate) fn compile<'a>(
     };
     write(ORIGINAL, &call(method))?;
     for (index, claim) in &accepted {
-        write(&class_name(*index), &claim.body)?;
+        // An error of the JVM makes the judge pass over an input.
+        let guard = claim.condition.as_ref().map(|condition| {
+            format!("{{ boolean holds; try {{ holds = {condition}; }} catch (RuntimeException e) {{ holds = false; }} if (!holds) throw new UnknownError(); }} ")
+        });
+        write(
+            &class_name(*index),
+            &(guard.unwrap_or_default() + &claim.body),
+        )?;
     }
     let mut rejected = Vec::new();
     while let Some(messages) = javac(method, &accepted, scratch)? {
@@ -59,7 +66,7 @@ fn file_name(class: &str) -> String {
     format!("{class}.java")
 }
 
-fn call(method: &Method) -> String {
+pub(crate) fn call(method: &Method) -> String {
     let receiver = match method.self_type {
         Some(_) => "self".to_owned(),
         None => method.class.replace('$', "."),

@@ -28,8 +28,10 @@ pub struct Method {
 /// That some statements do what the method does, wherever it returns normally.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Claim {
-    /// Java statements over `self`, `p0`, `p1`, …, compiled under `import java.util.*`.
+    /// Statements over `self`, `p0`, `p1`, …; in Java, compiled under `import java.util.*`.
     pub body: String,
+    /// If there is one, nothing is claimed where it is false or throws.
+    pub condition: Option<String>,
     /// Whether they also throw the same class of exception wherever the method throws.
     pub also_throws_alike: bool,
 }
@@ -41,6 +43,8 @@ pub enum Ruling {
     Stands {
         /// The distinct inputs on which the method returned and the body agreed.
         exercised: u64,
+        /// For a claim with a condition: all those on which the method returned.
+        returned: Option<u64>,
     },
     /// A difference was found, and showed again and again.
     Refuted {

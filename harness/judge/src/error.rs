@@ -30,6 +30,9 @@ pub enum Error {
     /// Jazzer ended without rulings. The text is the end of its output.
     #[error("Jazzer failed: {0}")]
     Jazzer(String),
+    /// The judge for Python ended without rulings. The text is its error output.
+    #[error("{0}")]
+    Python(String),
     /// The user pressed Ctrl-C.
     #[error("interrupted")]
     Interrupted,

@@ -129,6 +129,7 @@ fn read(text: &str, claims: &[Numbered]) -> Option<Vec<(usize, Ruling)>> {
         let ruling = match kind {
             "stands" => Ruling::Stands {
                 exercised: detail.parse().ok()?,
+                returned: None,
             },
             "refuted" | "throws" => Ruling::Refuted {
                 input: detail,

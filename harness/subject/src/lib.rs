@@ -23,6 +23,7 @@ mod jdk;
 mod manifest;
 mod maven;
 mod origin;
+mod python;
 mod sources;
 mod subject;
 mod unpack;

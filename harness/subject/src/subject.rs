@@ -167,7 +167,10 @@ impl Subject {
     /// Its own jar or folder, fetched if need be.
     pub fn path(&self) -> Result<PathBuf, Error> {
         let own = self.class_path()?.into_iter().next();
-        own.map_or_else(crate::jdk::home, Ok)
+        match self.origin() {
+            Origin::Python {} => crate::python::standard_library(),
+            _ => own.map_or_else(crate::jdk::home, Ok),
+        }
     }
 
     /// A checksum of all that a trial of `technique` can depend on: the origin, the local code,

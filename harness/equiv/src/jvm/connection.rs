@@ -7,10 +7,11 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::Launch;
 use super::launch::Running;
 use super::messages::{Plan, Request};
-use super::{Halt, Hazard, Launch};
 use crate::error::{Error, Result};
+use crate::hazard::{Halt, Hazard};
 use crate::java::Tables;
 use crate::program::OpId;
 use crate::scenario::Scenario;

@@ -9,7 +9,7 @@ use reprise_workers::{JavaProgram, Jdk, Worker, join_class_path};
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
-use super::confinement::Confinement;
+use crate::confinement::Confinement;
 use crate::error::{Error, Result};
 
 pub(crate) static OBSERVE: Dir = include_dir!("$CARGO_MANIFEST_DIR/java/observe");
@@ -123,7 +123,8 @@ impl Launch {
         if self.role != Role::Compiler {
             code.push(self.compiled.clone());
             let confinement = Confinement {
-                java_home: jdk.home()?,
+                // Some JDKs keep the libraries that they link beside their home.
+                programs: jdk.home()?.parent().unwrap_or(Path::new("/")),
                 code: &code,
                 scratch: scratch.path(),
                 allow_io: self.allow_io,

@@ -70,6 +70,14 @@ pub(super) enum Request<'a> {
         program: &'a Program,
         scenarios: &'a [ScenarioId],
     },
+    Agreement {
+        program: &'a Program,
+        scenarios: &'a [ScenarioId],
+    },
+    Read {
+        programs: &'a [Program],
+        scenarios: &'a [ScenarioId],
+    },
     /// A counterexample in words.
     Explain {
         program: &'a Program,

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::messages::Request;
-use super::{Hazard, Jvm, Relation, Role};
+use super::{Jvm, Relation, Role};
 use crate::error::Result;
+use crate::hazard::Hazard;
 use crate::java::{Class, Literal, Name};
-use crate::language::{Comparison, Distance, Observation, ScenarioId};
+use crate::language::{Comparison, Distance, Observation, Reading, ScenarioId, ScenarioSet};
 use crate::program::Program;
 use crate::scenario::Scenario;
 
@@ -180,6 +181,21 @@ impl Jvm {
 
     pub fn outcomes(&self, program: &Program, scenarios: &[ScenarioId]) -> Result<Vec<Outcome>> {
         self.ask(&Request::Outcomes { program, scenarios })
+    }
+
+    pub fn agreement(&self, program: &Program, scenarios: &[ScenarioId]) -> Result<ScenarioSet> {
+        self.ask(&Request::Agreement { program, scenarios })
+    }
+
+    pub fn read(
+        &self,
+        programs: &[Program],
+        scenarios: &[ScenarioId],
+    ) -> Result<Vec<Vec<Reading>>> {
+        self.ask(&Request::Read {
+            programs,
+            scenarios,
+        })
     }
 
     pub fn explain(

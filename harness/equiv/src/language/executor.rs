@@ -1,41 +1,28 @@
 //! Runs programs on scenarios, and says what they did.
 
-use fixedbitset::FixedBitSet;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
+use super::{ScenarioId, ScenarioSet};
 use crate::error::Result;
+use crate::findings::Verdict;
 use crate::program::{OpId, Program};
-
-/// The number of a scenario: a receiver and arguments for the target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct ScenarioId(pub usize);
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(from = "Vec<ScenarioId>")]
-pub(crate) struct ScenarioSet(FixedBitSet);
-
-impl ScenarioSet {
-    pub fn count(&self) -> usize {
-        self.0.count_ones(..)
-    }
-
-    pub fn add_all(&mut self, other: &Self) {
-        self.0.union_with(&other.0);
-    }
-}
-
-impl From<Vec<ScenarioId>> for ScenarioSet {
-    fn from(ids: Vec<ScenarioId>) -> Self {
-        Self(ids.iter().map(|id| id.0).collect())
-    }
-}
 
 pub(crate) trait Executor {
     /// The scenarios in which the target returns, simplest first.
     fn returning(&self) -> Vec<ScenarioId>;
 
-    /// A few of them, in which the target does different things, to start a search.
-    fn first_scenarios(&self, count: usize) -> Vec<ScenarioId>;
+    /// All in which it returns or throws, the slow ones too.
+    fn usable(&self) -> Vec<ScenarioId>;
+
+    /// Those in which it returns that were drawn blindly, and so show what is common.
+    fn drawn(&self) -> Vec<ScenarioId>;
+
+    fn returns(&self, scenario: ScenarioId) -> bool;
+
+    fn changes_state(&self, scenario: ScenarioId) -> bool;
+
+    /// A few scenarios in which the target does different things, to start a search.
+    fn first_scenarios(&self, among: &[ScenarioId], count: usize) -> Vec<ScenarioId>;
 
     /// Whether the target changes the state in any scenario.
     fn has_effect(&self) -> bool;
@@ -71,10 +58,16 @@ pub(crate) trait Executor {
     /// A look in depth at each program, up to the first scenario in which it differs.
     fn compare(&self, programs: &[Program], scenarios: &[ScenarioId]) -> Result<Vec<Comparison>>;
 
+    /// A look in depth that does not stop: the scenarios in which a program ends as the target does.
+    fn agreement(&self, program: &Program, scenarios: &[ScenarioId]) -> Result<ScenarioSet>;
+
+    /// What each program gives in each scenario.
+    fn read(&self, programs: &[Program], scenarios: &[ScenarioId]) -> Result<Vec<Vec<Reading>>>;
+
     /// As [`Self::compare`], in all scenarios and in new ones that are sought to refute these programs.
     fn attack(&self, programs: &[Program]) -> Result<Vec<Comparison>>;
 
-    /// A simpler scenario in which `program` still differs from the target.
+    /// A simpler scenario in which `program` still differs from the target, which still returns or throws.
     fn shrink(&self, program: &Program, scenario: ScenarioId) -> Result<ScenarioId>;
 
     /// The calls and reads that have been done so far.
@@ -146,12 +139,78 @@ pub(crate) struct Comparison {
     /// Those before that in which the target returned and the program agreed.
     pub agrees: ScenarioSet,
     /// How many more such scenarios an attack has run, and not kept.
-    #[serde(skip)]
+    #[serde(default)]
     pub also_agreed: usize,
 }
 
 impl Comparison {
     pub fn agreed(&self) -> usize {
         self.agrees.count() + self.also_agreed
+    }
+
+    /// For a comparison in a fresh process, where the target has returned in so many scenarios.
+    /// An earlier one may have found that the program `throws_otherwise`.
+    pub fn verdict(&self, returning: usize, throws_otherwise: Option<ScenarioId>) -> Verdict {
+        if self.differs.is_some() {
+            Verdict::Spurious
+        } else if self.agreed() * 10 < returning * 9 {
+            // In the others the target did not agree with itself.
+            Verdict::Inconclusive
+        } else if self.throws_otherwise.or(throws_otherwise).is_some() {
+            Verdict::EquivalentWhenDefined
+        } else {
+            Verdict::Equivalent
+        }
+    }
+}
+
+/// What a program gives in one scenario, as far as a condition can use it. A worker sends a name and a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(from = "(Sort, i64)")]
+pub(crate) enum Reading {
+    Throws,
+    /// It changes the state.
+    Changes,
+    Null,
+    Truth(bool),
+    Number(i64),
+    /// The hash of a text with punctuation.
+    Marks(i64),
+    /// The hash of anything else.
+    Other(i64),
+}
+
+#[derive(Deserialize)]
+enum Sort {
+    Throws,
+    Changes,
+    Null,
+    Truth,
+    Number,
+    Marks,
+    Other,
+}
+
+impl From<(Sort, i64)> for Reading {
+    fn from((sort, number): (Sort, i64)) -> Self {
+        match sort {
+            Sort::Throws => Self::Throws,
+            Sort::Changes => Self::Changes,
+            Sort::Null => Self::Null,
+            Sort::Truth => Self::Truth(number != 0),
+            Sort::Number => Self::Number(number),
+            Sort::Marks => Self::Marks(number),
+            Sort::Other => Self::Other(number),
+        }
+    }
+}
+
+impl Reading {
+    pub fn number(self) -> Option<i64> {
+        if let Self::Number(number) = self {
+            Some(number)
+        } else {
+            None
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A tiny language for testing the searches: a counter, with a few methods and no JVM.
+//! A tiny language for testing the searches: a counter, with a few methods.
 
 use std::cell::{Cell, RefCell};
 use std::hash::BuildHasher;
@@ -7,8 +7,9 @@ use std::rc::Rc;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    Bits, Breeder, CALL, Comparison, Distance, Executor, Key, Language, Observation, Printer,
-    ScenarioId, Signature, Tier, Traits, TypeId, Vocabulary, Word, Words,
+    Bits, Breeder, CALL, Comparison, Distance, Executor, Key, Language, Notation, Observation,
+    Printer, Reading, ScenarioId, ScenarioSet, Signature, Tier, Traits, TypeId, Vocabulary, Word,
+    Words,
 };
 use crate::error::Result;
 use crate::program::{LiteralId, OpId, Operand, Program};
@@ -86,7 +87,7 @@ impl Counter {
         Language {
             vocabulary: self,
             executor: self,
-            breeder: self,
+            breeder: Some(self),
             printer: self,
         }
     }
@@ -216,8 +217,47 @@ impl Executor for Counter {
         (0..self.counts.borrow().len()).map(ScenarioId).collect()
     }
 
-    fn first_scenarios(&self, count: usize) -> Vec<ScenarioId> {
-        self.returning()[..count].to_vec()
+    fn usable(&self) -> Vec<ScenarioId> {
+        self.returning()
+    }
+
+    fn drawn(&self) -> Vec<ScenarioId> {
+        self.returning()
+    }
+
+    fn returns(&self, _: ScenarioId) -> bool {
+        true
+    }
+
+    fn changes_state(&self, _: ScenarioId) -> bool {
+        self.has_effect()
+    }
+
+    fn first_scenarios(&self, among: &[ScenarioId], count: usize) -> Vec<ScenarioId> {
+        among.iter().copied().take(count).collect()
+    }
+
+    fn agreement(&self, program: &Program, ids: &[ScenarioId]) -> Result<ScenarioSet> {
+        let runs = ids.iter().zip(self.runs(program, ids));
+        Ok(runs
+            .filter(|(_, (ours, goal))| ours == goal)
+            .map(|(id, _)| *id)
+            .collect())
+    }
+
+    fn read(&self, programs: &[Program], ids: &[ScenarioId]) -> Result<Vec<Vec<Reading>>> {
+        let read = |program: &Program, id: &ScenarioId| {
+            let count = self.counts.borrow()[id.0];
+            match self.run(program, count) {
+                (after, _) if after != count => Reading::Changes,
+                _ if program.steps.is_empty() => Reading::Other(count),
+                (_, value) => Reading::Number(value),
+            }
+        };
+        Ok(programs
+            .iter()
+            .map(|it| ids.iter().map(|id| read(it, id)).collect())
+            .collect())
     }
 
     fn has_effect(&self) -> bool {
@@ -397,5 +437,21 @@ impl Printer for Counter {
 
     fn counterexample(&self, _: &Program, scenario: ScenarioId) -> Result<String> {
         Ok(self.counts.borrow()[scenario.0].to_string())
+    }
+
+    fn expression(&self, program: &Program) -> Option<String> {
+        Some(self.body(program).split(" ->").next()?.to_owned())
+    }
+
+    fn notation(&self) -> &'static Notation {
+        &Notation {
+            not: |text| format!("!{text}"),
+            equal: |left, right| format!("{left} == {right}"),
+            and: " & ",
+            is_null: "is nothing",
+            is_not_null: "is something",
+            null: "nothing",
+            comment: "--",
+        }
     }
 }

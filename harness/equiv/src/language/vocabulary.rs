@@ -30,7 +30,7 @@ pub(crate) struct Signature {
 }
 
 /// How close to the class under study a word is. Nearer ones get the budget first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
 pub(crate) enum Tier {
     Own,
     Operator,
@@ -78,6 +78,11 @@ pub(crate) trait Vocabulary {
 
     /// The words whose first operand has exactly this type.
     fn on(&self, ty: TypeId) -> Words;
+
+    /// The words that only conditions use, where an input may have several types.
+    fn tests_of_type(&self) -> Words {
+        Rc::new([])
+    }
 
     /// Whether a value of type `ty` makes sense as the operand at `position`.
     fn accepts(&self, word: &Word, position: usize, ty: TypeId) -> bool;

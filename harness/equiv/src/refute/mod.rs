@@ -65,6 +65,8 @@ pub(crate) struct Refuter<'a> {
     pub generator: Generator<'a>,
     /// Blindly drawn scenarios, and those in which the target or a rival did something new.
     pub evidence: Evidence,
+    /// The first of the former in which the target returns.
+    pub drawn: Vec<ScenarioId>,
     /// The latter.
     pub discoveries: IndexSet<ScenarioId>,
     /// Of those, the ones that took a branch of the target first, or that told a rival from it.
@@ -98,6 +100,7 @@ impl<'a> Refuter<'a> {
             lab,
             generator,
             evidence,
+            drawn: Vec::new(),
             discoveries: IndexSet::new(),
             landmarks: IndexSet::new(),
             corpus: Corpus::default(),
@@ -111,6 +114,9 @@ impl<'a> Refuter<'a> {
 
     fn survey(&mut self, drawn: usize, work: u64) -> Result<()> {
         let seeds = self.evidence.draw(self.lab, &mut self.generator, drawn)?;
+        if self.drawn.is_empty() {
+            self.drawn = self.evidence.returning();
+        }
         self.run(&seeds, &[], &mut [])?;
         self.read_what_ran()?;
         self.fuzz(&[], &mut [], work)

@@ -11,8 +11,9 @@ use super::knowledge::Knowledge;
 use super::texts::pick;
 use super::{Scenario, calibrate, has_extremes};
 use crate::error::{Error, Result};
+use crate::hazard::Hazard;
 use crate::java::{Literal, Ty, names};
-use crate::jvm::{Hazard, StepStatus};
+use crate::jvm::StepStatus;
 use crate::lab::{Lab, Stream};
 use crate::program::{OpId, Operand, Program, follow};
 

@@ -12,9 +12,10 @@ use rustc_hash::FxHashMap;
 use super::corpus::{Corpus, connected};
 use super::draft::Drawn;
 use super::producers::{Origin, Producer, Producers};
+use crate::hazard::Hazard;
 use crate::java::names::{self, Verb};
 use crate::java::{Literal, Op, OpKind, Ty};
-use crate::jvm::{Hazard, StepStatus};
+use crate::jvm::StepStatus;
 use crate::lab::Lab;
 use crate::program::{OpId, Operand, Program, follow};
 

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use super::Scenario;
 use crate::error::{Error, Result};
-use crate::jvm::{Admission, Hazard, Jvm, Standing};
+use crate::hazard::Hazard;
+use crate::jvm::{Admission, Jvm, Standing};
 use crate::lab::Lab;
 use crate::language::{Comparison, ScenarioId};
 use crate::program::Program;
@@ -114,14 +115,7 @@ impl Pool {
                 Hazard::Outside | Hazard::Threads | Hazard::Exits | Hazard::StaticState
             );
             if telling || count * 6 > ids.len() {
-                let advice = match hazard {
-                    Hazard::Outside if lab.session.library.allow_io => {
-                        ", and changes files outside its scratch folder"
-                    }
-                    Hazard::Outside => "; pass --allow-io to run it all the same",
-                    _ => "",
-                };
-                return Err(Error::LeftOut(format!("it {}{advice}", hazard.describe())));
+                return Err(Error::LeftOut(hazard.refusal(lab.session.library.allow_io)));
             }
         }
         Ok(())

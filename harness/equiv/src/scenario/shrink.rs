@@ -11,7 +11,7 @@ use crate::program::{Fate, Operand, Program};
 const MOST_ROUNDS: usize = 60;
 const BATCH: usize = 24;
 
-/// A simpler scenario in which the target returns, and `program` still does something else.
+/// A simpler scenario in which the target still returns or throws, and `program` still does something else.
 pub(crate) fn shrink(
     lab: &Lab,
     pool: &mut Pool,
@@ -21,8 +21,10 @@ pub(crate) fn shrink(
     'rounds: for _ in 0..MOST_ROUNDS {
         let simpler = simplifications(lab, pool.scenario(best));
         for batch in simpler.chunks(BATCH) {
-            let ids = pool.admit(batch.to_vec())?;
-            if let Some(smaller) = pool.compare(program, &pool.returning(&ids))?.differs {
+            let mut ids = pool.admit(batch.to_vec())?;
+            ids.retain(|id| pool.is_usable(*id) && pool.returns(*id) == pool.returns(best));
+            let comparison = pool.compare(program, &ids)?;
+            if let Some(smaller) = comparison.differs.or(comparison.throws_otherwise) {
                 best = smaller;
                 continue 'rounds;
             }

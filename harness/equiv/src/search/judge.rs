@@ -3,10 +3,11 @@
 use std::slice;
 use std::time::Instant;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::minimise::minimise;
-use super::results::Results;
+use super::results::{Found, Results};
 use crate::clock::Clock;
 use crate::error::Result;
 use crate::findings::Counterexample;
@@ -37,7 +38,7 @@ pub(crate) struct Judge<'a> {
     pub counterexamples: Vec<Counterexample>,
     /// For each candidate, the scenarios on which it is known to agree with the target. A refuted
     /// one has not been run in those after its counterexample.
-    pub agreements: FxHashMap<Program, ScenarioSet>,
+    pub agreements: IndexMap<Program, ScenarioSet, FxBuildHasher>,
     /// What considering candidates has cost.
     pub work: u64,
     /// `scenarios`, and the counterexamples that are not among them.
@@ -47,7 +48,8 @@ pub(crate) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub(super) fn new(language: Language<'a>, options: &'a Options, clock: Clock) -> Self {
-        let scenarios = language.executor.first_scenarios(FIRST_SCENARIOS);
+        let executor = language.executor;
+        let scenarios = executor.first_scenarios(&executor.returning(), FIRST_SCENARIOS);
         Self {
             language,
             options,
@@ -56,10 +58,20 @@ impl<'a> Judge<'a> {
             scenarios,
             results: Results::new(language.vocabulary),
             counterexamples: Vec::new(),
-            agreements: FxHashMap::default(),
+            agreements: IndexMap::default(),
             work: 0,
             rejected: FxHashSet::default(),
         }
+    }
+
+    pub fn screen(&self) -> &[ScenarioId] {
+        &self.screen
+    }
+
+    /// Has it take no notice of results that are known from elsewhere.
+    pub fn pass_over(&mut self, known: &[Found]) {
+        self.rejected
+            .extend(known.iter().map(|found| found.program.clone()));
     }
 
     pub(super) fn is_full(&self) -> bool {

@@ -2,23 +2,27 @@
 //! Equivalent Method Sequences", FSE 2014. A search proposes candidates that agree with the target
 //! on the scenarios so far, and the [`Judge`] looks for a counterexample to each.
 
+mod confirmation;
 mod enumerative;
 mod evolution;
 mod genetic;
 mod judge;
 mod minimise;
 mod results;
+mod rounds;
 mod sbes;
 mod sequences;
 mod task;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use confirmation::Confirmed;
 pub(crate) use enumerative::Enumerative;
-pub(crate) use genetic::Genetic;
+use genetic::Genetic;
 use judge::{FIRST_SCENARIOS, Judge, Ruling};
 pub(crate) use results::Found;
-pub(crate) use sbes::Sbes;
+pub(crate) use rounds::run_rounds;
+use sbes::Sbes;
 pub(crate) use task::Task;
 
 use reprise_trial::Stopped;

@@ -43,7 +43,7 @@ fn distances(
     programs: &[Program],
     scenarios: &[ScenarioId],
 ) -> Result<Vec<u64>> {
-    language.breeder.distances(programs, scenarios)
+    language.breeder()?.distances(programs, scenarios)
 }
 
 impl Synthesis for Sbes<'_> {
@@ -70,7 +70,7 @@ impl Synthesis for Sbes<'_> {
             task.budget.renew();
             let started = Instant::now();
             if let Some(counterexample) = self.refute(&candidate, task)? {
-                if let Some(scenario) = language.breeder.adopt(counterexample)? {
+                if let Some(scenario) = language.breeder()?.adopt(counterexample)? {
                     task.judge.discard(&candidate, scenario, started)?;
                 }
             } else if task.budget.clock.should_stop().is_none() {
@@ -97,7 +97,7 @@ impl Synthesis for Sbes<'_> {
 
 impl Sbes<'_> {
     fn refute(&mut self, candidate: &Program, task: &mut Task) -> Result<Option<Scenario>> {
-        let (breeder, rng) = (task.language.breeder, ChaCha8Rng::from_rng(self.0.rng()));
+        let (breeder, rng) = (task.language.breeder()?, ChaCha8Rng::from_rng(self.0.rng()));
         match breeder.draw().filter(|_| task.options.counterexamples) {
             Some(spare) => evolve(
                 &mut Counterexamples {

@@ -1,4 +1,4 @@
-//! The searches and their judge, on a language with no JVM.
+//! The searches and their judge, on a tiny language of their own.
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;

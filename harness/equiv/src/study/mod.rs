@@ -1,6 +1,8 @@
 //! Equivalence synthesis as a technique of the harness: one trial is one method.
 
 mod answer;
+mod conditional;
+mod examiner;
 mod faults;
 mod known;
 mod mutants;
@@ -10,6 +12,7 @@ mod score;
 use std::path::Path;
 use std::time::Instant;
 
+use reprise_judge::PythonMethod;
 use reprise_subject::Subject;
 use reprise_trial::{
     Context, Metric, Need, Observations, Outcome, Problem, Result, Row, Technique,
@@ -18,16 +21,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::engine::Engine;
 use crate::findings::Findings;
-use crate::options::{Library, Options, Search};
-use crate::session::Session;
-use crate::synthesis::synthesize;
-use crate::target::Target;
+use crate::options::{Language, Library, Options, Search};
+use examiner::Examiner;
 
-/// The `equiv` technique. It keeps the last subject's JVM warm.
+/// The `equiv` technique. It keeps the last subject's worker warm.
 #[derive(Default)]
 pub struct Equiv {
-    session: Option<Session>,
+    engine: Option<Engine>,
 }
 
 /// The parameters of the `equiv` technique.
@@ -45,9 +47,11 @@ pub struct Params {
     max_results: usize,
     /// Whether to search for counterexamples and to confirm the results.
     counterexamples: bool,
-    /// How many faults to seed into each method, to measure its equivalences as oracles.
+    /// Whether to seek conditional equivalences too.
+    conditional: bool,
+    /// How many faults to seed into each Java method, to measure its equivalences as oracles.
     faults: usize,
-    /// Whether an independent judge, which runs on Jazzer, rules on each result. Without it, precision is unknown.
+    /// Whether an independent judge, which runs on Jazzer or Hypothesis, rules on each result. Without it, precision is unknown.
     judge: bool,
 }
 
@@ -59,6 +63,15 @@ struct Settings {
     class: Option<String>,
     /// A table of known equivalences, or a folder with `CLASS.tsv` for each class.
     known: Option<String>,
+    /// The same, of known conditional equivalences.
+    conditional_known: Option<String>,
+    #[serde(default)]
+    language: Language,
+    /// For Python: the folder of the subject from which it is imported.
+    #[serde(default)]
+    import_path: String,
+    /// For Python: the judge's strategies, or a folder with `CLASS.py` for each class.
+    strategies: Option<String>,
     scenarios: Option<String>,
     #[serde(default)]
     allow_io: bool,
@@ -80,6 +93,7 @@ impl Default for Params {
             max_length,
             max_results,
             counterexamples,
+            conditional: false,
             faults: 0,
             judge: true,
         }
@@ -128,9 +142,7 @@ impl Technique for Equiv {
             return Err(format!("the case `{case}` of {} has no class; write CLASS#{case}, or set `class` under [technique.equiv]", subject.name()).into());
         }
         match (subject.cases(), &settings.class) {
-            ([], Some(class)) => {
-                Ok(crate::Synthesizer::new(&library(subject, &settings)?)?.methods(class)?)
-            }
+            ([], Some(class)) => Ok(Engine::open(&library(subject, &settings)?)?.methods(class)?),
             ([], None) => Err(format!(
                 "{} names no methods; list `cases`, or set `class` under [technique.equiv]",
                 subject.name()
@@ -141,7 +153,7 @@ impl Technique for Equiv {
     }
 
     fn run(&mut self, params: &Params, context: &Context) -> Result<Outcome> {
-        let (session, target) = self.target(context)?;
+        let (engine, (class, method)) = (self.engine(context)?, class_and_method(context)?);
         let seed = context.seed().get();
         let Params {
             search,
@@ -149,6 +161,7 @@ impl Technique for Equiv {
             max_length,
             max_results,
             counterexamples,
+            conditional,
             ..
         } = *params;
         let time_limit = context
@@ -160,14 +173,16 @@ impl Technique for Equiv {
             max_length,
             max_results,
             counterexamples,
+            conditional,
             oracles: false,
+            suspects: false,
             seed,
             time_limit,
         };
-        let findings = synthesize(session, &target, &options)?;
-        let mut outcome = outcome::of(&target, &findings);
+        let findings = engine.synthesize(&class, &method, &options)?;
+        let mut outcome = outcome::of(&class, syntax(engine), &findings);
         context.best_so_far(&outcome);
-        context.setup(|| add_scores(&mut outcome, session, &target, &findings, params, context))?;
+        context.setup(|| add_scores(&mut outcome, engine, &findings, params, context))?;
         Ok(outcome)
     }
 
@@ -183,13 +198,12 @@ impl Technique for Equiv {
     }
 
     fn score(&mut self, params: &Params, context: &Context, answer: &Value) -> Result<Outcome> {
-        let (session, target) = self.target(context)?;
-        let findings = answer::findings(answer, target.op.signature())?;
-        let mut outcome = outcome::of(&target, &findings);
+        let (engine, (class, method)) = (self.engine(context)?, class_and_method(context)?);
+        let findings = answer::findings(answer, engine.signature(&class, &method)?)?;
+        let mut outcome = outcome::of(&class, syntax(engine), &findings);
         add_scores(
             &mut outcome,
-            session,
-            &target,
+            engine,
             &findings,
             &Params {
                 faults: 0,
@@ -203,20 +217,22 @@ impl Technique for Equiv {
 }
 
 impl Equiv {
-    fn target(&mut self, context: &Context) -> Result<(&Session, Target)> {
+    fn engine(&mut self, context: &Context) -> Result<&Engine> {
         let subject = context.subject()?;
-        let session = context.setup(|| -> Result<_> {
+        context.setup(|| -> Result<_> {
             let library = library(subject, &subject.settings(Self::NAME)?)?;
-            let warm = self
-                .session
-                .take()
-                .filter(|session| session.library == library);
+            let warm = self.engine.take().filter(|it| *it.library() == library);
             Ok(&*self
-                .session
-                .insert(warm.map_or_else(|| Session::open(&library), Ok)?))
-        })?;
-        let (class, method) = class_and_method(context)?;
-        Ok((session, session.target(&class, &method)?))
+                .engine
+                .insert(warm.map_or_else(|| Engine::open(&library), Ok)?))
+        })
+    }
+}
+
+fn syntax(engine: &Engine) -> &'static str {
+    match engine {
+        Engine::Java(_) => "java",
+        Engine::Python(_) => "python",
     }
 }
 
@@ -229,43 +245,68 @@ fn class_and_method(context: &Context) -> Result<(String, String)> {
     Ok((class.to_owned(), method.to_owned()))
 }
 
+/// A setting that names a file, or a folder with one for each class.
+fn file_of(class: &str, setting: &str, ending: &str) -> String {
+    let endings = [".tsv", ".csv", ".txt", ".py"];
+    match endings
+        .iter()
+        .any(|it| setting.to_lowercase().ends_with(it))
+    {
+        true => setting.to_owned(),
+        false => format!("{}/{class}.{ending}", setting.trim_end_matches('/')),
+    }
+}
+
 fn add_scores(
     outcome: &mut Outcome,
-    session: &Session,
-    target: &Target,
+    engine: &Engine,
     findings: &Findings,
     &Params { faults, judge, .. }: &Params,
     context: &Context,
 ) -> Result<()> {
-    let (subject, seed) = (context.subject()?, context.seed().get());
-    let (class, _) = class_and_method(context)?;
-    let file = subject
-        .settings::<Settings>(Equiv::NAME)?
-        .known
-        .map(|known| {
-            let is_file = [".tsv", ".csv", ".txt"]
-                .iter()
-                .any(|ending| known.to_lowercase().ends_with(ending));
-            if is_file {
-                known
-            } else {
-                format!("{}/{class}.tsv", known.trim_end_matches('/'))
-            }
-        });
-    let read = |file: &String| -> Result<_> {
-        Ok(known::read(&subject.data_path(file)?, &findings.method)?)
+    let (subject, (class, method)) = (context.subject()?, class_and_method(context)?);
+    let settings: Settings = subject.settings(Equiv::NAME)?;
+    let examiner = match engine {
+        Engine::Java(session) => Examiner::Java(session, session.target(&class, &method)?),
+        Engine::Python(session) => {
+            let strategies = settings
+                .strategies
+                .map(|it| subject.data_path(&file_of(&class, &it, "py")));
+            Examiner::Python(PythonMethod {
+                import_path: session.library.class_path.clone(),
+                subject: class.clone(),
+                signature: findings.method.clone(),
+                strategies: strategies.transpose()?,
+            })
+        }
     };
-    let rows = file.as_ref().map(read).transpose()?;
-    let score = score::score(
-        session,
-        target,
-        findings,
-        &file.unwrap_or_default(),
-        rows.as_deref().unwrap_or_default(),
-        judge,
-    )?;
-    outcome::add_score(outcome, findings, rows.as_deref(), &score);
+    let read = |setting: &String| -> Result<_> {
+        let file = file_of(&class, setting, "tsv");
+        Ok((
+            known::read(&subject.data_path(&file)?, &findings.method)?,
+            file,
+        ))
+    };
+    let (rows, file) = settings.known.as_ref().map(read).transpose()?.unzip();
+    let known = rows.as_deref().unwrap_or_default();
+    let score = score::score(&examiner, findings, &file.unwrap_or_default(), known, judge)?;
+    outcome::add_score(outcome, syntax(engine), findings, rows.as_deref(), &score);
+    if let Some(results) = &findings.conditional {
+        let (known, _) = settings
+            .conditional_known
+            .as_ref()
+            .map(read)
+            .transpose()?
+            .unwrap_or_default();
+        conditional::add_score(outcome, &examiner, results, &known, judge)?;
+    }
     if faults > 0 && findings.reason.is_none() {
+        let Examiner::Java(session, target) = &examiner else {
+            return Err(
+                "faults are seeded into Java's bytecode; set `faults` to 0 for Python".into(),
+            );
+        };
+        let seed = context.seed().get();
         outcome::add_faults(
             outcome,
             &faults::seed_faults(session, target, findings, faults, seed)?,
@@ -280,8 +321,18 @@ fn library(subject: &Subject, settings: &Settings) -> Result<Library> {
         .as_deref()
         .map(|file| subject.data_path(file))
         .transpose()?;
+    let mut class_path = subject.class_path()?;
+    if let Some(first) = class_path
+        .first_mut()
+        .filter(|_| !settings.import_path.is_empty())
+    {
+        first.push(&settings.import_path);
+    }
     Ok(Library {
-        class_path: subject.class_path()?,
+        language: settings.language,
+        // The judge and the subject's origin are those of the `python3` on the PATH.
+        python: Some("python3".into()),
+        class_path,
         scenarios,
         allow_io: settings.allow_io,
     })

@@ -9,7 +9,6 @@ use super::known::Known;
 use super::score::Score;
 use crate::findings::Findings;
 use crate::java::names;
-use crate::target::Target;
 
 /// The details show no more counterexamples than this.
 const MOST_SHOWN: usize = 5;
@@ -45,6 +44,18 @@ pub(super) const METRICS: &[Metric] = &[
     Metric::new(
         "beyond_known",
         "Correct results that match no known equivalence",
+    )
+    .higher(),
+    Metric::new("conditional_known", "Known conditional equivalences"),
+    Metric::new(
+        "conditional_found",
+        "Those that a correct conditional result matches",
+    )
+    .higher(),
+    Metric::new("conditional_reported", "Conditional results"),
+    Metric::new(
+        "conditional_correct",
+        "Those that stand before the judge, in 5% of its inputs or more",
     )
     .higher(),
     Metric::new("discarded", "Candidates that a counterexample refuted"),
@@ -89,6 +100,18 @@ pub(super) const OBSERVATIONS: &[Observations] = &[
             "sequence_seconds",
         ],
     ),
+    Observations::new(
+        "conditional",
+        &[
+            "condition",
+            "body",
+            "share",
+            "judged_share",
+            "objection",
+            "is_correct",
+            "is_known",
+        ],
+    ),
     Observations::new("known", &["body", "is_found", "found_seconds"]),
     Observations::new(
         "counterexamples",
@@ -107,11 +130,12 @@ pub(super) const OBSERVATIONS: &[Observations] = &[
     ),
 ];
 
-pub(super) fn of(target: &Target, findings: &Findings) -> Outcome {
-    let mut outcome = Outcome::default();
+/// `syntax` is the name of its language.
+pub(super) fn of(class: &str, syntax: &str, findings: &Findings) -> Outcome {
+    let (mut outcome, comment) = (Outcome::default(), comment(syntax));
     outcome.stopped = Some(findings.stopped);
     outcome
-        .metric("class", names::simple(&target.class.name))
+        .metric("class", names::simple(class))
         .metric("method", findings.method.clone())
         .metric("reported", findings.equivalences.len())
         .metric("discarded", findings.discarded)
@@ -132,9 +156,9 @@ pub(super) fn of(target: &Target, findings: &Findings) -> Outcome {
     }
     for found in &findings.equivalences {
         outcome.detail(Block::code(
-            "java",
+            syntax,
             format!(
-                "// {}, in {} scenarios\n{}",
+                "{comment} {}, in {} scenarios\n{}",
                 found.verdict, found.scenarios, found.body
             ),
         ));
@@ -143,8 +167,8 @@ pub(super) fn of(target: &Target, findings: &Findings) -> Outcome {
         outcome.observe("counterexamples", json!({"candidate": refuted.candidate, "java": refuted.java, "counterexample_seconds": refuted.seconds, "agreed": refuted.agreed}));
         if index < MOST_SHOWN {
             outcome.detail(Block::code(
-                "java",
-                format!("// refuted: {}\n{}", refuted.candidate, refuted.java),
+                syntax,
+                format!("{comment} refuted: {}\n{}", refuted.candidate, refuted.java),
             ));
         }
     }
@@ -157,8 +181,13 @@ pub(super) fn of(target: &Target, findings: &Findings) -> Outcome {
     outcome
 }
 
+fn comment(syntax: &str) -> &str {
+    if syntax == "python" { "#" } else { "//" }
+}
+
 pub(super) fn add_score(
     outcome: &mut Outcome,
+    syntax: &str,
     findings: &Findings,
     known: Option<&[Known]>,
     score: &Score,
@@ -178,8 +207,8 @@ pub(super) fn add_score(
                 Ruling::NotExercised { reason } => format!("the judge could not try it: {reason}"),
             };
             outcome.detail(Block::code(
-                "java",
-                format!("{}\n// {}", result.body, why.replace('\n', "\n// ")),
+                syntax,
+                format!("{}\n{why}", result.body).replace('\n', &format!("\n{} ", comment(syntax))),
             ));
         }
     }

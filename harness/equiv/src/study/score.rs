@@ -7,17 +7,12 @@
 
 use std::collections::BTreeSet;
 
-use reprise_judge::{Claim, Method, Ruling};
+use reprise_judge::{Claim, Ruling};
 
+use super::examiner::{Examiner, Key};
 use super::known::Known;
-use crate::body::{Body, Header};
-use crate::caution::Caution;
-use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::findings::{Findings, Verdict};
-use crate::lab::Lab;
-use crate::session::Session;
-use crate::target::Target;
 
 pub(super) struct Score {
     /// For each result, if they were judged.
@@ -40,8 +35,7 @@ impl Score {
 }
 
 pub(super) fn score(
-    session: &Session,
-    target: &Target,
+    examiner: &Examiner,
     findings: &Findings,
     file: &str,
     known: &[Known],
@@ -50,49 +44,36 @@ pub(super) fn score(
     let results = &findings.equivalences;
     let texts = results
         .iter()
-        .map(|result| &result.body)
-        .chain(known.iter().map(|row| &row.body));
-    let texts: Vec<_> = texts.collect();
-    let (mut bodies, header) = Lab::run(
-        session,
-        target,
-        0,
-        Clock::unlimited(),
-        &mut Caution::default(),
-        |lab| {
-            let header = Header::plain(lab);
-            Ok((Body::compile_all(lab, &header, &texts)?, header))
-        },
-    )?;
-    let refuse = |(body, row): (Result<Body, String>, &Known)| {
+        .map(|result| &*result.body)
+        .chain(known.iter().map(|row| &*row.body));
+    let mut keys = examiner.keys(&Vec::from_iter(texts))?;
+    let refuse = |(key, row): (Key, &Known)| {
         let refusal = |error| {
             Error::Compile(format!(
                 "{file}:{}: the body does not compile: {error}",
                 row.line
             ))
         };
-        Ok(key(target, &body.map_err(refusal)?))
+        key.map_err(refusal)
     };
-    let wanted = bodies
+    let wanted = keys
         .split_off(results.len())
         .into_iter()
         .zip(known)
         .map(refuse)
         .collect::<Result<Vec<_>>>()?;
     // An outside tool's body may not compile.
-    let keys: Vec<_> = bodies
-        .iter()
-        .map(|body| Some(key(target, body.as_ref().ok()?)))
-        .collect();
-    let method = method(session, target, &header);
+    let keys = Vec::from_iter(keys.into_iter().map(Result::ok));
     let rule = |claims: Vec<Claim>| {
-        let rulings = judged
-            .then(|| reprise_judge::judge(&method, &claims))
-            .transpose();
-        rulings.map_err(|error| Error::Jvm(format!("the judge failed: {error}")))
+        if judged {
+            examiner.rule(&claims)
+        } else {
+            Ok(None)
+        }
     };
     let claim = |body: &String, verdict| Claim {
         body: body.clone(),
+        condition: None,
         also_throws_alike: verdict == Verdict::Equivalent,
     };
     // A run of the judge is dear and its rulings are kept, so those that are surely missed go along.
@@ -136,43 +117,4 @@ pub(super) fn score(
             .count()
     });
     Ok(score)
-}
-
-/// All that the judge is told of the target.
-fn method(session: &Session, target: &Target, header: &Header) -> Method {
-    let mut types = header.inputs.iter().map(|input| input.ty.clone());
-    Method {
-        class_path: session.library.class_path.clone(),
-        class: target.class.name.to_string(),
-        signature: target.op.signature(),
-        name: target.op.name.to_string(),
-        self_type: target.op.has_receiver.then(|| types.next()).flatten(),
-        parameter_types: types.collect(),
-        return_type: header.result.clone(),
-        scenarios: session.library.scenarios.clone(),
-    }
-}
-
-fn key(target: &Target, body: &Body) -> BTreeSet<String> {
-    let is_own = |used: &&crate::jvm::Use| {
-        if target.op.has_receiver {
-            used.on_self
-        } else {
-            used.is_static && used.owner == target.class.canonical
-        }
-    };
-    let own: BTreeSet<_> = body
-        .uses
-        .iter()
-        .filter(is_own)
-        .map(|used| used.signature.clone())
-        .collect();
-    if own.is_empty() {
-        body.uses
-            .iter()
-            .map(|used| format!("{}.{}", used.owner, used.signature))
-            .collect()
-    } else {
-        own
-    }
 }

@@ -30,6 +30,7 @@ pub fn read(name: &str) -> Vec<(Method, Vec<Claim>)> {
 /// A claim that says nothing of exceptions.
 pub fn claim(body: &str) -> Claim {
     Claim {
+        condition: None,
         body: body.to_owned(),
         also_throws_alike: false,
     }

@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+use crate::Program;
 use crate::language::lists;
 use crate::parse::Parsed;
 use crate::roles::Role;
-use crate::Program;
 
 /// A local variable, or a name from outside the test, such as a field.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::bail;
-use reprise_equiv::{Library, Options, Report, Search, Stopped, Synthesizer};
+use reprise_equiv::{Language, Library, Options, Report, Search, Stopped, Synthesizer};
 use reprise_trial::Seed;
 
 use crate::{Exit, arguments, output};
@@ -17,21 +17,28 @@ use crate::{Exit, arguments, output};
 #[command(after_help = "Examples:
   reprise equiv java.util.Stack --method 'pop()'
   reprise equiv java.util.Stack --method 'pop()' --check 'return self.remove(0);'
-  reprise equiv com.example.Cart --classpath target/classes --emit-junit src/test/java")]
+  reprise equiv com.example.Cart --classpath target/classes --emit-junit src/test/java
+  reprise equiv --language python collections.deque --method 'rotate(p0)' --conditional")]
 pub struct Args {
-    /// The full name of a public class or interface
+    /// The full name of a public class or interface; for Python, the import path of a class or module
     #[arg(required_unless_present = "recheck")]
     class: Option<String>,
-    /// A target, such as 'add(int,Object)' [default: every public method]
+    /// A target, such as 'add(int,Object)' or, for Python, 'insert(p0,p1)' [default: every public method]
     #[arg(long, value_name = "SIGNATURE")]
     method: Vec<String>,
+    /// What the class is written in [default: java, or that of --python or --recheck]
+    #[arg(long, value_parser = ["java", "python"])]
+    language: Option<String>,
+    /// The interpreter that has the class [default: that of $VIRTUAL_ENV or .venv, or else python3]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["classpath", "maven"])]
+    python: Option<PathBuf>,
     /// Jars and folders of classes, separated by ':'; DIR/* stands for the jars in DIR
     #[arg(long, value_name = "PATH", conflicts_with = "maven")]
     classpath: Option<std::ffi::OsString>,
     /// A Maven artifact, which is fetched with its dependencies
     #[arg(long, value_name = "G:A:V")]
     maven: Option<String>,
-    /// A Java file whose public static methods return objects to start scenarios from
+    /// A source file whose public static methods or functions return objects to start scenarios from
     #[arg(long, value_name = "FILE")]
     scenarios: Option<PathBuf>,
     /// Run methods that reach files, processes or the network, with made-up arguments
@@ -49,17 +56,26 @@ pub struct Args {
     /// A limit on the time for each method, such as 90s
     #[arg(long, value_name = "T", value_parser = arguments::duration)]
     time_limit: Option<Duration>,
-    /// Judge these Java statements, over self and p0, p1, ..., as an equivalent of the one method
-    #[arg(long, value_name = "BODY", requires = "method", conflicts_with_all = ["emit_junit", "save", "recheck"])]
+    /// Judge these statements, over self and p0, p1, ..., as an equivalent of the one method
+    #[arg(long, value_name = "BODY", requires = "method", conflicts_with_all = ["emit_junit", "emit_pytest", "save", "recheck"])]
     check: Option<String>,
+    /// Also report what holds under a short condition
+    #[arg(long, conflicts_with_all = ["check", "recheck"])]
+    conditional: bool,
+    /// Also report likely faults: rare differences from a natural body, and broken laws
+    #[arg(long, conflicts_with_all = ["check", "recheck"])]
+    suspects: bool,
     /// Write JUnit 5 tests that cross-check each method with its equivalents
     #[arg(long, value_name = "DIR")]
     emit_junit: Option<PathBuf>,
+    /// The same for Python, as pytest files
+    #[arg(long, value_name = "DIR")]
+    emit_pytest: Option<PathBuf>,
     /// Save the results, for --recheck
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Check saved results against this version of the library
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["emit_junit", "save", "method"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["emit_junit", "emit_pytest", "save", "method"])]
     recheck: Option<PathBuf>,
     /// Show every equivalence, the refuted candidates, the branches not taken and the unruly members
     #[arg(long)]
@@ -76,14 +92,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let library = args.library()?;
+    let saved = args.recheck.as_deref().map(Report::load).transpose()?;
+    let library = args.library(saved.as_ref())?;
     if let Some(what) = reprise_equiv::unconfined().filter(|_| !library.allow_io) {
         output::message(&format!(
-            "This kernel's Landlock is missing or too old to keep the library from {what}. Calls through the JDK's usual classes are still stopped, but native code is not."
+            "This kernel's Landlock is missing or too old to keep the library from {what}. Calls through the language's usual libraries are still stopped, but native code is not."
         ));
     }
-    let exit = match (&args.recheck, &args.check, &args.class) {
-        (Some(saved), ..) => recheck(&args, &library, &Report::load(saved)?)?,
+    let exit = match (&saved, &args.check, &args.class) {
+        (Some(saved), ..) => recheck(&args, &library, saved)?,
         (_, Some(body), Some(class)) => check(&args, &library, class, body)?,
         (.., class) => synthesize(&args, &library, class.as_deref().unwrap_or_default())?,
     };
@@ -122,12 +139,17 @@ fn synthesize(args: &Args, library: &Library, class: &str) -> anyhow::Result<Exi
             options.budget = args.budget;
             options.max_length = args.max_length.into();
             options.time_limit = args.time_limit;
-            options.oracles = args.emit_junit.is_some();
+            options.oracles = args.emit_junit.is_some() || args.emit_pytest.is_some();
+            (options.conditional, options.suspects) = (args.conditional, args.suspects);
             options.seed = args.seed_for(method);
             synthesizer.synthesize(class, method, &options)
         },
     )?;
-    let report = Report::new(class, findings);
+    let mut report = Report::new(class, findings);
+    report.language = library.language;
+    if args.suspects {
+        report.rank_suspects();
+    }
     if args.json {
         output::json(&report)?;
     } else {
@@ -149,6 +171,13 @@ fn synthesize(args: &Args, library: &Library, class: &str) -> anyhow::Result<Exi
         let tests = report.write_junit(library, folder)?;
         output::message(&format!(
             "Wrote {tests} JUnit tests to {}.",
+            folder.display()
+        ));
+    }
+    if let Some(folder) = &args.emit_pytest {
+        let tests = report.write_pytest(library, folder)?;
+        output::message(&format!(
+            "Wrote {tests} pytest tests to {}.",
             folder.display()
         ));
     }
@@ -198,7 +227,7 @@ fn recheck(args: &Args, library: &Library, saved: &Report) -> anyhow::Result<Exi
     })
 }
 
-/// Does `work` on each item, with a JVM for each thread. After Ctrl-C, no further item is begun.
+/// Does `work` on each item, with a worker for each thread. After Ctrl-C, no further item is begun.
 fn in_parallel<I: Sync, T: Send>(
     first: Synthesizer,
     library: &Library,
@@ -243,8 +272,27 @@ fn in_parallel<I: Sync, T: Send>(
 }
 
 impl Args {
-    fn library(&self) -> anyhow::Result<Library> {
+    fn library(&self, saved: Option<&Report>) -> anyhow::Result<Library> {
         let mut library = Library::default();
+        library.language = match self.language.as_deref() {
+            Some("java") => Language::Java,
+            None if self.python.is_none() => saved.map(|it| it.language).unwrap_or_default(),
+            _ => Language::Python,
+        };
+        if library.language == Language::Python {
+            if self.classpath.is_some() || self.maven.is_some() || self.emit_junit.is_some() {
+                bail!(
+                    "--classpath, --maven and --emit-junit are for Java; Python has --python and --emit-pytest"
+                );
+            }
+            let own = PathBuf::from(".venv/bin/python");
+            let own = (own.exists() && std::env::var_os("VIRTUAL_ENV").is_none()).then_some(own);
+            library.python = self.python.clone().or(own);
+            // As `python -m` has it.
+            library.class_path.push(".".into());
+        } else if self.python.is_some() || self.emit_pytest.is_some() {
+            bail!("--python and --emit-pytest need --language python");
+        }
         library.scenarios.clone_from(&self.scenarios);
         library.allow_io = self.allow_io;
         if let Some(coordinates) = &self.maven {

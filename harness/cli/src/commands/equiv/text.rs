@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use reprise_equiv::{Branches, Check, Equivalence, Findings, Recheck, Report, Verdict};
+use reprise_equiv::{Branches, Check, Equivalence, Findings, Recheck, Report, Suspect, Verdict};
 
 /// How many of a method's ideas are shown without `--all`.
 const SHOWN: usize = 5;
@@ -17,6 +17,7 @@ pub fn report(report: &Report, all: bool) -> String {
             lines.extend(refuted.java.lines().map(|line| format!("      {line}")));
         }
     }
+    lines.extend(report.suspects.iter().flat_map(|it| suspects(it, all)));
     let unruly: BTreeSet<_> = report
         .methods
         .iter()
@@ -81,11 +82,46 @@ fn method(findings: &Findings, all: bool) -> Vec<String> {
             found.len() - told
         ));
     }
+    let conditional = findings.conditional.as_deref().unwrap_or_default();
+    for found in conditional
+        .iter()
+        .take(if all { usize::MAX } else { SHOWN })
+    {
+        lines.push(format!("  when {}: {}", found.condition, found.brief));
+    }
+    if conditional.len() > SHOWN && !all {
+        lines.push(format!(
+            "    and {} more under conditions (--all shows them)",
+            conditional.len() - SHOWN
+        ));
+    }
     if all && !findings.unreached.is_empty() {
         lines.push(format!(
             "  branches not taken: {}",
             findings.unreached.join("; ")
         ));
+    }
+    lines
+}
+
+fn suspects(suspects: &[Suspect], all: bool) -> Vec<String> {
+    let mut lines = vec![match suspects.len() {
+        0 => "\nNo suspects.".to_owned(),
+        count => format!(
+            "\nSuspects: {count}, the likeliest fault first. With --json, each has a test that fails."
+        ),
+    }];
+    for (number, suspect) in (1..)
+        .zip(suspects)
+        .take(if all { usize::MAX } else { SHOWN })
+    {
+        let differs = suspect
+            .body
+            .as_ref()
+            .map(|body| format!("it differs here from `{body}`"));
+        let what = differs.or(suspect.law.clone()).unwrap_or_default();
+        lines.push(format!("\n{number}. {}: {what}", suspect.method));
+        lines.extend(suspect.account.lines().map(|line| format!("      {line}")));
     }
     lines
 }

@@ -102,6 +102,14 @@ final class Referee {
         return comparisons;
     }
 
+    /** The scenarios in which nothing shows that a program differs. */
+    int[] agreement(Program program, int[] ids) {
+        return Arrays.stream(ids).filter(id -> {
+            Scenario scenario = machine.scenarios.get(id);
+            return agrees(program, scenario) || isExcused(scenario) || !isSteady(scenario);
+        }).toArray();
+    }
+
     /** For each scenario: whether one program does just what the target does. */
     List<Outcome> outcomes(Program program, int[] ids) {
         List<Outcome> outcomes = new ArrayList<>();

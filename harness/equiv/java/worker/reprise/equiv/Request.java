@@ -92,6 +92,16 @@ sealed interface Request {
         @Override public Object serve(Worker worker) { return worker.referee.outcomes(program, scenarios); }
     }
 
+    record Agreement(Program program, int[] scenarios) implements Request {
+        @Override public Mode mode() { return Mode.JUDGING; }
+        @Override public Object serve(Worker worker) { return worker.referee.agreement(program, scenarios); }
+    }
+
+    record Read(Program[] programs, int[] scenarios) implements Request {
+        @Override public Mode mode() { return Mode.SEARCHING; }
+        @Override public Object serve(Worker worker) { return Readings.serve(worker.machine, this); }
+    }
+
     record Explain(Program program, int scenario, String[] names, boolean returnsValue) implements Request {
         @Override public Mode mode() { return Mode.JUDGING; }
         @Override public Object serve(Worker worker) { return worker.referee.explain(this); }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::program::OpId;
 
-/// What unruly code did. `Hazard.java` has the same names.
+/// What unruly code did. The workers have the same names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub(crate) enum Hazard {
@@ -19,6 +19,9 @@ pub(crate) enum Hazard {
     StaticState,
     /// Only of an observer.
     Slow,
+    /// Only in Python: it raises `SystemExit`, or its worker dies.
+    Quits,
+    Crashes,
 }
 
 impl Hazard {
@@ -27,10 +30,22 @@ impl Hazard {
         matches!(self, Self::Hangs | Self::Memory | Self::Stack)
     }
 
+    /// Why a target that does this is left out.
+    pub fn refusal(self, allow_io: bool) -> String {
+        let advice = match self {
+            Self::Outside if allow_io => ", and changes files outside its scratch folder",
+            Self::Outside => "; pass --allow-io to run it all the same",
+            _ => "",
+        };
+        format!("it {}{advice}", self.describe())
+    }
+
     pub fn describe(self) -> &'static str {
         match self {
             Self::Hangs => "hangs",
             Self::Exits => "ends the JVM",
+            Self::Quits => "ends the interpreter",
+            Self::Crashes => "crashes the interpreter, or hangs in C",
             Self::Memory => "exhausts the memory",
             Self::Stack => "overflows the stack",
             Self::Threads => "starts threads",

@@ -1,4 +1,4 @@
-//! The kernel's rules for a JVM that runs subject code, set with Landlock. They guard against
+//! The kernel's rules for a worker that runs subject code, set with Landlock. They guard against
 //! accidents, native code included, and are no security boundary.
 
 use std::io;
@@ -24,7 +24,7 @@ const LIBRARIES: [&str; 6] = [
     "/gnu/store",
 ];
 
-/// What a JVM reads of the system: settings, time zones, limits and random numbers.
+/// What a worker reads of the system: settings, time zones, limits and random numbers.
 const SETTINGS: [&str; 6] = [
     "/etc",
     "/usr",
@@ -46,9 +46,10 @@ pub fn unconfined() -> Option<&'static str> {
     }
 }
 
-/// What a JVM may reach.
-pub(super) struct Confinement<'a> {
-    pub java_home: &'a Path,
+/// What a worker may reach.
+pub(crate) struct Confinement<'a> {
+    /// The folder in which it may read and run anything.
+    pub programs: &'a Path,
     /// Jars, and folders of classes.
     pub code: &'a [PathBuf],
     /// The only place where it may write.
@@ -75,8 +76,7 @@ impl Confinement<'_> {
             ruleset = ruleset.handle_access(AccessNet::from_all(RULES))?;
         }
         let mut runnable: Vec<PathBuf> = LIBRARIES.map(PathBuf::from).into();
-        // Some JDKs keep the libraries that they link beside their home.
-        runnable.extend(self.java_home.parent().map(Path::to_owned));
+        runnable.push(self.programs.to_owned());
         runnable.extend(
             std::env::var_os("LD_LIBRARY_PATH")
                 .iter()

@@ -1,0 +1,160 @@
+"""The operations that candidates may use, by the type of their first operand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from . import forms
+from .catalogue import Catalogue
+from .forms import Form
+from .survey import Kinds, Report, function_of
+from .values import KINDS
+
+NUMBERS = ("int", "float")
+SCALAR_TYPES = ("item", "none", "bool", "str", "bytes", "function", "slice", *NUMBERS)
+#: Their values say nothing that a reader would want.
+NOISE = {"__hash__", "encode", "format", "format_map", "translate", "real", "imag", "conjugate", "mapping"}
+#: The methods of built-in types that are worth a try on a value that is no input.
+CHAINED = set("count index get keys values items join split strip lower upper replace startswith endswith pop".split())
+#: Of Reprise's work, for each step and for each line of Python that it runs.
+STEP_WORK, LINE_WORK = 8, 0.6
+
+
+class Op(NamedTuple):
+    form: Form
+    name: str
+    run: Callable[..., object]
+    changes: bool
+    work: int
+
+
+class Words:
+    """Op 0 is the target."""
+
+    def __init__(self, catalogue: Catalogue, target: Op, inputs: list[str], report: Report, kinds: Kinds) -> None:
+        self._catalogue, self._inputs, self._kinds, self._report = catalogue, inputs, kinds, report
+        self._result = report.result()
+        self.ops = [target]
+        self.banned: set[str] = set()
+        self._types: dict[str, dict[str, Any]] = {}
+        for kind in ["none", "bool", "int", "str", "item", *inputs]:
+            self._add_type(kind, kind in ("list", "tuple", "set", "dict", "iterator") or self._iterates(kind))
+
+    def _iterates(self, kind: str) -> bool:
+        return kind not in SCALAR_TYPES and hasattr(self._catalogue.subject.classes.get(kind), "__iter__")
+
+    def _add_type(self, kind: str, is_iterable: bool) -> None:
+        is_number = kind in NUMBERS and self._result in NUMBERS
+        is_result = self._result != "none" and (kind == self._result or "item" in (kind, self._result) or is_number)
+        self._types.setdefault(
+            kind,
+            {
+                "name": kind,
+                "is_scalar": kind in SCALAR_TYPES,
+                "is_iterable": is_iterable or kind in ("str", "bytes"),
+                "can_return": is_result or kind == "none" and len(self._report.results) > 1,
+            },
+        )
+
+    def types(self) -> list[dict[str, Any]]:
+        return list(self._types.values())
+
+    def free(self) -> list[dict[str, Any]]:
+        catalogue, subject = self._catalogue, self._catalogue.subject
+        own = [form for name in subject.names() for form in subject.calls(name) if not form.has_receiver]
+        built = [path for path in self._kinds if path not in KINDS]
+        own += [form for path in built for form in subject.constructors(path)]
+        words = [self._word(form, "", "Own", 2, False) for form in own]
+        if catalogue.own not in ("str", "bytes", *NUMBERS) or self._result not in SCALAR_TYPES:
+            words += [self._word(form, "", "Helper", max(1, form.arity), True) for form in forms.DISPLAYS]
+        return [word for word in words if word]
+
+    def on(self, kind: str) -> list[dict[str, Any]]:
+        catalogue, tests = self._catalogue, self._result == "bool"
+        is_own, is_input = kind == catalogue.own, kind in self._inputs
+        plain: list[Form] = []
+        cheap: list[Form] = []
+        if kind in ("none", "function", "slice"):
+            return []
+        if kind == "bool":
+            cheap = forms.TRUTH if tests else forms.TRUTH[: self._inputs.count("bool") > 0]
+        elif kind == "item":
+            cheap = forms.ITEM_TESTS if tests else []
+        elif kind in NUMBERS and not is_own:
+            cheap = forms.STEPS + (forms.NUMBER_TESTS if tests else [])
+            does_sums = self._result in NUMBERS or self._result in ("str", "tuple")
+            plain = forms.NUMBER if does_sums else forms.NUMBER[:2]
+            plain = plain + (forms.TESTS[2:6] if tests else [])
+        elif kind == "iterator":
+            plain = forms.ITERATOR
+        else:
+            plain = forms.CONTAINER + (forms.TESTS if tests else [])
+            plain = plain + (forms.CHANGING if is_input or is_own else [])
+            plain = plain + (forms.OWN if is_own or kind not in KINDS and not self._types[kind]["is_iterable"] else [])
+            plain = catalogue.supported(plain, kind)
+            is_chosen = is_own or kind not in KINDS or is_input and (kind != "str" or not catalogue.own)
+            plain = [it for it in catalogue.members(kind) if is_chosen or it.member in CHAINED] + plain
+        is_trusted = kind in KINDS and all(it in KINDS for it in self._kinds)
+        tier = "Own" if is_own else "Operator" if kind in (*NUMBERS, "bool", "item") else "Chain"
+        words = [self._word(form, kind, tier, 2, is_trusted) for form in plain]
+        words += [self._word(form, kind, "Operator", 1, True) for form in cheap]
+        return [word for word in words if word]
+
+    def tests_of_kind(self) -> list[dict[str, Any]]:
+        """For conditions: whether an input that may have several types has its natural one."""
+        words = []
+        for kind in dict.fromkeys(self._inputs[self.ops[0].form.has_receiver :]):
+            if kind in ("int", "str", "list", "dict") or kind in self._kinds:
+                form = Form(f"isinstance({{0}}, {kind})", "isinstance", 1)
+                words.append(self._word(form, kind, "Helper", 2, True))
+        return [word for word in words if word]
+
+    def _word(self, form: Form, kind: str, tier: str, cost: int, is_trusted: bool) -> dict[str, Any] | None:
+        catalogue, target = self._catalogue, self.ops[0].form
+        name = catalogue.describe(form, kind)
+        is_namesake = form.member == target.member and kind == (catalogue.own if target.has_receiver else "")
+        if is_namesake and (form.arity == target.arity or form.member.startswith("__")):
+            return None
+        if name in self.banned or form.member in NOISE and tier != "Own":
+            return None
+        report = catalogue.survey(form, kind, self._kinds, is_trusted)
+        result = report.result()
+        # With nothing to give and nothing to change, it can only change the world outside.
+        if report.hazard or not report.examples or result == "none" and not report.changes_any:
+            return None
+        if result not in KINDS and result not in catalogue.values.makers:
+            derived = [(flavour, call) for flavour, own, call in report.examples if own == result]
+            catalogue.surveyor.derived.setdefault(result, derived)
+        self._add_type(result, report.is_iterable)
+        accepts = [[kind]] * form.has_receiver
+        accepts += [self._accepted(form, kind, kinds) for kinds in zip(*report.accepted)]
+        work = int(STEP_WORK + LINE_WORK * min(report.lines, 5000))
+        self.ops.append(Op(form, name, function_of(form, catalogue.scope), report.changes_any, work))
+        return {
+            "id": len(self.ops) - 1,
+            "name": name,
+            "member": form.member,
+            "accepts": accepts,
+            "result": result,
+            "cost": cost,
+            "tier": tier,
+            "has_receiver": form.has_receiver,
+            "may_change": report.changes_first,
+            "makes_object": report.gives_new_object and (not form.has_receiver or result != "item"),
+        }
+
+    def _accepted(self, form: Form, receiver: str, kinds: Kinds) -> list[str]:
+        """Of what works in a place, what makes sense there."""
+        if form.member in forms.COMPARISONS and receiver != "item":
+            return [receiver, *(it for it in kinds if it in self._inputs and it != "item" and "item" not in kinds)]
+        if kinds[0] == "item":
+            others = [it for it in self._inputs[self.ops[0].form.has_receiver :] if it not in ("function", "slice")]
+            is_default = form.has_receiver and form.arity > 2 or not form.has_receiver and form.member.isidentifier()
+            return ["item", "int", "tuple", *others, *["none"] * is_default, *["str"] * (self._catalogue.own == "str")]
+        sensible = ["list" if it == "pairs" else it for it in kinds if it != "bool" or kinds[0] in ("bool", "int")]
+        if kinds[0] == "int" and form.text[-1] != ")":
+            sensible = [it for it in sensible if it != "bool"]
+        if "iterator" in kinds and kinds[0] == "str" and "str" not in self._inputs:
+            sensible = [it for it in sensible if it != "str"]
+        return [*dict.fromkeys(sensible), *["item"] * (not self._catalogue.own and kinds[0] in SCALAR_TYPES)]
