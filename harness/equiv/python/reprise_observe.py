@@ -88,7 +88,8 @@ class Snapshot:
                 names = list(own)
             for name in sorted(set(names)):
                 parts.append(f"{name}={_attempt(functools.partial(self._attribute, value, name, depth))}")
-        return f"{head} <{' '.join([kind.__name__, *parts])}>"
+        is_plain = not parts and kind.__name__ in head
+        return head if is_plain else f"{head} <{' '.join([kind.__name__, *parts])}>"
 
     def _contents(self, value: Iterable[object], depth: int) -> str:
         # To read a cache by its keys may change their order.

@@ -133,7 +133,7 @@ impl Compiler for JavaCompiler<'_, '_> {
         if lab.target.op.signature() == "equals(Object)" {
             laws.extend([Law::EqualHashes, Law::Symmetry]);
         } else if lab.target.op.has_receiver && self.executor.has_effect() {
-            laws.extend([Law::ThrowChangesNothing, Law::StaysReadable]);
+            laws.extend([Law::ThrowChangesNothing, Law::StaysWhole]);
         }
         let texts = Vec::from_iter(laws.iter().map(|law| self.law_body(*law)));
         let bodies = laws

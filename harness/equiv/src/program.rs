@@ -109,6 +109,10 @@ impl Program {
             .chain([self.result])
     }
 
+    pub fn uses(&self, slot: usize) -> bool {
+        self.operands().any(|it| it == Operand::at(slot))
+    }
+
     /// As [`Self::edited`], dropping the steps whose index is `gone`.
     pub fn without(&self, gone: impl Fn(usize) -> bool) -> (Self, Vec<Option<Operand>>) {
         self.edited(|step| Fate::dropped_if(gone(step)))

@@ -30,6 +30,7 @@ class Catalogue:
         self.own = self.subject.path if self.subject.cls else ""
         #: The unruly members, with what each did.
         self.left_out: dict[str, str] = {}
+        self.values.prefers_bytes = issubclass(self.subject.cls or object, (bytes, bytearray))
         self._read_examples()
         self._provided = load_scenarios(scenarios, self.scope) if scenarios else []
         guard.arm()
@@ -49,7 +50,10 @@ class Catalogue:
             for quoted in QUOTED.findall(text)[:6]:
                 self.values.learn("".join(quoted))
 
-    def survey(self, form: Form, receiver: str, kinds: Kinds, is_trusted: bool = False) -> Report:
+    def survey(self, form: Form, receiver: str, kinds: Kinds) -> Report:
+        # Only a member with a name of its own is likely to change the world, or to crash.
+        is_built_in = receiver in KINDS or receiver.startswith("dict_")
+        is_trusted = is_built_in or not re.search(r"\.\w", form.text) and form.member not in self.subject.classes
         report = self.surveyor.survey(form, receiver, kinds, is_trusted)
         if report.hazard:
             self.left_out[self.describe(form, receiver)] = report.hazard
@@ -108,8 +112,8 @@ class Catalogue:
     @functools.cache  # noqa: B019
     def changers(self, kind: str) -> list[Call]:
         """The calls that change an object of this type."""
-        calls = [(form, self.survey(form, kind, self.kinds, kind in KINDS)) for form in self.members(kind)]
-        calls += [(form, self.survey(form, kind, self.kinds, kind in KINDS)) for form in self.supported(CHANGING, kind)]
+        calls = [(form, self.survey(form, kind, self.kinds)) for form in self.members(kind)]
+        calls += [(form, self.survey(form, kind, self.kinds)) for form in self.supported(CHANGING, kind)]
         return [(form, report) for form, report in calls if report.changes_first and not report.hazard]
 
     def members(self, kind: str) -> list[Form]:
@@ -120,9 +124,10 @@ class Catalogue:
         owner, forms = self.subject.cls if kind == self.own else type(value), []
         for name in (it for it in dir(value) if not it.startswith("_")):
             member = getattr(owner, name, None)
-            if not callable(member):
+            is_property = inspect.isdatadescriptor(member) or isinstance(member, functools.cached_property)
+            if is_property or not hasattr(owner, name):
                 forms.append(Form(f"{{0}}.{name}", name, 1))
-            elif not isinstance(member, type):
+            elif callable(member) and not isinstance(member, type):
                 forms += [it for it in self.subject.calls_on(owner, kind, name) if it.has_receiver]
         return forms
 

@@ -21,7 +21,7 @@ MASK = (1 << 64) - 1
 THROW_DISTANCE = 50
 #: Whatever was built on a larger value would be slow.
 MOST_TEXT = 4000
-RUN_WORK, SHOW_WORK, MOST_MEMORIES = 14, 120, 200_000
+RUN_WORK, SHOW_WORK, MOST_MEMORIES = 8, 80, 200_000
 
 Program = dict[str, Any]
 
@@ -88,7 +88,7 @@ class Evaluator:
         except Exception:
             self._referee.work += 2 * SHOW_WORK
             return Snapshot().of(value, -1)
-        self._referee.work += len(key) // 4
+        self._referee.work += len(key) // 7
         if key not in self._shown:
             if len(self._shown) > MOST_MEMORIES:
                 self._shown.clear()
@@ -134,11 +134,11 @@ class Evaluator:
             pickled = pickle.dumps(inputs)
         except Exception:
             return None
-        self._referee.work += len(pickled) // 4
+        self._referee.work += len(pickled) // 7
         return pickled
 
     def _build(self, stage: Stage) -> list[object]:
-        self._referee.work += stage.case.size // 2
+        self._referee.work += stage.case.size // 3
         inputs: list[object] = stage.case.build()
         if stage.pickled is None:
             stage.pickled = self._pickle(inputs)
@@ -210,12 +210,13 @@ class Evaluator:
             return "Throws", 0
         value, state, result = seen
         if state != stage.before:
-            return "Changes", 0
+            # A condition that used up an iterator would fall to the refuter, and is of use without one.
+            return "Throws" if "iter(" in stage.before else "Changes", 0
         if result is None:
             return "Null", 0
         if isinstance(result, int) and result.bit_length() < 63:
             return "Truth" if isinstance(result, bool) else "Number", int(result)
-        is_marked = isinstance(result, str) and not re.fullmatch(r"[\w ]*", result)
+        is_marked = isinstance(result, str) and not re.fullmatch(r"[\w ]*", result, re.ASCII)
         return "Marks" if is_marked else "Other", hash(value)
 
 

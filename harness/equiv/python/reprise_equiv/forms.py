@@ -62,6 +62,9 @@ ITERATOR = _table("""
     __iter__ sorted({0})
     __iter__ sum({0})
     __iter__ dict({0})
+    __iter__ set({0})
+    __iter__ min({0})
+    __iter__ max({0})
 """)
 #: Only for the class under study, and for the target's own inputs.
 CHANGING = _table("""
@@ -96,6 +99,12 @@ OWN = _table("""
     __int__ int({0})
     __float__ float({0})
     __round__ round({0})
+    __floor__ math.floor({0})
+    __ceil__ math.ceil({0})
+    __trunc__ math.trunc({0})
+    __pow__ {0} ** {1}  | int
+    __lt__ max({0}, {1})  | ?
+    __lt__ min({0}, {1})  | ?
     __copy__ copy.copy({0})
 """)
 STEPS = _table("""
@@ -136,8 +145,8 @@ TESTS = _table("""
 ITEM_TESTS = _table("""
     is {0} is None
     is {0} is not None
-    __eq__ {0} == {1}  | item
 """)
+ITEM_EQUALS = _table("__eq__ {0} == {1}  | item")
 TRUTH = _table("""
     not not {0}
     and {0} and {1}  | bool
@@ -149,6 +158,18 @@ DISPLAYS = [
     Form("({0}, {1})", "tuple", 2, False, False, (ITEM, ITEM)),
     Form("{{{0}: {1}}}", "dict", 2, False, False, (ITEM, ITEM)),
     Form("{{{0}}}", "set", 1, False, False, (ITEM,)),
+    Form("[{0}, {1}]", "list", 2, False, False, (ITEM, ITEM)),
     Form("[]", "list", 0, False),
 ]
+ITERABLE, INDEX = ["list", "iterator"], ["int"]
+#: For a target that gives an iterator, or a function over one.
+ITERATOR_TOOLS = [
+    Form("itertools.chain({0}, {1})", "chain", 2, False, False, (ITERABLE, ITERABLE)),
+    Form("itertools.islice({0}, {1})", "islice", 2, False, False, (ITERABLE, INDEX)),
+    Form("itertools.islice({0}, {1}, None)", "islice", 2, False, False, (ITERABLE, INDEX)),
+    Form("zip({0}, {1})", "zip", 2, False, False, (ITERABLE, ITERABLE)),
+    Form("enumerate({0})", "enumerate", 1, False, False, (ITERABLE,)),
+]
+#: A text is seldom meant as a collection of its characters.
+OVER_ITEMS = ("__iter__", "__reversed__")
 COMPARISONS = {form.member for form in TESTS[2:]}

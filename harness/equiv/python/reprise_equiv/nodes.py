@@ -74,8 +74,8 @@ class Scope:
     def __init__(self) -> None:
         self._modules: list[str] = []
         self._globals: dict[str, object] = {}
-        self.add("copy")
-        self.add("operator")
+        for module in ("copy", "itertools", "math", "operator"):
+            self.add(module)
 
     def add(self, module: str) -> None:
         if module != "builtins" and module not in self._modules:

@@ -6,7 +6,7 @@ import pickle
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from reprise_observe import SCALARS, Snapshot
+from reprise_observe import ATTRIBUTE_DEPTH, SCALARS, Snapshot, is_mutable
 
 from .guard import Guard, hazard_of
 from .nodes import Node, Scenario, Scope, tidy
@@ -127,6 +127,15 @@ class Referee:
     def source(self, case: Case) -> list[str]:
         return [tidy(line) for line in case.scenario.lines(self.names)]
 
+    def _result(self, code: Code, case: Case) -> str:
+        def show() -> str:
+            inputs = case.build()
+            result = code(*inputs)
+            same = [name for name, it in zip(self.names, inputs) if it is result and is_mutable(it)]
+            return f"{same[0]} itself" if same else Snapshot().of(result, ATTRIBUTE_DEPTH + 1)
+
+        return self.guard.attempt(show)[0] or ""
+
     def narrate(self, code: Code, case: Case, method: str) -> str:
         """The scenario, with comments on what the target and the other code do in it."""
         lines, bare = self.source(case), Case(case.scenario._replace(afterwards=()), self.names, self.scope)
@@ -136,7 +145,7 @@ class Referee:
             if outcome.hazard or outcome.raised:
                 endings.append("does not end normally" if outcome.hazard else f"raises {_name(outcome.raised)}")
             else:
-                endings.append(f"returns {outcome.seen[len(self.names)]!s:.200}")
+                endings.append(f"returns {self._result(call, bare):.200}")
             comments.append(f"{who} {endings[-1]}")
         comments += [f"then: {tidy(call.source())}" for call in case.scenario.afterwards]
         places = [*self.names, "result", *["what a later call gives"] * len(case.later), "the output"]

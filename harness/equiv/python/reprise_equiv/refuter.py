@@ -9,12 +9,12 @@ from .coverage import Coverage
 from .nodes import Scenario
 from .referee import Case, Code, Referee
 from .scenarios import FLAVOUR_TRIES, Generator, simplifications
-from .values import FLAVOURS, Values
+from .values import FLAVOURS, KIND_FLAVOURS, PLAIN, Values
 
 GUIDES = 40
 #: The work for the target alone; and that for an attack, with what each rival adds to it.
 SURVEY_WORK = 600_000
-ATTACK_WORK = 2_500_000
+ATTACK_WORK = 3_000_000
 RIVAL_WORK = 150_000
 DRAW_WORK = 1200
 #: Every so many scenarios, the rivals are traced too.
@@ -43,11 +43,11 @@ class Refuter:
         values, generator = self._values, self._generator
         values.is_large = True
         rates = {}
-        for flavour in FLAVOURS:
+        for flavour in [*FLAVOURS, *KIND_FLAVOURS]:
             cases = [self._referee.record(generator.draw(flavour)) for _ in range(FLAVOUR_TRIES)]
             rates[flavour] = 1.0 + sum(it is not None and not it.expected.raised for it in cases)
             if any(it and it.expected.hazard for it in cases):
-                rates = dict.fromkeys(FLAVOURS, 1.0)
+                rates = dict.fromkeys(PLAIN, 1.0)
                 break
         generator.choose_flavours(rates)
         self.guides = self._draw(GUIDES, generator.flavours[0])
@@ -86,7 +86,7 @@ class Refuter:
         shapes = tuple((it.kind, min(len(it.parts), 3)) for it in scenario.inputs)
         self._endings.add((case.expected.raised, shapes))
         is_new = len(coverage.taken) + len(self._endings) > known
-        if is_new or not case.expected.raised and len(self._corpus) < 60:
+        if is_new or not case.expected.raised and len(self._corpus) < 300:
             self._corpus += [scenario] * (1 if case.expected.raised else 3)
         return case, is_new
 

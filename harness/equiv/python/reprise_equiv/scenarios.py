@@ -9,7 +9,7 @@ from .catalogue import Catalogue
 from .forms import Form
 from .nodes import Node, Scenario, literal, name
 from .survey import Report
-from .values import FLAVOURS, ITERABLES, KINDS, PLAIN
+from .values import EDGES, ITERABLES, KINDS, PLAIN
 
 FLAVOUR_TRIES = 8
 PART_KINDS = {"set": "key", "dict": "entry", "pairs": "pair"}
@@ -106,14 +106,43 @@ class Generator:
                 scenario = scenario._replace(inputs=(*first, *self._catalogue.arguments(self._form, self._report)))
             elif chance < 0.22:
                 scenario = self._related(scenario)
-            elif chance < 0.3:
+            elif chance < 0.26:
+                scenario = self._at_edge(scenario)
+            elif chance < 0.33 and self._has_twins(scenario):
+                scenario = self._with_twins(scenario)
+            elif chance < 0.38:
                 scenario = scenario._replace(afterwards=self._afterwards(scenario))
-            elif chance < 0.4 and first and self._changers.get(self._first[0]):
+            elif chance < 0.46 and first and self._changers.get(self._first[0]):
                 call = self._catalogue.call(rng.choice(self._changers[self._first[0]]), (name("self"),))
                 scenario = scenario._replace(history=(*scenario.history[:12], call))
             else:
                 scenario = scenario.with_tree(self._varied(scenario.tree()))
         return scenario
+
+    def _at_edge(self, scenario: Scenario) -> Scenario:
+        """An argument is an odd value of a kind that it may have, and a later one may be the very same."""
+        rng, inputs = self._values.rng, list(scenario.inputs)
+        kinds = [kind for kind in enumerate(rng.choice(self._report.accepted), len(self._first)) if kind[1] in EDGES]
+        if kinds:
+            at, kind = rng.choice(kinds)
+            edges = [it for it in EDGES[kind] if it == it or kind != "item" or self._values.items_may_be_nan]
+            inputs[at] = literal(kind, rng.choice(edges))
+            for later, _ in (it for it in kinds if it[0] > at and it[1] == kind and rng.random() < 0.5):
+                inputs[later] = name(self._names[at])
+        return scenario._replace(inputs=tuple(inputs))
+
+    def _has_twins(self, scenario: Scenario) -> bool:
+        return "number" in self.flavours and any(it.kind in ("item", "key") for _, it in scenario.tree().places())
+
+    def _with_twins(self, scenario: Scenario) -> Scenario:
+        """Items become equal without being the same: those that were equal, or any two."""
+        rng, tree = self._values.rng, scenario.tree()
+        items = [it for it in tree.places() if it[1].kind in ("item", "key")]
+        chosen = [rng.choice(items)[1].form for _ in range(rng.choice([1, 2]))]
+        for path, node in items:
+            if node.form in chosen:
+                tree = tree.replaced(path, literal(node.kind, rng.choice([1, 1.0, True])))
+        return scenario.with_tree(tree)
 
     def _varied(self, tree: Node) -> Node:
         values, rng = self._values, self._values.rng
@@ -130,7 +159,9 @@ class Generator:
 
     def choose_flavours(self, rates: dict[str, float]) -> None:
         """Keeps those in which the target returns about as often as in the best: no `None` in a sorted list."""
-        self.flavours = [it for it in FLAVOURS if rates[it] >= 0.6 * max(rates.values())]
+        self.flavours = [it for it, rate in rates.items() if rate >= 0.6 * max(rates.values())]
+        # What orders its items may assume that they have an order.
+        self._values.items_may_be_nan = "odd" in self.flavours or set(self.natural_kinds()) <= set(EDGES)
 
 
 def simplifications(scenario: Scenario) -> Iterator[Scenario]:

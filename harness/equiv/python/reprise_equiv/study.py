@@ -41,6 +41,7 @@ class Study:
         self._catalogue, self._seed = catalogue, seed
         values = catalogue.values
         values.numbers, values.texts = (known[:] for known in catalogue.constants)
+        values.items_may_be_nan = False
         self._form, self._report, self._kinds = catalogue.target(name, count)
         self._names, self._caution = names_of(self._form), caution
         self._method = f"{name}({', '.join(self._names[self._form.has_receiver :])})"

@@ -97,9 +97,9 @@ class Surveyor:
         """`more_kinds` are classes. Code that is not trusted runs in a fork."""
         key = (form.text, receiver, more_kinds)
         if key not in self._reports:
-            kinds = [*KINDS[:3], *(it for it in more_kinds if it not in KINDS), *KINDS[3:]]
-            if receiver in kinds[3:]:
-                kinds.insert(3, kinds.pop(kinds.index(receiver)))
+            kinds = [*KINDS[:4], *(it for it in more_kinds if it not in KINDS), *KINDS[4:]]
+            if receiver in kinds[4:]:
+                kinds.insert(4, kinds.pop(kinds.index(receiver)))
             for kind, flavour in itertools.product(kinds + [receiver] * form.has_receiver, PLAIN):
                 self.samples(kind, flavour)
             trial = _Trial(self, self._guard, self._scope, form, receiver)
@@ -200,7 +200,12 @@ class _Trial:
         return [("small", samples) for samples in drawn if not self._is_hopeless and self._attempt(samples) is None]
 
     def _attempt(self, samples: Sequence[Sample]) -> BaseException | None:
-        result, error = self._guard.attempt(lambda: self._call(*[sample.make() for sample in samples]))
+        def call() -> object:
+            result = self._call(*[sample.make() for sample in samples])
+            # A lazy result objects to its arguments only when it is read.
+            return list(itertools.islice(result, 8)) if isinstance(result, Iterator) else result
+
+        result, error = self._guard.attempt(call)
         if error is None:
             return TypeError() if result is NotImplemented else None
         self._report.hazard = hazard_of(error)

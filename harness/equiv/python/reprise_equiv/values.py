@@ -10,7 +10,7 @@ from collections.abc import Callable
 from .nodes import Node, literal
 
 #: In the order in which one is preferred, where a parameter takes several. An item is anything that a container holds.
-KINDS = "item int str list dict pairs float bytes function tuple set iterator slice bool none".split()
+KINDS = "item int list str dict pairs float bytes function tuple set iterator slice bool none".split()
 ITERABLES = "list tuple set iterator".split()
 
 #: The items of one scenario have one flavour, so that they can be compared and often are equal.
@@ -25,6 +25,8 @@ FLAVOURS: dict[str, list[object]] = {
     "mixed": [None, 0, 1, True, 1.0, "", "a", (), (1, 2), None, -1, b"a"],
     "odd": [None, math.nan, [], [1], -0.0, 0, "a", 1, {}],
 }
+#: In these, an item is any value of a kind.
+KIND_FLAVOURS = {"words": "str", "integers": "int", "floats": "float"}
 PLAIN = ["int", "str"]
 
 LARGER = [13, 16, 20, 24, 28, 29, 30, 31, 32, 59, 60, 64, 99, 100, 127, 128, 255, 256, 365, 999, 1000, 1024, 2000, 2024]
@@ -41,6 +43,13 @@ SHAPES = [
     *["https://@.@/@?@=##@", "@://@:@/@/", "@ @ @", "@, @", "@: @\n@: @\n", "  @\n    @\n", '"@" @', "[#, #]"],
 ]
 FUNCTIONS = ["abs", "str", "bool", "repr", "len", "operator.neg", "operator.add", "operator.not_", "max", "list", "int"]
+EDGES: dict[str, list[object]] = {
+    "item": [math.nan, math.nan, None, "", 0, (), -0.0, True],
+    "int": [0, -1, 1, 2],
+    "float": [math.nan, math.inf, -math.inf, -0.0, 0.0],
+    "str": ["", "", " ", "\n", "\u00df"],
+    "bytes": [b"", b"\x00", b"\xff"],
+}
 MOST_CONSTANTS = 200
 
 
@@ -53,6 +62,8 @@ class Values:
         #: Whether values may be rare, and whether also so large that a sound call need not end.
         self.is_wild = False
         self.allows_extremes = False
+        self.prefers_bytes = False
+        self.items_may_be_nan = False
         self.numbers: list[int] = []
         self.texts: list[str] = []
         #: For the kinds that are classes.
@@ -76,7 +87,7 @@ class Values:
             return self.makers[kind]()
         if kind in ("list", "tuple", "iterator"):
             items = [self.draw("item") for _ in range(self.size())]
-            if rng.random() < 0.2 and self.flavour in ("int", "str", "small"):
+            if rng.random() < 0.2 and self.flavour in ("int", "str", "small", "integers"):
                 items.sort(key=lambda item: ast.literal_eval(item.form))
             return Node(kind, {"list": "[...]", "tuple": "(...,)"}.get(kind, "iter([...])"), tuple(items), True)
         if kind in ("set", "dict", "pairs"):
@@ -95,7 +106,10 @@ class Values:
     def _scalar(self, kind: str) -> object:
         rng = self.rng
         if kind in ("item", "key"):
-            return rng.choice(FLAVOURS["mixed" if kind == "key" and self.flavour in ("list", "odd") else self.flavour])
+            flavour = "mixed" if kind == "key" and self.flavour in ("list", "odd", "floats") else self.flavour
+            item = self._scalar(KIND_FLAVOURS[flavour]) if flavour in KIND_FLAVOURS else rng.choice(FLAVOURS[flavour])
+            item = 0.5 if item != item and not self.items_may_be_nan else item
+            return item.encode() if self.prefers_bytes and isinstance(item, str) else item
         if kind == "int":
             return self.integer()
         if kind == "float":

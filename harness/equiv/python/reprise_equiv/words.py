@@ -18,7 +18,7 @@ NOISE = {"__hash__", "encode", "format", "format_map", "translate", "real", "ima
 #: The methods of built-in types that are worth a try on a value that is no input.
 CHAINED = set("count index get keys values items join split strip lower upper replace startswith endswith pop".split())
 #: Of Reprise's work, for each step and for each line of Python that it runs.
-STEP_WORK, LINE_WORK = 8, 0.6
+STEP_WORK, LINE_WORK = 5, 0.5
 
 
 class Op(NamedTuple):
@@ -27,6 +27,11 @@ class Op(NamedTuple):
     run: Callable[..., object]
     changes: bool
     work: int
+
+
+def _cost(form: Form) -> int:
+    """To read an attribute is half a call, and a form of two calls is not quite two."""
+    return 1 if form.text == f"{{0}}.{form.member}" else 3 if form.text.startswith("next(") and "))" in form.text else 2
 
 
 class Words:
@@ -65,9 +70,11 @@ class Words:
         own = [form for name in subject.names() for form in subject.calls(name) if not form.has_receiver]
         built = [path for path in self._kinds if path not in KINDS]
         own += [form for path in built for form in subject.constructors(path)]
-        words = [self._word(form, "", "Own", 2, False) for form in own]
+        words = [self._word(form, "", "Own", 2) for form in own]
         if catalogue.own not in ("str", "bytes", *NUMBERS) or self._result not in SCALAR_TYPES:
-            words += [self._word(form, "", "Helper", max(1, form.arity), True) for form in forms.DISPLAYS]
+            words += [self._word(form, "", "Helper", 1 + (form.text[0] == "{")) for form in forms.DISPLAYS]
+        if self._result == "iterator" or not catalogue.own and "list" in self._inputs:
+            words += [self._word(form, "", "Helper", 2) for form in forms.ITERATOR_TOOLS]
         return [word for word in words if word]
 
     def on(self, kind: str) -> list[dict[str, Any]]:
@@ -80,26 +87,35 @@ class Words:
         if kind == "bool":
             cheap = forms.TRUTH if tests else forms.TRUTH[: self._inputs.count("bool") > 0]
         elif kind == "item":
-            cheap = forms.ITEM_TESTS if tests else []
+            cheap, plain = (forms.ITEM_TESTS, forms.ITEM_EQUALS) if tests else ([], [])
         elif kind in NUMBERS and not is_own:
             cheap = forms.STEPS + (forms.NUMBER_TESTS if tests else [])
-            does_sums = self._result in NUMBERS or self._result in ("str", "tuple")
+            does_sums = self._result in NUMBERS or self._result in ("str", "tuple") or not self._iterates(catalogue.own)
             plain = forms.NUMBER if does_sums else forms.NUMBER[:2]
             plain = plain + (forms.TESTS[2:6] if tests else [])
         elif kind == "iterator":
-            plain = forms.ITERATOR
+            plain = [it for it in forms.ITERATOR if self._suits(it, kind)]
         else:
             plain = forms.CONTAINER + (forms.TESTS if tests else [])
             plain = plain + (forms.CHANGING if is_input or is_own else [])
             plain = plain + (forms.OWN if is_own or kind not in KINDS and not self._types[kind]["is_iterable"] else [])
-            plain = catalogue.supported(plain, kind)
+            plain = [it for it in catalogue.supported(plain, kind) if self._suits(it, kind)]
             is_chosen = is_own or kind not in KINDS or is_input and (kind != "str" or not catalogue.own)
             plain = [it for it in catalogue.members(kind) if is_chosen or it.member in CHAINED] + plain
-        is_trusted = kind in KINDS and all(it in KINDS for it in self._kinds)
         tier = "Own" if is_own else "Operator" if kind in (*NUMBERS, "bool", "item") else "Chain"
-        words = [self._word(form, kind, tier, 2, is_trusted) for form in plain]
-        words += [self._word(form, kind, "Operator", 1, True) for form in cheap]
+        words = [self._word(form, kind, tier, _cost(form)) for form in plain]
+        words += [self._word(form, kind, "Operator", 1) for form in cheap]
         return [word for word in words if word]
+
+    def _suits(self, form: Form, kind: str) -> bool:
+        is_near = kind == self._catalogue.own or kind in self._inputs
+        if form.member == "__str__":
+            return self._result in ("str", "bool", "tuple", "list") or "str" in self._inputs
+        if form.text == "tuple({0})":
+            return self._result == "tuple"
+        if form.member in forms.OVER_ITEMS and kind in ("str", "bytes"):
+            return is_near and form.text == "list({0})"
+        return is_near or form.member != "__mul__" or kind == "str" == self._result
 
     def tests_of_kind(self) -> list[dict[str, Any]]:
         """For conditions: whether an input that may have several types has its natural one."""
@@ -107,10 +123,10 @@ class Words:
         for kind in dict.fromkeys(self._inputs[self.ops[0].form.has_receiver :]):
             if kind in ("int", "str", "list", "dict") or kind in self._kinds:
                 form = Form(f"isinstance({{0}}, {kind})", "isinstance", 1)
-                words.append(self._word(form, kind, "Helper", 2, True))
+                words.append(self._word(form, kind, "Helper", 2))
         return [word for word in words if word]
 
-    def _word(self, form: Form, kind: str, tier: str, cost: int, is_trusted: bool) -> dict[str, Any] | None:
+    def _word(self, form: Form, kind: str, tier: str, cost: int) -> dict[str, Any] | None:
         catalogue, target = self._catalogue, self.ops[0].form
         name = catalogue.describe(form, kind)
         is_namesake = form.member == target.member and kind == (catalogue.own if target.has_receiver else "")
@@ -118,7 +134,7 @@ class Words:
             return None
         if name in self.banned or form.member in NOISE and tier != "Own":
             return None
-        report = catalogue.survey(form, kind, self._kinds, is_trusted)
+        report = catalogue.survey(form, kind, self._kinds)
         result = report.result()
         # With nothing to give and nothing to change, it can only change the world outside.
         if report.hazard or not report.examples or result == "none" and not report.changes_any:
@@ -134,6 +150,7 @@ class Words:
         return {
             "id": len(self.ops) - 1,
             "name": name,
+            "form": form.text,
             "member": form.member,
             "accepts": accepts,
             "result": result,
@@ -151,10 +168,9 @@ class Words:
         if kinds[0] == "item":
             others = [it for it in self._inputs[self.ops[0].form.has_receiver :] if it not in ("function", "slice")]
             is_default = form.has_receiver and form.arity > 2 or not form.has_receiver and form.member.isidentifier()
+            others += ["bool"] * (self._result == "bool" and form.arity == 1 and not form.has_receiver)
             return ["item", "int", "tuple", *others, *["none"] * is_default, *["str"] * (self._catalogue.own == "str")]
-        sensible = ["list" if it == "pairs" else it for it in kinds if it != "bool" or kinds[0] in ("bool", "int")]
-        if kinds[0] == "int" and form.text[-1] != ")":
-            sensible = [it for it in sensible if it != "bool"]
+        sensible = ["list" if it == "pairs" else it for it in kinds if it != "bool" or kinds[0] == "bool"]
         if "iterator" in kinds and kinds[0] == "str" and "str" not in self._inputs:
             sensible = [it for it in sensible if it != "str"]
         return [*dict.fromkeys(sensible), *["item"] * (not self._catalogue.own and kinds[0] in SCALAR_TYPES)]

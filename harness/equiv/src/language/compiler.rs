@@ -27,7 +27,7 @@ pub(crate) enum Law {
     EqualHashes,
     Symmetry,
     ThrowChangesNothing,
-    StaysReadable,
+    StaysWhole,
     NoAccident,
 }
 
@@ -38,7 +38,9 @@ impl Law {
             Self::EqualHashes => "it holds objects equal whose hashes differ",
             Self::Symmetry => "it holds one object equal to another, but not that one to the first",
             Self::ThrowChangesNothing => "it throws, and yet changes its object",
-            Self::StaysReadable => "it leaves an object that can no longer be printed",
+            Self::StaysWhole => {
+                "it leaves an object that cannot be printed, or whose size is not that of its contents"
+            }
             Self::NoAccident => {
                 "it throws an error that is seldom meant, on inputs like those that it takes"
             }

@@ -174,7 +174,7 @@ pub(crate) enum Reading {
     Null,
     Truth(bool),
     Number(i64),
-    /// The hash of a text with punctuation.
+    /// The hash of a text with more than ASCII letters, digits and spaces.
     Marks(i64),
     /// The hash of anything else.
     Other(i64),

@@ -27,6 +27,9 @@ const ALIKE: f64 = 0.85;
 /// Above this share, the search in all scenarios has already met the bodies.
 const WIDE: f64 = 0.95;
 
+/// Below this share a condition is of less use, and only its plainest bodies are worth reading.
+const NARROW: f64 = 0.25;
+
 const MOST_MISSES: usize = 20;
 const MOST_RESULTS: usize = 12;
 const MOST_ROUNDS: usize = 4;
@@ -47,15 +50,19 @@ pub(super) fn find(
         idle.push(conditions.differences(&program)?);
     }
     let mut programs = IndexSet::<_>::from_iter(misses.into_iter().take(MOST_MISSES));
-    for condition in starting_points(conditions, &idle) {
-        programs.extend(search_within(task, condition)?);
+    for scenarios in starting_points(conditions, &idle) {
+        programs.extend(search_within(task, &scenarios)?);
     }
     programs.retain(|it| !it.steps.is_empty() && !pads_a_result(task, it));
     programs.sort_by_cached_key(|it| task.vocabulary.weight(it));
     let mut candidates = Vec::new();
     for program in programs {
         let differs = conditions.differences(&program)?;
-        candidates.extend((differs.count() > 0).then_some(Candidate { program, differs }));
+        if !(0..program.inputs).any(|slot| program.uses(slot)) {
+            idle.push(differs);
+        } else if differs.count() > 0 {
+            candidates.push(Candidate { program, differs });
+        }
     }
     let mut standing = Vec::new();
     for _ in 0..MOST_ROUNDS {
@@ -135,34 +142,42 @@ fn idle_programs(task: &Task) -> Vec<Program> {
 }
 
 /// Whether nearly all that a condition covers is covered by a program that calls nothing.
-fn is_idle(conditions: &Conditions, condition: &Condition, idle: &[ScenarioSet]) -> bool {
-    let least = conditions.share(&condition.holds) * (1.0 - ALIKE);
+fn is_idle(conditions: &Conditions, holds: &ScenarioSet, idle: &[ScenarioSet]) -> bool {
+    let least = conditions.share(holds) * (1.0 - ALIKE);
     idle.iter()
-        .any(|differs| conditions.share(&condition.holds.and(differs)) <= least)
+        .any(|differs| conditions.share(&holds.and(differs)) <= least)
 }
 
-fn starting_points<'c>(conditions: &'c Conditions, idle: &[ScenarioSet]) -> Vec<&'c Condition> {
-    let mut chosen: Vec<&Condition> = Vec::new();
-    for condition in &conditions.all {
-        let own = conditions.share(&condition.holds);
-        let is_like = |other: &&Condition| {
-            let both = conditions.share(&condition.holds.and(&other.holds));
-            both >= ALIKE * own.max(conditions.share(&other.holds))
+/// The scenarios of the cheapest conditions that differ enough. Those in which the target is idle
+/// would only mislead a search, so they go wherever enough others stay.
+fn starting_points(conditions: &Conditions, idle: &[ScenarioSet]) -> Vec<ScenarioSet> {
+    let mut chosen: Vec<ScenarioSet> = Vec::new();
+    let sets = conditions.all.iter().map(|it| &it.holds);
+    for holds in [&conditions.returning].into_iter().chain(sets) {
+        let busy = idle.iter().fold(holds.clone(), |busy, it| busy.and(it));
+        let set = if conditions.is_fair(&busy) {
+            busy
+        } else {
+            holds.clone()
         };
-        if conditions.is_fair(&condition.holds)
+        let own = conditions.share(&set);
+        let is_like = |other: &ScenarioSet| {
+            conditions.share(&set.and(other)) >= ALIKE * own.max(conditions.share(other))
+        };
+        if conditions.is_fair(&set)
             && own <= WIDE
-            && !is_idle(conditions, condition, idle)
+            && !is_idle(conditions, &set, idle)
             && !chosen.iter().any(is_like)
         {
-            chosen.push(condition);
+            chosen.push(set);
         }
     }
     chosen.truncate(MOST_SEARCHES);
     chosen
 }
 
-fn search_within(task: &Task, condition: &Condition) -> Result<Vec<Program>> {
-    let within = Within::new(task.language, &condition.holds);
+fn search_within(task: &Task, scenarios: &ScenarioSet) -> Result<Vec<Program>> {
+    let within = Within::new(task.language, scenarios);
     if within.returning().is_empty() {
         return Ok(Vec::new());
     }
@@ -200,7 +215,7 @@ fn choose(
 ) -> Vec<(usize, Condition)> {
     let mut fitted = Vec::from_iter(candidates.iter().enumerate().filter_map(|(index, it)| {
         let condition = conditions.weakest(&it.differs)?;
-        (!is_idle(conditions, &condition, idle)).then_some((index, condition))
+        (!is_idle(conditions, &condition.holds, idle)).then_some((index, condition))
     }));
     let worth = |(index, condition): &(usize, Condition)| {
         let reading = 2 * task.vocabulary.weight(&candidates[*index].program) + condition.cost;
@@ -209,11 +224,15 @@ fn choose(
     fitted.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     let mut kept = Vec::from_iter(standing.iter().map(|(index, it, _)| (*index, it.clone())));
     let key = |index: usize| task.vocabulary.key(&candidates[index].program);
+    let weight = |index: usize| task.vocabulary.weight(&candidates[index].program);
     for (index, condition) in fitted {
         let adds_nothing = |(other, wider): &(usize, Condition)| {
             let both = conditions.share(&condition.holds.and(&wider.holds));
             let is_covered = both >= ALIKE * conditions.share(&condition.holds);
-            key(*other) == key(index) || is_covered && key(*other).is_subset(&key(index))
+            let is_narrow = conditions.share(&condition.holds) < NARROW;
+            key(*other) == key(index)
+                || is_covered && key(*other).is_subset(&key(index))
+                || is_covered && is_narrow && weight(*other) < weight(index)
         };
         if kept.len() < MOST_RESULTS && !kept.iter().any(adds_nothing) {
             kept.push((index, condition));

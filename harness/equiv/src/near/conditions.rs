@@ -12,7 +12,7 @@ use crate::language::{Language, Notation, Reading, ScenarioId, ScenarioSet};
 use crate::program::Program;
 
 /// A condition must hold in this share of the blindly drawn scenarios in which the target returns.
-const LEAST_SHARE: f64 = 0.08;
+const LEAST_SHARE: f64 = 0.1;
 
 /// Each unit of cost must buy this much more of them.
 const COST_FACTOR: f64 = 1.04;
@@ -109,7 +109,7 @@ impl<'a> Conditions<'a> {
         self.columns
             .retain(|it| !it.readings.contains(&Reading::Changes));
         let mut all = self.enumerate(self.language.printer.notation());
-        all.sort_by_key(|it| it.cost);
+        all.sort_by_key(|it| (it.cost, it.text.len()));
         let mut distinct = IndexMap::new();
         for condition in all.into_iter().filter(|it| it.holds.count() > 0) {
             distinct

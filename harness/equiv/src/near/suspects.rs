@@ -15,7 +15,7 @@ const RARE: f64 = 0.1;
 /// A condition explains a difference if that shows in all its scenarios, and there are this many.
 const LEAST_EXPLAINED: usize = 4;
 
-/// If this share of the texts with punctuation differ, and no others, one side reads a notation.
+/// If this share of the texts with punctuation or accents differ, and no others, one side reads a notation.
 const NOTATION: f64 = 0.05;
 
 const MOST_BODIES: usize = 12;
@@ -24,18 +24,20 @@ const MOST_SUSPECTS: usize = 2;
 /// How likely each sort of suspect is to be a fault, beside the others.
 mod odds {
     /// For a body of one call; a heavier one has less in proportion.
-    pub const BODY: f64 = 1.0;
+    pub const BODY: f64 = 0.7;
     /// The target throws where an equivalent returns, which is mostly a check of its arguments.
     pub const STRICTER: f64 = 0.5;
     pub const LAW: f64 = 2.0;
-    pub const ACCIDENT: f64 = 0.8;
+    pub const ACCIDENT: f64 = 1.0;
 
     /// These multiply it. An overload is meant to do the same.
-    pub const OVERLOAD: f64 = 2.5;
+    pub const OVERLOAD: f64 = 4.0;
     /// Other bodies differ from the target in the same scenario.
     pub const SECONDED: f64 = 1.3;
     /// Its constants and operators may be what is wrong.
     pub const CONTRIVED: f64 = 0.4;
+    /// It differs in drawn scenarios too, where a fault would have been noticed.
+    pub const COMMON: f64 = 0.5;
     pub const EXPLAINED: f64 = 0.3;
     pub const HAS_NULL: f64 = 0.3;
     /// A call that works through a container may well stop half way.
@@ -64,7 +66,7 @@ pub(super) fn find(
         task.executor.attack(&programs)?;
     }
     conditions.extend(&task.executor.usable())?;
-    let mut leads = near_bodies(task, conditions, misses, method)?;
+    let mut leads = near_bodies(task, conditions, misses, (method, programs.first()))?;
     leads.extend(lenient_body(task, conditions)?);
     for (law, program) in laws {
         leads.push(breaches(task, conditions, law, program)?);
@@ -80,11 +82,12 @@ pub(super) fn find(
     Ok(suspects)
 }
 
+/// The `target` is any program that gives what the method gives.
 fn near_bodies(
     task: &Task,
     conditions: &Conditions,
     misses: &[Program],
-    method: &str,
+    (method, target): (&str, Option<&Program>),
 ) -> Result<Vec<Lead>> {
     let vocabulary = task.vocabulary;
     let mut keys = Vec::from_iter(
@@ -97,13 +100,27 @@ fn near_bodies(
     let nulls = any_of(&conditions.where_inputs(|it| *it == Reading::Null));
     let marked = any_of(&conditions.where_inputs(|it| matches!(it, Reading::Marks(_))));
     let mut near = Vec::new();
-    let calls = |program: &&Program| program.steps.iter().any(|it| vocabulary.is_call(it.op));
-    for program in misses.iter().filter(calls).take(3 * MOST_BODIES) {
+    let is_natural = |program: &&Program| {
+        !program.steps.is_empty() && (0..program.inputs).all(|slot| program.uses(slot))
+    };
+    for program in misses.iter().filter(is_natural).take(3 * MOST_BODIES) {
         let key = vocabulary.key(program);
         if near.len() == MOST_BODIES || keys.iter().any(|it| !it.is_empty() && it.is_subset(&key)) {
             continue;
         }
-        let differs = conditions.differences(program)?.without(&nulls);
+        let mut differs = conditions.differences(program)?.without(&nulls);
+        // To give a copy in place of the object itself is no fault.
+        if let Some(target) = target.filter(|_| !task.has_effect) {
+            let ids = Vec::from_iter(differs.ids());
+            let readings = task
+                .executor
+                .read(&[program.clone(), target.clone()], &ids)?;
+            let places = ids.into_iter().enumerate();
+            differs = places
+                .filter(|(at, _)| readings[0][*at] != readings[1][*at])
+                .map(|(_, id)| id)
+                .collect();
+        }
         let drawn = marked.and(&conditions.drawn);
         let reads_a_notation = differs.without(&marked).count() == 0
             && differs.shared(&drawn) as f64 > NOTATION * drawn.count() as f64;
@@ -123,6 +140,7 @@ fn near_bodies(
             (is_overload, odds::OVERLOAD),
             (seconds > 0, odds::SECONDED),
             (is_contrived, odds::CONTRIVED),
+            (conditions.share(differs) > RARE / 3.0, odds::COMMON),
             (unexplained.count() == 0, odds::EXPLAINED),
         ];
         let factor: f64 = factors.iter().filter(|it| it.0).map(|it| it.1).product();
@@ -238,7 +256,15 @@ fn follow(
         let Some(counterexample) = compiler.failing_test(rival, scenario)? else {
             continue;
         };
-        let account = printer.counterexample(&lead.program, scenario)?;
+        let mut account = printer.counterexample(&lead.program, scenario)?;
+        // What a law's program does says nothing.
+        let of_body = format!("\n{} the body ", printer.notation().comment);
+        account.truncate(
+            account
+                .find(&of_body)
+                .filter(|_| lead.law.is_some())
+                .unwrap_or(account.len()),
+        );
         let mut code = account
             .lines()
             .filter(|it| !it.starts_with(printer.notation().comment));

@@ -158,7 +158,7 @@ impl Compiler for PythonCompiler<'_> {
         if self.lab.target.name == "__eq__" {
             laws.extend([Law::EqualHashes, Law::Symmetry]);
         } else if self.lab.survey.has_receiver && self.lab.has_effect() {
-            laws.extend([Law::ThrowChangesNothing, Law::StaysReadable]);
+            laws.extend([Law::ThrowChangesNothing, Law::StaysWhole]);
         }
         let mut defined = Vec::new();
         for law in laws {

@@ -165,6 +165,8 @@ pub(super) struct Operation {
     pub id: OpId,
     /// With its owner and its parameters.
     pub name: String,
+    /// As Python writes it.
+    pub form: String,
     pub member: String,
     /// For each operand, the names of its types. `iterator` stands for all that can be iterated.
     pub accepts: Vec<Vec<String>>,

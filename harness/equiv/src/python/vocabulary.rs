@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::lab::Lab;
 use super::requests::{Operation, Request, Type, WordList};
-use crate::language::{Key, Signature, Tier, Traits, TypeId, Vocabulary, Word, Words};
+use crate::language::{CALL, Key, Signature, Tier, Traits, TypeId, Vocabulary, Word, Words};
 use crate::program::{LiteralId, OpId, Operand, Program};
 
 pub(super) struct PythonVocabulary<'a> {
@@ -183,8 +183,7 @@ impl Vocabulary for PythonVocabulary<'_> {
     }
 
     fn is_call(&self, op: OpId) -> bool {
-        let operation = self.operation(op);
-        operation.tier != Tier::Operator && operation.tier != Tier::Helper
+        self.operation(op).cost >= CALL
     }
 
     /// The target is no word, on any object of its class.
@@ -193,21 +192,25 @@ impl Vocabulary for PythonVocabulary<'_> {
     }
 
     fn key(&self, program: &Program) -> Key {
-        let mut used = self.own_steps(program);
-        if used.is_empty() {
-            used.extend(program.steps.iter().map(|step| self.operation(step.op)));
+        let own = self.own_steps(program);
+        if own.is_empty() {
+            return program
+                .steps
+                .iter()
+                .map(|step| self.operation(step.op).form.clone())
+                .collect();
         }
-        used.iter().map(|it| it.member.clone()).collect()
+        own.iter().map(|it| it.member.clone()).collect()
     }
 
+    /// For a function, all that it uses of its module; or else its last step.
     fn idea(&self, program: &Program) -> Option<String> {
         let own = self.own_steps(program);
-        let chosen = if self.signature.has_receiver {
-            own.last()
-        } else {
-            own.first()
-        };
-        chosen.map(|it| it.member.clone())
+        match own.last() {
+            Some(last) if self.signature.has_receiver => Some(last.member.clone()),
+            Some(_) => Some(Vec::from_iter(self.key(program)).join(" ")),
+            None => Some(self.operation(program.steps.last()?.op).member.clone()),
+        }
     }
 
     fn weight(&self, program: &Program) -> usize {

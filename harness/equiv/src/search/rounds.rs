@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashSet;
 
 use super::confirmation::{Confirmed, confirm};
 use super::{Enumerative, Genetic, Sbes, Synthesis, Task};
@@ -51,6 +52,8 @@ pub(crate) fn run_rounds(
             equivalence.brief.len(),
         )
     });
+    let mut bodies = FxHashSet::default();
+    confirmed.retain(|(_, equivalence, _)| bodies.insert(equivalence.body.clone()));
     for (index, (found, equivalence, _)) in confirmed.iter().enumerate() {
         let variation_of = confirmed[..index]
             .iter()

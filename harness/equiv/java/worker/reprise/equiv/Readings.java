@@ -13,20 +13,20 @@ final class Readings {
             all.add(new ArrayList<>());
         }
         for (int id : request.scenarios()) {
-            Object[] roots = null;
-            long before = 0;
+            Scenario scenario = machine.scenarios.get(id);
+            Object[] roots = machine.build(scenario);
+            long before = roots == null ? 0 : machine.state(roots, false);
+            // A look uses an iterator up.
+            boolean lasts = roots != null && machine.state(roots, false) == before;
             for (int i = 0; i < request.programs().length; i++) {
-                if (roots == null) {
-                    roots = machine.build(machine.scenarios.get(id));
-                    before = roots == null ? 0 : machine.state(roots, false);
-                }
+                roots = roots != null && lasts ? roots : machine.build(scenario);
                 Program program = request.programs()[i];
                 boolean runs = roots != null && !machine.usesUnruly(program);
                 Object result = runs ? machine.run(program, roots) : null;
                 List<Object> reading = !runs || machine.thrown != null ? List.of("Throws", 0L) : of(machine, result);
                 if (runs && machine.state(roots, false) != before) {
                     roots = null;
-                    reading = reading.get(0).equals("Throws") ? reading : List.of(program.steps() == 0 ? "Other" : "Changes", 0L);
+                    reading = reading.get(0).equals("Throws") || !lasts ? reading : List.of("Changes", 0L);
                 }
                 all.get(i).add(reading);
             }
@@ -42,7 +42,7 @@ final class Readings {
         } else if (result instanceof Integer || result instanceof Long || result instanceof Short || result instanceof Byte) {
             return List.of("Number", ((Number) result).longValue());
         }
-        boolean isMarked = result instanceof String text && !text.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == ' ');
+        boolean isMarked = result instanceof String text && !text.matches("[\\w ]*+");
         return List.of(isMarked ? "Marks" : "Other", machine.value(result, new Object[0], false));
     }
 }
