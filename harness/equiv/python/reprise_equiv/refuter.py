@@ -53,6 +53,12 @@ class Refuter:
         self.guides = self._draw(GUIDES, generator.flavours[0])
         values.is_large = False
         self.drawn = self._draw(count, None)
+        bases = [it for it in self.drawn if not self._referee.cases[it].expected.raised]
+        for number in [*self.guides[:1], *bases[:1]]:
+            for scenario in generator.sweep(self._referee.cases[number].scenario):
+                case, _ = self._try(scenario)
+                if case:
+                    self._keep(case)
         self._fuzz([], [], SURVEY_WORK)
 
     def _draw(self, count: int, flavour: str | None) -> list[int]:

@@ -9,7 +9,7 @@ from .catalogue import Catalogue
 from .forms import Form
 from .nodes import Node, Scenario, literal, name
 from .survey import Report
-from .values import EDGES, ITERABLES, KINDS, PLAIN
+from .values import EDGES, ITERABLES, KINDS, PLAIN, RARE
 
 FLAVOUR_TRIES = 8
 PART_KINDS = {"set": "key", "dict": "entry", "pairs": "pair"}
@@ -119,17 +119,35 @@ class Generator:
                 scenario = scenario.with_tree(self._varied(scenario.tree()))
         return scenario
 
+    def _edges(self, kind: str) -> list[Node]:
+        values = EDGES.get("item" if kind == "key" else kind, [])
+        allows_nan = kind == "float" or self._values.items_may_be_nan
+        is_any = kind not in ("item", "key") or "mixed" in self.flavours or self._values.items_may_be_nan
+        return [literal(kind, it) for it in values if is_any and (it == it or allows_nan)]
+
     def _at_edge(self, scenario: Scenario) -> Scenario:
-        """An argument is an odd value of a kind that it may have, and a later one may be the very same."""
-        rng, inputs = self._values.rng, list(scenario.inputs)
-        kinds = [kind for kind in enumerate(rng.choice(self._report.accepted), len(self._first)) if kind[1] in EDGES]
-        if kinds:
-            at, kind = rng.choice(kinds)
-            edges = [it for it in EDGES[kind] if it == it or kind != "item" or self._values.items_may_be_nan]
-            inputs[at] = literal(kind, rng.choice(edges))
-            for later, _ in (it for it in kinds if it[0] > at and it[1] == kind and rng.random() < 0.5):
-                inputs[later] = name(self._names[at])
-        return scenario._replace(inputs=tuple(inputs))
+        """All the literals that are alike become an odd value."""
+        rng, tree = self._values.rng, scenario.tree()
+        places = [it for it in tree.places() if self._edges(it[1].kind)]
+        if places:
+            old = rng.choice(places)[1]
+            new = rng.choice(self._edges(old.kind))
+            for path, _ in (it for it in places if it[1].form == old.form and rng.random() < 0.8):
+                tree = tree.replaced(path, new)
+        return scenario.with_tree(tree)
+
+    def sweep(self, scenario: Scenario) -> Iterator[Scenario]:
+        """Each input as each odd value of the kinds that it may have, alone and as the later inputs too."""
+        kinds = [{kind} for kind in self._first] + [set(it) for it in zip(*self._report.accepted)]
+        for at, own in enumerate(kinds):
+            edges = [edge for kind in sorted(own) for edge in self._edges(kind)]
+            edges += [literal("str", text) for text in RARE if "str" in own and "item" not in own]
+            for edge in edges:
+                inputs = (*scenario.inputs[:at], edge, *scenario.inputs[at + 1 :])
+                yield Scenario(scenario.flavour, inputs, scenario.history)
+                if at + 1 < len(kinds) and edge.kind in kinds[at + 1]:
+                    same = (*inputs[: at + 1], name(self._names[at]), *inputs[at + 2 :])
+                    yield Scenario(scenario.flavour, same, scenario.history)
 
     def _has_twins(self, scenario: Scenario) -> bool:
         return "number" in self.flavours and any(it.kind in ("item", "key") for _, it in scenario.tree().places())

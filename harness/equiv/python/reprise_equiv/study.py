@@ -103,7 +103,9 @@ class Study:
                     "returns": case.expected.raised is None,
                     "is_steady": self.referee.agrees(self.referee.target, case),
                     "is_light": not case.is_extreme and case.size < 600 and "iterator" not in kinds,
-                    "changes_state": bool(seen) and not case.later and (seen[:count], seen[-1]) != (before[:count], "''"),
+                    "changes_state": bool(seen)
+                    and not case.later
+                    and (seen[:count], seen[-1]) != (before[:count], "''"),
                     "value": hash(seen[count]) if seen else 0,
                     "size": case.size,
                 }

@@ -110,6 +110,7 @@ class Surveyor:
     def stingy_samples(self, kind: str) -> list[Sample]:
         if (kind, "") not in self._samples:
             nodes = self._drawn(kind, "small", STINGY_TRIES, False)
+            nodes += self._values.notations() if kind == "str" else []
             self._samples[kind, ""] = [self.sample(node) for node in nodes]
         return self._samples[kind, ""]
 
@@ -182,7 +183,9 @@ class _Trial:
             error = self._attempt(samples)
             if error is None:
                 returned.append((flavour, samples))
-            objections[flavour] += isinstance(error, (TypeError, AttributeError, NotImplementedError))
+            # A pattern that does not match gives None, and the text was of the right kind.
+            is_of_kind = isinstance(error, (TypeError, AttributeError, NotImplementedError))
+            objections[flavour] += is_of_kind and ("none" in combination or "'NoneType' object" not in str(error))
             if self._is_hopeless or turn == 3 and min(objections.values()) == 2 and "function" not in combination:
                 return None
             if turn == 3 and "item" in combination and max(objections.values()) == 2:
@@ -196,7 +199,8 @@ class _Trial:
     def _try_harder(self, combination: Kinds) -> list[tuple[str, list[Sample]]]:
         pools = [self._surveyor.samples(kind, "int") for kind in self._first]
         pools += [self._surveyor.stingy_samples(kind) for kind in combination]
-        drawn = [[self._rng.choice(pool) for pool in pools] for _ in range(2 * STINGY_TRIES if combination else 0)]
+        lasts = pools.pop() if combination else []
+        drawn = [[*(self._rng.choice(pool) for pool in pools), last] for last in lasts * (1 + bool(pools))]
         return [("small", samples) for samples in drawn if not self._is_hopeless and self._attempt(samples) is None]
 
     def _attempt(self, samples: Sequence[Sample]) -> BaseException | None:

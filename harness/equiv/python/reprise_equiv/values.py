@@ -44,10 +44,10 @@ SHAPES = [
 ]
 FUNCTIONS = ["abs", "str", "bool", "repr", "len", "operator.neg", "operator.add", "operator.not_", "max", "list", "int"]
 EDGES: dict[str, list[object]] = {
-    "item": [math.nan, math.nan, None, "", 0, (), -0.0, True],
+    "item": [math.nan, None, "", 0, (), -0.0, True],
     "int": [0, -1, 1, 2],
     "float": [math.nan, math.inf, -math.inf, -0.0, 0.0],
-    "str": ["", "", " ", "\n", "\u00df"],
+    "str": ["", " ", "\n", "a", "A", "0", "-", "-1", "+"],
     "bytes": [b"", b"\x00", b"\xff"],
 }
 MOST_CONSTANTS = 200
@@ -153,6 +153,11 @@ class Values:
             text = "".join(self.piece() for _ in range(self.size()))
         self.recent = [*self.recent[-3:], text]
         return text
+
+    def notations(self) -> list[Node]:
+        """A text in each notation that is known, and each that the subject quotes."""
+        plain = [shape.replace("#", "1").replace("@", "ab") for shape in SHAPES]
+        return [literal("str", text) for text in plain + self.texts]
 
     def piece(self) -> str:
         rng, chance = self.rng, self.rng.random()

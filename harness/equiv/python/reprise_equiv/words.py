@@ -71,8 +71,11 @@ class Words:
         built = [path for path in self._kinds if path not in KINDS]
         own += [form for path in built for form in subject.constructors(path)]
         words = [self._word(form, "", "Own", 2) for form in own]
-        if catalogue.own not in ("str", "bytes", *NUMBERS) or self._result not in SCALAR_TYPES:
-            words += [self._word(form, "", "Helper", 1 + (form.text[0] == "{")) for form in forms.DISPLAYS]
+        is_question = self._result in SCALAR_TYPES and not self._report.changes_any
+        if not is_question or not set(self._inputs) <= set(SCALAR_TYPES):
+            # To ask a display what could be asked of its items is only a long way round.
+            tier = "Utility" if is_question else "Helper"
+            words += [self._word(form, "", tier, 1 + (form.text[0] == "{")) for form in forms.DISPLAYS]
         if self._result == "iterator" or not catalogue.own and "list" in self._inputs:
             words += [self._word(form, "", "Helper", 2) for form in forms.ITERATOR_TOOLS]
         return [word for word in words if word]

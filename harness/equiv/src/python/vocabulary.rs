@@ -203,13 +203,27 @@ impl Vocabulary for PythonVocabulary<'_> {
         own.iter().map(|it| it.member.clone()).collect()
     }
 
-    /// For a function, all that it uses of its module; or else its last step.
+    /// For a function, all that it uses of its module; or else the methods that it names, or its last step.
     fn idea(&self, program: &Program) -> Option<String> {
         let own = self.own_steps(program);
         match own.last() {
             Some(last) if self.signature.has_receiver => Some(last.member.clone()),
             Some(_) => Some(Vec::from_iter(self.key(program)).join(" ")),
-            None => Some(self.operation(program.steps.last()?.op).member.clone()),
+            None => {
+                let mut members = Vec::from_iter(
+                    program
+                        .steps
+                        .iter()
+                        .map(|it| self.operation(it.op).member.clone()),
+                );
+                let last = members.last()?.clone();
+                members.retain(|it| !it.starts_with("__") && it != "not");
+                Some(if members.is_empty() {
+                    last
+                } else {
+                    members.join(" ")
+                })
+            }
         }
     }
 
