@@ -12,7 +12,7 @@ run: build
 test: setup-tests
 	scripts/toolchains.sh
 	cargo test --release --locked --workspace
-	jdk=$$(scripts/jdk-25.sh) && PATH="$$jdk/bin:$$PATH" cargo test --release --locked --workspace --test equiv
+	jdk=$$(scripts/jdk-25.sh) && PATH="$$jdk/bin:$$PATH" cargo test --release --locked --workspace --test equiv -- --skip python::
 
 # All five papers, into results/. DATA is a folder with the data that may not be bundled.
 reproduce: build

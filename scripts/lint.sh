@@ -45,9 +45,9 @@ lint_java "$fixtures/shop2"
 mcs -warnaserror -warn:4 -out:"$scratch/RunTest.exe" harness/*/csharp/*.cs
 
 tools=target/python-linters
-if [ ! -x "$tools/bin/mypy" ]; then
+if [ ! -x "$tools/bin/hypothesis" ]; then
     python3 -m venv "$tools"
-    "$tools/bin/pip" install --quiet ruff==0.12.0 mypy==1.16.1 pytest==8.4.1
+    "$tools/bin/pip" install --quiet ruff==0.12.0 mypy==1.16.1 pytest==8.4.1 hypothesis==6.179.0
 fi
 "$tools/bin/ruff" format --check
 "$tools/bin/ruff" check

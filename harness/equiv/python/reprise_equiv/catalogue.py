@@ -31,6 +31,7 @@ class Catalogue:
         #: The unruly members, with what each did.
         self.left_out: dict[str, str] = {}
         self.values.prefers_bytes = issubclass(self.subject.cls or object, (bytes, bytearray))
+        self.marks = self.subject.marks()
         self._read_examples()
         self._provided = load_scenarios(scenarios, self.scope) if scenarios else []
         guard.arm()
@@ -45,6 +46,7 @@ class Catalogue:
     def _read_examples(self) -> None:
         """The texts that its documentation quotes are often just those that it accepts."""
         owner = self.subject.owner
+        self.values.learn(tuple(self.marks))
         documented = [owner, *(getattr(owner, name) for name in ["__init__", *self.subject.names()])]
         for text in (inspect.getdoc(it) or "" for it in documented):
             for quoted in QUOTED.findall(text)[:6]:

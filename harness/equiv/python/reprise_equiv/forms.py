@@ -96,6 +96,7 @@ OWN = _table("""
     __mod__ {0} % {1}  | ?
     __divmod__ divmod({0}, {1})  | ?
     __str__ str({0})
+    __fspath__ os.fspath({0})
     __int__ int({0})
     __float__ float({0})
     __round__ round({0})
@@ -160,6 +161,7 @@ DISPLAYS = [
     Form("{{{0}}}", "set", 1, False, False, (ITEM,)),
     Form("[{0}, {1}]", "list", 2, False, False, (ITEM, ITEM)),
     Form("[]", "list", 0, False),
+    Form("{{}}", "dict", 0, False),
 ]
 ITERABLE, INDEX = ["list", "iterator"], ["int"]
 #: For a target that gives an iterator, or a function over one.
@@ -170,6 +172,7 @@ ITERATOR_TOOLS = [
     Form("zip({0}, {1})", "zip", 2, False, False, (ITERABLE, ITERABLE)),
     Form("enumerate({0})", "enumerate", 1, False, False, (ITERABLE,)),
 ]
+PATH_TOOLS = [Form(f"os.{name}({{0}})", name, 1, False, False, (["str"],)) for name in ("fspath", "fsdecode")]
 #: A text is seldom meant as a collection of its characters.
 OVER_ITEMS = ("__iter__", "__reversed__")
 COMPARISONS = {form.member for form in TESTS[2:]}

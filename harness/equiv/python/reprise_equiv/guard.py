@@ -9,6 +9,7 @@ import pickle
 import resource
 import signal
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Callable
@@ -25,6 +26,11 @@ MORE_MEMORY = 512 << 20
 
 ALWAYS_STOPPED = ("os.kill", "os.fork", "os.exec", "os.chdir", "os.putenv", "signal.", "ctypes.", "builtins.input")
 OUTSIDE = ("open", "os.", "socket.", "subprocess.", "shutil.", "tempfile.", "glob.", "webbrowser.", "sqlite3.connect")
+#: These raise no audit event, or not in every version of Python.
+UNAUDITED: list[tuple[object, str, str]] = [
+    *((os, name, f"os.{name}") for name in ("stat", "lstat", "access", "readlink", "getcwd", "getcwdb")),
+    (threading.Thread, "start", "_thread.start"),
+]
 
 
 class Unruly(BaseException):
@@ -59,6 +65,8 @@ class Guard:
         sys.stdout = sys.stderr = self.output
         warnings.simplefilter("ignore")
         sys.addaudithook(self._audit)
+        for owner, name, event in UNAUDITED:
+            setattr(owner, name, self._audited(event, getattr(owner, name)))
         signal.signal(signal.SIGALRM, self._tick)
 
     def arm(self) -> None:
@@ -115,6 +123,13 @@ class Guard:
             raise Unruly("HANGS")
         elif time.monotonic() - wall > MOST_WAIT_SECONDS:
             raise Unruly("BLOCKS")
+
+    def _audited(self, event: str, function: Callable[..., object]) -> Callable[..., object]:
+        def call(*arguments: object, **named: object) -> object:
+            self._audit(event, arguments)
+            return function(*arguments, **named)
+
+        return call
 
     def _audit(self, event: str, _: object) -> None:
         if not self.run or event == "builtins.id":

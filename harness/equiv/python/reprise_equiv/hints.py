@@ -30,6 +30,7 @@ KINDS_BY_WORD = {
         "Iterator": "iterator",
         "Callable": "function",
         "slice": "slice",
+        "PathLike PurePath": "path",
         "Union": "",
     }.items()
     for word in words.split()

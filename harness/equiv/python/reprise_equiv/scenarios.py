@@ -32,8 +32,7 @@ class Generator:
 
     def draw(self, flavour: str | None = None) -> Scenario:
         values, rng = self._values, self._values.rng
-        values.flavour = flavour or rng.choice(self.flavours[:1] * 4 + self.flavours)
-        values.recent = []
+        values.begin(flavour or rng.choice(self.flavours[:1] * 4 + self.flavours))
         first = tuple(values.draw(kind) for kind in self._first)
         history = self._history(first[0]) if first else ()
         inputs = (*first, *self._catalogue.arguments(self._form, self._report))
@@ -72,7 +71,10 @@ class Generator:
         objects = [*zip(self._names, (it.kind for it in scenario.inputs)), ("result", self._report.result())]
         objects = [(text, kind) for text, kind in objects if self._changers.get(kind)]
         chosen = rng.choices(objects, k=rng.choice([1, 1, 2, 3])) if objects else []
-        return tuple(self._catalogue.call(rng.choice(self._changers[kind]), (name(text),)) for text, kind in chosen)
+        calls = [(text, kind, rng.choice(self._changers[kind])) for text, kind in chosen]
+        # Which item a set gives up is no part of what it shows.
+        calls = [(text, kind, call) for text, kind, call in calls if (kind, call[0].member) != ("set", "pop")]
+        return tuple(self._catalogue.call(call, (name(text),)) for text, _, call in calls)
 
     def _related(self, scenario: Scenario) -> Scenario:
         """An input becomes an earlier one, its twin, or something taken from it."""
@@ -97,7 +99,7 @@ class Generator:
 
     def mutate(self, scenario: Scenario) -> Scenario:
         values, rng = self._values, self._values.rng
-        values.flavour = scenario.flavour
+        values.begin(scenario.flavour)
         texts = [it.form for _, it in scenario.tree().places() if it.kind == "str" and it.form[0] in "'\""]
         values.recent = [ast.literal_eval(text) for text in texts[:4]]
         for _ in range(rng.choice([1, 1, 2, 3])):
@@ -114,7 +116,7 @@ class Generator:
                 scenario = scenario._replace(afterwards=self._afterwards(scenario))
             elif chance < 0.46 and first and self._changers.get(self._first[0]):
                 call = self._catalogue.call(rng.choice(self._changers[self._first[0]]), (name("self"),))
-                scenario = scenario._replace(history=(*scenario.history[:12], call))
+                scenario = scenario._replace(history=(*scenario.history[:12], *[call] * rng.choice([1, 1, 2, 3])))
             else:
                 scenario = scenario.with_tree(self._varied(scenario.tree()))
         return scenario
@@ -171,7 +173,7 @@ class Generator:
         if node.is_display and rng.random() < 0.8:
             parts, at = list(node.parts), rng.randint(0, len(node.parts))
             new = rng.choice([*parts[:2], values.draw(PART_KINDS.get(node.kind, "item"))])
-            parts[at : at + rng.choice([0, 1, 3])] = [new] * rng.choice([0, 1, 1, 2])
+            parts[at : at + rng.choice([0, 1, 3])] = [new] * rng.choice([0, 1, 1, 2, 3])
             return tree.replaced(path, node._replace(parts=tuple(parts)))
         return tree.replaced(path, values.varied(node))
 

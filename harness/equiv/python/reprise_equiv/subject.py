@@ -5,7 +5,9 @@ from __future__ import annotations
 import builtins
 import inspect
 import pkgutil
+import re
 import sys
+from collections import Counter
 from pathlib import Path
 from types import ModuleType
 
@@ -15,6 +17,7 @@ from .nodes import Scope
 
 MOST_ARITY = 3
 MOST_CLASSES = 8
+MOST_MARKS = 2
 #: Made-up calls of these would break the interpreter.
 MACHINERY = "builtins ctypes faulthandler gc importlib os posix resource signal sys threading tracemalloc".split()
 #: The special methods that are no part of what an object does for its user.
@@ -63,6 +66,15 @@ class Subject:
             names += [it for it in special if getattr(self.cls, it, None) is not getattr(object, it, None)]
         members = {name: getattr(self.owner, name, None) for name in names}
         return sorted(name for name, member in members.items() if callable(member) and not isinstance(member, type))
+
+    def marks(self) -> list[str]:
+        """The signs that its source quotes most often, such as a separator."""
+        try:
+            source = inspect.getsource(sys.modules[self.module])
+        except (OSError, TypeError):
+            return []
+        counts = Counter(mark for _, mark in re.findall(r"""(['"])([!#-&*-/:-@^_|~])\1""", source))
+        return [mark for mark, count in counts.most_common(MOST_MARKS) if count > 1]
 
     def tells_parameters(self, name: str) -> bool:
         return _parameters(getattr(self.owner, name)) is not None

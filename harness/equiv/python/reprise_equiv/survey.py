@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from reprise_observe import SCALARS, Snapshot, is_mutable
+from reprise_observe import MOST_ITEMS, SCALARS, Snapshot, is_mutable
 
 from .forms import Form
 from .guard import Guard, hazard_of
@@ -47,6 +47,7 @@ class Report:
     gives_new_object: bool = False
     is_iterable: bool = False
     is_stingy: bool = False
+    is_endless: bool = False
     lines: int = 0
     hazard: str | None = None
 
@@ -83,11 +84,11 @@ class Surveyor:
 
     def _drawn(self, kind: str, flavour: str, count: int, is_large: bool) -> list[Node]:
         values = self._values
-        before = (values.rng, values.flavour, values.is_large, values.recent)
-        values.rng, values.flavour = random.Random(f"{kind} {flavour} {count}"), flavour
-        values.is_large, values.recent = is_large, []
+        before = dict(vars(values))
+        values.rng, values.is_large = random.Random(f"{kind} {flavour} {count}"), is_large
+        values.begin(flavour)
         nodes = [values.draw(kind) for _ in range(count)]
-        values.rng, values.flavour, values.is_large, values.recent = before
+        vars(values).update(before)
         return nodes
 
     def sample(self, node: Node) -> Sample:
@@ -141,6 +142,10 @@ class _Trial:
                 working[combination] = returned
             elif returned is not None:
                 plausible.append(combination)
+        # What takes anything also takes a path, and makes nothing of it.
+        for combination in [it for it in working if "path" in it]:
+            if tuple("int" if kind == "path" else kind for kind in combination) in working:
+                del working[combination]
         # What never worked with the usual samples may yet be the natural kind: a text in some notation.
         is_text = [it for it in plausible if set(it) == {"str"}]
         for combination in is_text if working else [it for it in plausible if "item" not in it][:5]:
@@ -244,6 +249,7 @@ class _Trial:
         kind = self._surveyor.type_of(result)
         call = Node(kind, self._form.text if samples else self._form.text.format(), tuple(it.node for it in samples))
         report.examples.append((flavour, kind, call))
+        report.is_endless |= kind == "iterator" and shown.count(", ") >= MOST_ITEMS - 1
         report.changes_first |= any(changed[:1])
         report.changes_any |= any(changed) or bool(self._guard.printed())
         if is_natural:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from .nodes import Node, literal
 
 #: In the order in which one is preferred, where a parameter takes several. An item is anything that a container holds.
-KINDS = "item int list str dict pairs float bytes function tuple set iterator slice bool none".split()
+KINDS = "item int list str dict pairs float bytes function tuple set iterator path slice bool none".split()
 ITERABLES = "list tuple set iterator".split()
 
 #: The items of one scenario have one flavour, so that they can be compared and often are equal.
@@ -22,6 +22,7 @@ FLAVOURS: dict[str, list[object]] = {
     "text": ["", "a", "A", " ", "a b", "b", "10", "9"],
     "tuple": [(), (1,), (1, 2), (2, 1), (1, 2.0), (3, 4), (1, 2, 3)],
     "list": [[], [1], [1, 2], [2, 1], [3], [1, 2, 3]],
+    "sets": [frozenset(), frozenset([1]), {1}, {1, 2}, frozenset([1, 2])],
     "mixed": [None, 0, 1, True, 1.0, "", "a", (), (1, 2), None, -1, b"a"],
     "odd": [None, math.nan, [], [1], -0.0, 0, "a", 1, {}],
 }
@@ -34,7 +35,7 @@ EXTREMES = [2**31 - 1, 2**31, -(2**31), 2**32, 2**53 + 1, 2**63 - 1, 2**63, -(2*
 FLOATS = [0.0, 1.0, -1.0, 0.5, -0.5, 1.5, 2.5, -2.5, 0.1, 0.25, 3.14, 2.0, 100.0, 1e-9, 999.96, -0.0]
 ODD_FLOATS = [math.nan, math.inf, -math.inf, 1e308, 5e-324, 1e16]
 WORDS = ["a", "b", "ab", "ba", "abc", "aa", "c", "A", "Ab", "AB", "foo", "Bar", "x1", "1", "0", "42"]
-MARKS = [*" " * 6, *"--__..,,//", *"\n\n\t:;=&?#+*%@\\'\"()[]{}<>$^|~!", "\r\n", "\r", "  ", "..", "//"]
+MARKS = [*" " * 6, *"--__..,,//", *"\n\n\t:;=&?#+*%@\\'\"()[]{}<>$^|~!", "\r\n", "\r", "  ", "..", "//", "./", "../"]
 RARE = [*"\x00\x0b\x0c\x1c\x1f\x85\xa0\u2003\u2028\u00df\u0130\u0131\u01c5\u03a3\u03c2\u00e9\u00c9\u00b2\u00bd"]
 RARE += [*"\u0663\u4e09\u4e2d\ufb01\u0301\U0001f600\u00aa\u2167"]
 SHAPES = [
@@ -69,6 +70,14 @@ class Values:
         #: For the kinds that are classes.
         self.makers: dict[str, Callable[[], Node]] = {}
         self.recent: list[str] = []
+        self.items_drawn: list[str] = []
+        #: How many of a flavour's items are used. With few, one comes again and again.
+        self.variety = 99
+
+    def begin(self, flavour: str) -> None:
+        """A new scenario."""
+        self.flavour, self.recent, self.items_drawn = flavour, [], []
+        self.variety = 99 if self.is_large else self.rng.choice([99, 99, 99, 3, 2])
 
     def learn(self, constant: object) -> None:
         """Takes a constant of the subject's code."""
@@ -99,6 +108,8 @@ class Values:
         if kind == "slice":
             bounds = [self.draw(rng.choice(["int", "int", "none"])) for _ in range(rng.choice([2, 2, 3]))]
             return Node(kind, "slice({0}, {1}" + (", {2})" if len(bounds) > 2 else ")"), tuple(bounds))
+        if kind == "path":
+            return Node(kind, "pathlib.PurePosixPath({0})", (self.draw("str"),))
         if kind == "function":
             return Node(kind, rng.choice(FUNCTIONS))
         return literal(kind, self._scalar(kind))
@@ -107,7 +118,10 @@ class Values:
         rng = self.rng
         if kind in ("item", "key"):
             flavour = "mixed" if kind == "key" and self.flavour in ("list", "odd", "floats") else self.flavour
-            item = self._scalar(KIND_FLAVOURS[flavour]) if flavour in KIND_FLAVOURS else rng.choice(FLAVOURS[flavour])
+            known = FLAVOURS.get(flavour, [])[: self.variety]
+            item = rng.choice(known) if known else self._scalar(KIND_FLAVOURS[flavour])
+            item = frozenset(item) if kind == "key" and isinstance(item, set) else item
+            self.items_drawn += [item] if isinstance(item, str) else []
             item = 0.5 if item != item and not self.items_may_be_nan else item
             return item.encode() if self.prefers_bytes and isinstance(item, str) else item
         if kind == "int":
@@ -139,6 +153,8 @@ class Values:
 
     def text(self) -> str:
         rng, chance = self.rng, self.rng.random()
+        if self.items_drawn and self.flavour not in KIND_FLAVOURS and rng.random() < 0.6:
+            return rng.choice(self.items_drawn)
         earlier = rng.choice(self.recent) if self.recent else ""
         if earlier and chance < 0.55:
             length = rng.choice([1, 1, 1, 2, 3])

@@ -75,7 +75,9 @@ class Words:
         if not is_question or not set(self._inputs) <= set(SCALAR_TYPES):
             # To ask a display what could be asked of its items is only a long way round.
             tier = "Utility" if is_question else "Helper"
-            words += [self._word(form, "", tier, 1 + (form.text[0] == "{")) for form in forms.DISPLAYS]
+            words += [self._word(form, "", tier, 1 + (form.text[0] == "{" and form.arity > 0)) for form in forms.DISPLAYS]
+        if any("path" in kinds for kinds in self._report.accepted):
+            words += [self._word(form, "", "Helper", 2) for form in forms.PATH_TOOLS]
         if self._result == "iterator" or not catalogue.own and "list" in self._inputs:
             words += [self._word(form, "", "Helper", 2) for form in forms.ITERATOR_TOOLS]
         return [word for word in words if word]
@@ -113,7 +115,7 @@ class Words:
     def _suits(self, form: Form, kind: str) -> bool:
         is_near = kind == self._catalogue.own or kind in self._inputs
         if form.member == "__str__":
-            return self._result in ("str", "bool", "tuple", "list") or "str" in self._inputs
+            return self._result in ("str", "bool", "tuple", "list", kind) or "str" in self._inputs
         if form.text == "tuple({0})":
             return self._result == "tuple"
         if form.member in forms.OVER_ITEMS and kind in ("str", "bytes"):
@@ -140,7 +142,9 @@ class Words:
         report = catalogue.survey(form, kind, self._kinds)
         result = report.result()
         # With nothing to give and nothing to change, it can only change the world outside.
-        if report.hazard or not report.examples or result == "none" and not report.changes_any:
+        if result == "none" and not report.changes_any:
+            return None
+        if report.hazard or report.is_endless or not report.examples:
             return None
         if result not in KINDS and result not in catalogue.values.makers:
             derived = [(flavour, call) for flavour, own, call in report.examples if own == result]

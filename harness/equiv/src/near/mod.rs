@@ -60,3 +60,6 @@ fn near_misses(task: &Task) -> Vec<Program> {
     misses.sort_by_key(|(program, _)| task.vocabulary.weight(program));
     misses.into_iter().map(|(it, _)| it.clone()).collect()
 }
+
+#[cfg(test)]
+mod tests;

@@ -98,7 +98,6 @@ fn near_bodies(
             .map(|it| vocabulary.key(&it.program)),
     );
     let nulls = any_of(&conditions.where_inputs(|it| *it == Reading::Null));
-    let marked = any_of(&conditions.where_inputs(|it| matches!(it, Reading::Marks(_))));
     let mut near = Vec::new();
     let is_natural = |program: &&Program| {
         !program.steps.is_empty() && (0..program.inputs).all(|slot| program.uses(slot))
@@ -121,10 +120,9 @@ fn near_bodies(
                 .map(|(_, id)| id)
                 .collect();
         }
-        let drawn = marked.and(&conditions.drawn);
-        let reads_a_notation = differs.without(&marked).count() == 0
-            && differs.shared(&drawn) as f64 > NOTATION * drawn.count() as f64;
-        if conditions.share(&differs) <= RARE && !reads_a_notation {
+        if conditions.share(&differs) <= RARE
+            && !reads_a_notation(task, conditions, program, &differs)?
+        {
             keys.push(key);
             near.push((program, differs));
         }
@@ -157,24 +155,46 @@ fn near_bodies(
     Ok(near.iter().map(lead).collect())
 }
 
+/// Whether the two differ only on texts with marks, and often; or only the target rejects some.
+fn reads_a_notation(
+    task: &Task,
+    conditions: &Conditions,
+    program: &Program,
+    differs: &ScenarioSet,
+) -> Result<bool> {
+    let marked = any_of(&conditions.where_inputs(|it| matches!(it, Reading::Marks(_))));
+    let drawn = marked.and(&conditions.drawn);
+    let all = ScenarioSet::from(conditions.scenarios().to_vec());
+    let rejected = returning(task, program, &all.without(&conditions.returning))?;
+    let are_marked = rejected.iter().all(|id| marked.contains(*id));
+    let differs_often = differs.without(&marked).count() == 0
+        && differs.shared(&drawn) as f64 > NOTATION * drawn.count() as f64;
+    Ok(differs_often || are_marked && rejected.len() >= LEAST_EXPLAINED)
+}
+
+/// Those of the scenarios in which a program does not throw.
+fn returning(task: &Task, program: &Program, among: &ScenarioSet) -> Result<Vec<ScenarioId>> {
+    let ids = Vec::from_iter(among.ids());
+    let readings = task
+        .executor
+        .read(slice::from_ref(program), &ids)?
+        .remove(0);
+    let pairs = ids.into_iter().zip(readings);
+    Ok(pairs
+        .filter(|(_, it)| *it != Reading::Throws)
+        .map(|(id, _)| id)
+        .collect())
+}
+
 /// An equivalent that returns where the target throws, for no reason that a condition gives.
 fn lenient_body(task: &Task, conditions: &Conditions) -> Result<Option<Lead>> {
     let all = ScenarioSet::from(conditions.scenarios().to_vec());
     let open = unexplained(conditions, &all.without(&conditions.returning), &all);
-    let open = Vec::from_iter(open.ids());
     let mut results = task.judge.results.worth_reading();
     results.retain(|it| !it.program.steps.is_empty());
     results.sort_by_key(|it| task.vocabulary.weight(&it.program));
     for found in results.into_iter().take(MOST_BODIES) {
-        let readings = task
-            .executor
-            .read(slice::from_ref(&found.program), &open)?
-            .remove(0);
-        let returns = open
-            .iter()
-            .zip(readings)
-            .filter(|(_, it)| *it != Reading::Throws);
-        let scenarios = Vec::from_iter(returns.map(|(id, _)| *id));
+        let scenarios = returning(task, &found.program, &open)?;
         if !scenarios.is_empty() {
             let (program, law, odds) = (found.program, None, odds::STRICTER);
             return Ok(Some(Lead {
