@@ -217,11 +217,17 @@ pub struct Counterexample {
 }
 
 impl Counterexample {
+    /// The field `java`, which has kept its name.
+    #[cfg(test)]
+    pub(crate) fn code(&self) -> &str {
+        &self.java
+    }
+
     /// One whose search began at `started`.
-    pub(crate) fn new(candidate: String, java: String, agreed: usize, started: Instant) -> Self {
+    pub(crate) fn new(candidate: String, code: String, agreed: usize, started: Instant) -> Self {
         Self {
             candidate,
-            java,
+            java: code,
             agreed,
             seconds: started.elapsed().as_secs_f64(),
         }

@@ -40,7 +40,7 @@ pub enum Command {
     Reproduce(reproduce::Args),
     /// Pack an experiment so that others can report and rerun it with no network
     Bundle(bundle::Args),
-    /// Find sequences of calls that do what a method of a Java class does
+    /// Find sequences of calls that do what a method of a Java or Python class does
     Equiv(Box<equiv::Args>),
     /// Remove a feature from a program, by giving up its tests
     Adapt(Box<adapt::Args>),

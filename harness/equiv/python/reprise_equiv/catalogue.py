@@ -10,11 +10,14 @@ import re
 from .forms import CHANGING, Form
 from .guard import Guard
 from .nodes import Node, Scope
-from .subject import Refusal, Subject, load_scenarios
+from .subject import MOST_ARITY, Refusal, Subject, load_scenarios
 from .survey import Kinds, Report, Surveyor
-from .values import KINDS, Values
+from .values import KINDS, OTHER_NUMBERS, Values
 
 BUILD_TRIES = 12
+#: The share of objects that come from a call on another one.
+DERIVED = 0.3
+MOST_CONSTRUCTOR_ARITY = 8
 QUOTED = re.compile(r"""'([^'\s][^'\n]{0,39})'|"([^"\s][^"\n]{0,39})\"""")
 
 Call = tuple[Form, Report]
@@ -36,12 +39,27 @@ class Catalogue:
         self._provided = load_scenarios(scenarios, self.scope) if scenarios else []
         guard.arm()
         self._factories: dict[str, list[Call]] = {}
+        #: The calls on an object of the class that give another. They reach states that no constructor does.
+        self.derivers: list[Call] = []
         for form in self._provided:
             for _, kind, call in self.surveyor.survey(form, "", ()).examples:
                 if kind in ("str", "int"):
                     self.values.learn(guard.attempt(self.surveyor.sample(call).make)[0])
         self.constants = (self.values.numbers[:], self.values.texts[:])
         self.kinds: Kinds = (self.own,) if self.own and self.can_build(self.own) else ()
+        if self.own in self.values.makers:
+            calls = [(form, self._survey_widely(form)) for form in self.members(self.own)]
+            self.derivers = [it for it in calls if self._gives(it, self.own) and not it[1].changes_any]
+
+    def _survey_widely(self, form: Form) -> Report:
+        """A parameter that only takes `None` of the usual kinds wants an object of another class."""
+        report = self.survey(form, self.own, self.kinds)
+        if any(set(kinds) == {"none"} for kinds in zip(*report.accepted)):
+            return self.survey(form, self.own, self.other_classes())
+        return report
+
+    def _gives(self, call: Call, path: str) -> bool:
+        return not call[1].hazard and call[1].result() == path
 
     def _read_examples(self) -> None:
         """The texts that its documentation quotes are often just those that it accepts."""
@@ -67,14 +85,19 @@ class Catalogue:
         return f"{owner}.{form.member}({', '.join(f'p{index}' for index in range(count))})"
 
     def factories(self, path: str) -> list[Call]:
-        """The constructors of a class, its static methods that give one of it, and the user's functions that do."""
+        """The constructors of a class, its constants and static methods that give one, and the user's functions that do."""
         if path not in self._factories:
             subject = self.subject
-            forms = subject.constructors(path)
+            forms = subject.constructors(path) + subject.constants(path)
             if path == self.own:
                 forms += [it for name in subject.names() for it in subject.calls(name) if not it.has_receiver]
             calls = [(form, self.survey(form, "", ())) for form in forms + self._provided]
-            self._factories[path] = [it for it in calls if not it[1].hazard and it[1].result() == path]
+            calls = [it for it in calls if self._gives(it, path)]
+            for count in range(MOST_ARITY + 1, MOST_CONSTRUCTOR_ARITY + 1):
+                if any(form.member == path and form.arity == count - 1 for form, _ in calls):
+                    longer = [(form, self.survey(form, "", ())) for form in subject.constructors(path, [count])]
+                    calls += [it for it in longer if self._gives(it, path) and it not in calls]
+            self._factories[path] = calls
         return self._factories[path]
 
     def can_build(self, path: str) -> bool:
@@ -93,9 +116,14 @@ class Catalogue:
         weights = [weight * (8 if form in self._provided else 1) for weight, (form, _) in zip(weights, factories)]
         for _ in range(BUILD_TRIES):
             node = self.call(rng.choices(factories, weights)[0], ())._replace(kind=path)
+            while path == self.own and self.derivers and rng.random() < DERIVED:
+                node = self.derived(node)
             if self.guard.attempt(self.surveyor.sample(node).make)[1] is None:
                 return node
         return rng.choice(rng.choice(factories)[1].examples)[2]
+
+    def derived(self, source: Node) -> Node:
+        return self.call(self.values.rng.choice(self.derivers), (source,))._replace(kind=self.own)
 
     def call(self, call: Call, receiver: tuple[Node, ...]) -> Node:
         form, report = call
@@ -153,4 +181,6 @@ class Catalogue:
         if count and (named or not report.accepted and not report.hazard or self._provided):
             kinds = self.other_classes()
             report = self.surveyor.survey(form, self.own, kinds)
+        if any("float" in it and "item" not in it for it in zip(*report.accepted)):
+            report = self.surveyor.survey(form, self.own, kinds + tuple(it for it in OTHER_NUMBERS if it not in kinds))
         return form, report, kinds

@@ -31,7 +31,7 @@ def _table(rows: str) -> list[Form]:
 CONTAINER = _table("""
     __len__ len({0})
     __contains__ {1} in {0}  | ?
-    __getitem__ {0}[{1}]  | item,int,str
+    __getitem__ {0}[{1}]  | item,int,str,list
     __getitem__ {0}[{1}:]  | int
     __getitem__ {0}[:{1}]  | int
     __getitem__ {0}[{1}:{2}]  | int int
@@ -69,12 +69,12 @@ ITERATOR = _table("""
 #: Only for the class under study, and for the target's own inputs.
 CHANGING = _table("""
     __getitem__ {0}[:]
-    __setitem__ {0}[{1}] = {2}  | item,int,str ?
+    __setitem__ {0}[{1}] = {2}  | item,int,str,list ?
     __setitem__ {0}[{1}:] = {2}  | int ?
     __setitem__ {0}[:{1}] = {2}  | int ?
     __setitem__ {0}[{1}:{2}] = {3}  | int int ?
     __setitem__ {0}[:] = {1}  | ?
-    __delitem__ del {0}[{1}]  | item,int,str
+    __delitem__ del {0}[{1}]  | item,int,str,list
     __delitem__ del {0}[{1}:]  | int
     __delitem__ del {0}[:{1}]  | int
     __delitem__ del {0}[{1}:{2}]  | int int

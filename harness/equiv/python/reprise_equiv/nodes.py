@@ -74,7 +74,7 @@ class Scope:
     def __init__(self) -> None:
         self._modules: list[str] = []
         self._globals: dict[str, object] = {}
-        for module in ("copy", "itertools", "math", "operator", "os", "pathlib"):
+        for module in ("copy", "decimal", "fractions", "itertools", "math", "operator", "os", "pathlib"):
             self.add(module)
 
     def add(self, module: str) -> None:

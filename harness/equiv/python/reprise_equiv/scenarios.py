@@ -87,7 +87,9 @@ class Generator:
         source, other = inputs[earlier], name(self._names[earlier])
         choices = [other, source, source] if source.kind in kinds and ("item" not in kinds or not source.parts) else []
         if source.kind in kinds and source.kind in self._values.makers:
-            choices += [source, self._varied(source)]
+            choices += [source, self._varied(source), *_sources(source)]
+            if source.kind == self._catalogue.own and self._catalogue.derivers:
+                choices += [self._catalogue.derived(other) for _ in range(2)]
         if "int" in kinds and source.kind not in ("int", "item"):
             lengths = ["len({0})", "len({0}) - 1", "-len({0})", "len({0}) + 1", "-len({0}) - 1"]
             choices += [Node("derived", text, (other,)) for text in lengths]
@@ -208,4 +210,9 @@ def _plainer(node: Node) -> list[Node]:
         halves = [text[: len(text) // 2], text[len(text) // 2 + 1 :]]
         shorter = halves + [text[:at] + text[at + 1 :] for at in range(len(text))]
         return [literal(node.kind, it) for it in shorter if len(it) < len(text)]
-    return []
+    return _sources(node)
+
+
+def _sources(node: Node) -> list[Node]:
+    """The object that this one is derived from, if it is."""
+    return [part for part in node.parts[:1] if part.kind == node.kind]

@@ -88,7 +88,9 @@ class Study:
         code = getattr(member, "__code__", None)
         found = [*(getattr(member, "__defaults__", None) or ()), *(code.co_consts if code else ())]
         cls = self._catalogue.subject.cls
-        has_texts = "str" in kinds or cls is not None and "__str__" in {it for base in cls.__mro__[:-1] for it in vars(base)}
+        has_texts = (
+            "str" in kinds or cls is not None and "__str__" in {it for base in cls.__mro__[:-1] for it in vars(base)}
+        )
         found += self._catalogue.marks
         own = [it for it in found if type(it) is int and it > 2 or type(it) is str and has_texts and len(it) in (1, 2)]
         chosen = [(it, 2) for it in dict.fromkeys(own) if it != " "]

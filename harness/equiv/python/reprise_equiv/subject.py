@@ -11,6 +11,8 @@ from collections import Counter
 from pathlib import Path
 from types import ModuleType
 
+from reprise_observe import is_mutable
+
 from . import hints
 from .forms import Form
 from .nodes import Scope
@@ -91,9 +93,16 @@ class Subject:
         stub = hints.from_stub(self.module, self.cls and self.cls.__name__, name) if owner is self.owner else []
         return self._forms(getattr(owner, name), head, name, has_receiver, arities, stub)
 
-    def constructors(self, path: str) -> list[Form]:
+    def constructors(self, path: str, arities: list[int] | None = None) -> list[Form]:
         stub = hints.from_stub(self.module, path.rpartition(".")[2], "__init__")
-        return self._forms(self.classes[path], path, path, False, None, stub)
+        return self._forms(self.classes[path], path, path, False, arities, stub)
+
+    def constants(self, path: str) -> list[Form]:
+        """The attributes of a class that are unchanging objects of it, such as the members of an enum."""
+        cls = self.classes[path]
+        found = {name: getattr(cls, name, None) for name in _public(cls)}
+        names = [name for name, value in found.items() if isinstance(value, cls) and not is_mutable(value)]
+        return [Form(f"{path}.{name}", name, 0, False) for name in names]
 
     def _forms(
         self, member: object, head: str, name: str, has_receiver: bool, arities: list[int] | None, stub: list[str]

@@ -11,6 +11,8 @@ from .nodes import Node, literal
 
 #: In the order in which one is preferred, where a parameter takes several. An item is anything that a container holds.
 KINDS = "item int list str dict pairs float bytes function tuple set iterator path slice bool none".split()
+#: What takes a float often takes these too, and they divide and round otherwise.
+OTHER_NUMBERS = ("decimal.Decimal", "fractions.Fraction")
 ITERABLES = "list tuple set iterator".split()
 
 #: The items of one scenario have one flavour, so that they can be compared and often are equal.
@@ -108,6 +110,8 @@ class Values:
         if kind == "slice":
             bounds = [self.draw(rng.choice(["int", "int", "none"])) for _ in range(rng.choice([2, 2, 3]))]
             return Node(kind, "slice({0}, {1}" + (", {2})" if len(bounds) > 2 else ")"), tuple(bounds))
+        if kind in OTHER_NUMBERS:
+            return Node(kind, f"{kind}('{rng.choice([*FLOATS, self.integer(), self.integer() / 10])}')")
         if kind == "path":
             return Node(kind, "pathlib.PurePosixPath({0})", (self.draw("str"),))
         if kind == "function":

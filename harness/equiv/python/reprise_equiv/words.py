@@ -75,7 +75,9 @@ class Words:
         if not is_question or not set(self._inputs) <= set(SCALAR_TYPES):
             # To ask a display what could be asked of its items is only a long way round.
             tier = "Utility" if is_question else "Helper"
-            words += [self._word(form, "", tier, 1 + (form.text[0] == "{" and form.arity > 0)) for form in forms.DISPLAYS]
+            words += [
+                self._word(form, "", tier, 1 + (form.text[0] == "{" and form.arity > 0)) for form in forms.DISPLAYS
+            ]
         if any("path" in kinds for kinds in self._report.accepted):
             words += [self._word(form, "", "Helper", 2) for form in forms.PATH_TOOLS]
         if self._result == "iterator" or not catalogue.own and "list" in self._inputs:

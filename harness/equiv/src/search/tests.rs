@@ -90,7 +90,7 @@ fn a_counterexample_joins_the_search_and_an_attack_takes_back_a_result() {
         .judge
         .counterexamples
         .iter()
-        .map(|one| (&*one.candidate, &*one.java));
+        .map(|one| (&*one.candidate, one.code()));
     assert_eq!(
         refuted.collect::<Vec<_>>(),
         [("magnitude() -> #1", "-40"), ("lowByte() -> #1", "1000")]
@@ -199,7 +199,7 @@ fn the_papers_search_refutes_by_a_second_search_and_has_a_budget_for_each_phase(
             .judge
             .counterexamples
             .iter()
-            .map(|one| one.java.clone());
+            .map(|one| one.code().to_owned());
         assert_eq!(task.judge.scenarios.len(), 2 + refuted.len());
         // The last phase has spent a whole budget, and no more.
         assert!((100_000..110_000).contains(&task.budget.work));
