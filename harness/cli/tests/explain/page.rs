@@ -1,5 +1,7 @@
 //! The editor, in a real browser.
 
+mod daily_use;
+
 use crate::browser::{Browser, Chromium, until};
 use crate::desk::{Desk, STEPS, fixture, log};
 
@@ -134,6 +136,8 @@ fn log_text_stays_text_and_a_large_log_stays_small() {
     assert!(page.texts("#failing .marked")[0].ends_with(markup));
     assert_eq!(page.texts("#rows td:nth-child(8)"), [markup]);
     assert!(page.texts("#bold").is_empty());
-    assert!(page.texts("*").len() < 500);
+    page.next_frame();
+    let laid_out = "[...document.querySelectorAll('*')].filter(e => e.checkVisibility({contentVisibilityAuto: true})).length";
+    assert!(page.value(laid_out).as_u64().unwrap() < 1000);
     assert!(desk.read("page.html").len() < 1_000_000);
 }

@@ -1,30 +1,17 @@
-// The editor of interpretations. Text from a log only ever becomes `textContent`.
-"use strict";
+// The editor of interpretations: their table, the chosen one, and the keys.
+import { byId, element } from "./dom.js";
+import { Exchange } from "./exchange.js";
+import { LogView, NO_LOG } from "./log.js";
+import { SETTLED, TAGS, Tags } from "./tags.js";
 
 /**
  * @typedef {{expected: ?string, observed: ?string, line: ?number, differs: boolean}} Aligned
  * @typedef {{rank: number, score: number, type: string, lines: number[], component: string,
  *   deleted: string[], inserted: string[], replaced: string[], replacing: string[], sentence: string,
  *   anomaly: number, effect_of: ?number, passing: ?{file: string, lines: number[]}, alignment: Aligned[]}} Interpretation
- * @typedef {[number, string[]]} Stretch The number of a line, and the lines from it on.
  * @typedef {{name: string, width?: string, text: (found: Interpretation) => string,
  *   order?: (found: Interpretation) => number}} Column
  */
-
-const TAGS = ["failure cause", "failure", "maybe related", "wrong"];
-const SETTLED = "already interpreted";
-const TAGS_FORMAT = 1;
-const LINE_HEIGHT = 18;
-
-/** @param {string} id @returns {any} */
-const byId = (id) => document.getElementById(id);
-
-/** @param {string} name @param {string} [text] @returns {HTMLElement} */
-function element(name, text = "") {
-  const made = document.createElement(name);
-  made.textContent = text;
-  return made;
-}
 
 const data = JSON.parse(byId("data").textContent);
 /** @type {Interpretation[]} */
@@ -32,135 +19,8 @@ const all = data.explanation.interpretations.map(
   (/** @type {Interpretation} */ found, /** @type {number} */ i) => ({ ...found, rank: i + 1 }),
 );
 
-/** The user's tags. They name an interpretation by its type and lines, so they outlast a new ranking. */
-class Tags {
-  constructor() {
-    /** @type {Map<string, string>} */
-    this.tags = new Map();
-    /** @type {Set<number>} */
-    this.settled = new Set();
-    this.key = `reprise-explain-${data.id}`;
-    /** Tags that this page cannot read are not overwritten. */
-    this.isKept = true;
-  }
-
-  /** @param {{type: string, lines: number[]}} found */
-  static name(found) {
-    return `${found.type} ${found.lines.join(" ")}`;
-  }
-
-  /** @param {Interpretation} found @returns {string} Its tag, or that another one of its anomaly has a tag. */
-  of(found) {
-    return this.tags.get(Tags.name(found)) ?? (this.settled.has(found.anomaly) ? SETTLED : "");
-  }
-
-  /** @param {Interpretation} found @param {string} [tag] */
-  set(found, tag) {
-    if (tag) this.tags.set(Tags.name(found), tag);
-    else this.tags.delete(Tags.name(found));
-    this.settle();
-  }
-
-  settle() {
-    // A wrong interpretation leaves its anomaly open.
-    const settling = all.filter((found) => (this.tags.get(Tags.name(found)) ?? "wrong") !== "wrong");
-    this.settled = new Set(settling.map((found) => found.anomaly));
-  }
-
-  text() {
-    const tags = [...this.tags].map(([name, tag]) => {
-      const [type, ...lines] = name.split(" ");
-      return { type, lines: lines.map(Number), tag };
-    });
-    return JSON.stringify({ format: TAGS_FORMAT, log: data.name, id: data.id, tags }, null, 2);
-  }
-
-  /** Adds the tags of a file, or throws why it cannot. @param {string} text @returns {number} */
-  add(text) {
-    const file = JSON.parse(text);
-    if (file?.format > TAGS_FORMAT) throw new Error(`they have format ${file.format}; use a newer Reprise`);
-    const isTag = (/** @type {any} */ tag) => TAGS.includes(tag?.tag) && Array.isArray(tag.lines);
-    if (!Array.isArray(file?.tags) || !file.tags.every(isTag)) throw new Error("this is not a file of tags");
-    if (file.id !== data.id) throw new Error(`they belong to another log, ${file.log}`);
-    for (const tag of file.tags) this.tags.set(Tags.name(tag), tag.tag);
-    this.settle();
-    return file.tags.length;
-  }
-
-  restore() {
-    this.tags.clear();
-    this.settled.clear();
-    try {
-      const text = localStorage.getItem(this.key);
-      if (text) this.add(text);
-    } catch {
-      this.isKept = false;
-    }
-  }
-
-  /** @returns {boolean} Whether the browser has kept them. */
-  keep() {
-    try {
-      if (this.isKept) localStorage.setItem(this.key, this.text());
-      return this.isKept;
-    } catch {
-      return false;
-    }
-  }
-}
-
-/** Shows a log. Only the lines in view are elements, so its length does not matter. */
-class LogView {
-  /** @param {string} id */
-  constructor(id) {
-    this.title = byId(id).querySelector("h2");
-    this.scroller = byId(id).querySelector(".scroll");
-    this.list = byId(id).querySelector(".lines");
-    /** @type {Stretch[]} */
-    this.stretches = [];
-    /** @type {[?number, string][]} */
-    this.rows = [];
-    this.marked = [0, 0];
-    this.mark = "";
-    this.scroller.addEventListener("scroll", () => this.draw());
-    addEventListener("resize", () => this.draw());
-  }
-
-  /** @param {string} title @param {Stretch[]} stretches @param {number[]} marked @param {string} [mark] */
-  show(title, stretches, marked, mark = "") {
-    if (stretches !== this.stretches) {
-      this.stretches = stretches;
-      this.rows = stretches.flatMap(([first, lines]) => {
-        const rows = lines.map((text, i) => /** @type {[?number, string]} */ ([first + i, text]));
-        return first > 1 ? [[null, "⋯ lines left out"], ...rows] : rows;
-      });
-      this.list.style.height = `${this.rows.length * LINE_HEIGHT}px`;
-    }
-    [this.title.textContent, this.marked, this.mark] = [title, marked, mark];
-    this.jump();
-  }
-
-  jump() {
-    const row = this.rows.findIndex(([line]) => line === this.marked[0]);
-    this.scroller.scrollTop = row * LINE_HEIGHT - this.scroller.clientHeight / 3;
-    this.draw();
-  }
-
-  draw() {
-    const first = Math.max(0, Math.floor(this.scroller.scrollTop / LINE_HEIGHT) - 10);
-    const count = Math.ceil(this.scroller.clientHeight / LINE_HEIGHT) + 20;
-    const lines = this.rows.slice(first, first + count).map(([line, text], i) => {
-      const row = element("div", text);
-      row.dataset.line = String(line ?? "");
-      row.style.top = `${(first + i) * LINE_HEIGHT}px`;
-      if (line && line >= this.marked[0] && line <= this.marked[1]) row.className = `marked ${this.mark}`;
-      return row;
-    });
-    this.list.replaceChildren(...lines);
-  }
-}
-
-const tags = new Tags();
+const tags = new Tags(all, data);
+const exchange = new Exchange(tags, drawTable);
 const [failing, passing] = [new LogView("failing"), new LogView("passing")];
 
 /** @param {number[]} lines */
@@ -168,7 +28,7 @@ const range = ([first, last]) => (first === last ? `${first}` : `${first}–${la
 
 /** @type {Column[]} */
 const COLUMNS = [
-  { name: "Score", width: "6em", text: (found) => found.score.toFixed(2), order: (found) => -found.rank },
+  { name: "Score", width: "5.5em", text: (found) => found.score.toFixed(2), order: (found) => -found.rank },
   { name: "Lines", width: "8em", text: (found) => range(found.lines), order: (found) => found.lines[0] },
   { name: "Type", width: "10em", text: (found) => found.type },
   {
@@ -177,17 +37,16 @@ const COLUMNS = [
     text: (found) => `${found.anomaly}${found.effect_of ? `, effect of ${found.effect_of}` : ""}`,
     order: (found) => found.anomaly,
   },
-  { name: "Component", text: (found) => found.component },
+  { name: "Component", width: "12em", text: (found) => found.component },
   { name: "Tag", width: "11em", text: (found) => tags.of(found) },
-  { name: "Deleted", text: (found) => found.deleted.join(" · ") },
-  { name: "Inserted", text: (found) => found.inserted.join(" · ") },
-  { name: "Replaced", text: (found) => found.replaced.join(" · ") },
-  { name: "Replacing", text: (found) => found.replacing.join(" · ") },
+  { name: "Expected", text: (found) => [...found.deleted, ...found.replaced].join(" · ") },
+  { name: "Observed", text: (found) => [...found.inserted, ...found.replacing].join(" · ") },
 ];
 const TAG_COLUMN = COLUMNS.findIndex((column) => column.name === "Tag");
 
 let sorting = { column: COLUMNS[0], descending: true };
-let shown = all;
+/** @type {Interpretation[]} */
+let shown = [];
 /** @type {Interpretation | undefined} */
 let chosen;
 
@@ -198,7 +57,10 @@ function makeRow(found) {
   const row = element("tr");
   row.tabIndex = -1;
   for (const column of COLUMNS) {
-    const cell = row.appendChild(element("td", column.text(found)));
+    const cell = row.appendChild(element("td"));
+    // A cell itself cannot be limited to two lines.
+    if (column.width) cell.textContent = column.text(found);
+    else cell.append(element("div", column.text(found), "events"));
     cell.title = column.text(found);
   }
   row.addEventListener("click", () => choose(found, true));
@@ -222,16 +84,23 @@ function drawTable() {
   const { column, descending } = sorting;
   /** @type {(a: Interpretation, b: Interpretation) => number} */
   const compare = (a, b) => (column.order ? column.order(a) - column.order(b) : column.text(a).localeCompare(column.text(b)));
+  const [before, hadFocus] = [shown, byId("rows").contains(document.activeElement)];
   shown = all.filter(passesFilters).sort((a, b) => (descending ? compare(b, a) : compare(a, b)));
-  byId("rows").replaceChildren(...shown.map((found) => rows.get(found)));
+  const hasChanged = shown.length !== before.length || shown.some((found, i) => found !== before[i]);
+  if (hasChanged) byId("rows").replaceChildren(...shown.map((found) => rows.get(found)));
   COLUMNS.forEach((other, i) => {
     byId("columns").children[i].ariaSort = other === column ? (descending ? "descending" : "ascending") : null;
   });
   const omitted = data.explanation.omitted ? `; ${data.explanation.omitted} weaker ones are left out` : "";
-  byId("status").textContent = `${shown.length} of ${all.length} interpretations${omitted}`;
+  byId("count").textContent = `${shown.length} of ${all.length} interpretations${omitted}`;
   byId("empty").hidden = shown.length > 0;
   byId("empty").textContent = all.length ? "No interpretation passes the filters." : "No anomalies: the log does what is expected.";
-  choose(chosen && shown.includes(chosen) ? chosen : shown[0], false);
+  // When the chosen row leaves, the next takes over, so that one can tag down a filtered list.
+  const staying = new Set(shown);
+  const next = (chosen && before.slice(before.indexOf(chosen)).find((found) => staying.has(found))) ?? shown[0];
+  if (!chosen || next !== chosen) choose(next, false);
+  if (hadFocus && hasChanged) rows.get(next)?.focus();
+  drawTags();
 }
 
 function drawTags() {
@@ -239,6 +108,7 @@ function drawTags() {
     const [cell, tag] = [row.children[TAG_COLUMN], tags.of(found)];
     if (cell.textContent === tag) continue;
     cell.textContent = tag;
+    cell.setAttribute("title", tag);
     cell.className = TAGS.includes(tag) ? "tagged" : "";
     row.className = tag === SETTLED ? "settled" : "";
   }
@@ -257,6 +127,16 @@ function alignedRow({ expected, observed, line, differs }) {
   return row;
 }
 
+/** Scrolls to the first difference, below the heading and a little of what precedes it.
+ * @param {Aligned[]} alignment */
+function drawAlignment(alignment) {
+  byId("alignment").replaceChildren(...alignment.map(alignedRow));
+  const [scroller, difference] = [byId("alignment").closest(".scroll"), byId("alignment").querySelector(".differs")];
+  const heading = scroller.querySelector("thead").offsetHeight;
+  const spare = Math.max(0, scroller.clientHeight - heading - (difference?.offsetHeight ?? 0));
+  scroller.scrollTop = difference ? difference.offsetTop - heading - spare / 3 : 0;
+}
+
 /** @param {Interpretation | undefined} found @param {boolean} takesFocus */
 function choose(found, takesFocus) {
   const [before, row] = [chosen && rows.get(chosen), found && rows.get(found)];
@@ -265,47 +145,24 @@ function choose(found, takesFocus) {
   if (row) [row.ariaCurrent, row.tabIndex] = ["true", 0];
   if (takesFocus) row?.focus();
   byId("sentence").textContent = found?.sentence ?? "";
-  byId("alignment").replaceChildren(...(found?.alignment ?? []).map(alignedRow));
   drawTags();
+  drawAlignment(found?.alignment ?? []);
 
   const mark = found?.type === "deletion" ? "after-gap" : found?.type === "early-termination" ? "before-gap" : "";
   failing.show(`Failing: ${data.name}${found ? `:${range(found.lines)}` : ""}`, data.failing, found?.lines ?? [0, 0], mark);
   const place = found?.passing;
-  if (!place) return passing.show("No passing log has a matching place", [], [0, 0]);
+  if (!place) return passing.show("No passing log has a matching place", NO_LOG, [0, 0]);
   const text = Object.hasOwn(data.passing, place.file) ? data.passing[place.file] : undefined;
   const note = text ? "" : " (a saved model does not hold its text)";
-  passing.show(`Passing: ${place.file}:${range(place.lines)}${note}`, text ?? [], place.lines);
+  passing.show(`Passing: ${place.file}:${range(place.lines)}${note}`, text ?? NO_LOG, place.lines);
 }
 
 /** Giving the same tag again takes it away. @param {string} [name] */
 function tag(name) {
   if (!chosen) return;
   tags.set(chosen, tags.of(chosen) === name ? undefined : name);
-  if (!tags.keep()) byId("status").textContent = "This browser does not keep the tags; export them.";
-  drawTags();
-}
-
-function exportTags() {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([tags.text()], { type: "application/json" }));
-  link.download = `${data.name.split("/").pop()}.tags.json`;
-  link.click();
-}
-
-async function loadTags() {
-  const [file] = byId("file").files;
-  if (!file) return;
-  try {
-    if (file.size > 10e6) throw new Error("this is not a file of tags");
-    const count = tags.add(await file.text());
-    tags.keep();
-    drawTable();
-    byId("status").textContent = `Tags loaded: ${count}`;
-  } catch (error) {
-    const reason = error instanceof SyntaxError ? "this is not a file of tags" : /** @type {Error} */ (error).message;
-    byId("status").textContent = `No tags loaded: ${reason}.`;
-  }
-  byId("file").value = "";
+  exchange.report();
+  drawTable();
 }
 
 /** @param {number} steps */
@@ -332,7 +189,7 @@ function onKey(event) {
     k: () => move(-1),
     f: () => visit(failing),
     p: () => visit(passing),
-    "/": () => byId("search").focus(),
+    "/": () => (target.closest(".log")?.querySelector("input") ?? byId("search")).focus(),
     0: () => tag(),
     ...Object.fromEntries(TAGS.map((name, i) => [i + 1, () => tag(name)])),
   };
@@ -367,17 +224,12 @@ function start() {
   }
   byId("filters").addEventListener("input", (/** @type {Event} */ event) => event.target === byId("file") || drawTable());
   byId("filters").addEventListener("submit", (/** @type {Event} */ event) => event.preventDefault());
-  byId("export").addEventListener("click", exportTags);
-  byId("load").addEventListener("click", () => byId("file").click());
-  byId("file").addEventListener("change", loadTags);
   addEventListener("keydown", onKey);
   // The same page may be open twice.
-  addEventListener("storage", () => {
-    tags.restore();
-    drawTags();
-  });
-  tags.restore();
-  drawTable();
+  addEventListener("storage", ({ key }) => (key ?? tags.storageKey) === tags.storageKey && exchange.restore());
+  // After Back, the browser fills in the filters once this script has run, and without an event.
+  addEventListener("pageshow", () => exchange.restore());
+  exchange.restore();
 }
 
 start();

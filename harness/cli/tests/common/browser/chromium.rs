@@ -56,10 +56,7 @@ impl Chromium {
         );
         browser.session = session["sessionId"].as_str().map(str::to_owned);
         browser.call("Runtime.enable", json!({}));
-        browser.call(
-            "Emulation.setDeviceMetricsOverride",
-            json!({"width": 1400, "height": 900, "deviceScaleFactor": 1, "mobile": false}),
-        );
+        browser.resize(1400, 900);
         browser
     }
 
@@ -86,6 +83,34 @@ impl Chromium {
                 return reply["result"].take();
             }
         }
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}),
+        );
+    }
+
+    /// As the button Back does.
+    pub fn back(&mut self) {
+        let history = self.call("Page.getNavigationHistory", json!({}));
+        let previous = &history["entries"][history["currentIndex"].as_u64().unwrap() as usize - 1];
+        self.value("window.isOld = true");
+        self.call(
+            "Page.navigateToHistoryEntry",
+            json!({"entryId": previous["id"]}),
+        );
+        until(|| self.value("!window.isOld && document.readyState") == "complete");
+    }
+
+    /// Waits until the page has been drawn anew.
+    pub fn next_frame(&mut self) {
+        let frame = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))";
+        self.call(
+            "Runtime.evaluate",
+            json!({"expression": frame, "awaitPromise": true}),
+        );
     }
 
     /// Presses keys, given by their names with spaces between.
