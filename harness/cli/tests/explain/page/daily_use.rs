@@ -137,6 +137,8 @@ fn the_logs_can_be_searched(editor: &mut Editor) {
     assert_eq!(page.texts("#failing mark"), ["Journal"]);
     page.press("Enter Enter");
     assert_eq!(page.value(found), "35");
+    page.value("document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter', shiftKey: true}))");
+    assert_eq!(page.value(found), "23");
     assert!(is_in_view(page, "#failing mark"));
     page.value("document.activeElement.value = '10:16:30,123 INFO [main'");
     page.press("]");
