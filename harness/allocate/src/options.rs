@@ -1,6 +1,7 @@
 //! What a user chooses.
 
 use std::fmt;
+use std::time::Duration;
 
 use reprise_document::Problem;
 use schemars::JsonSchema;
@@ -14,7 +15,6 @@ use crate::strategy::rank::Rank;
 #[non_exhaustive]
 pub enum Strategy {
     /// The test that is expected to remove the most unreliability.
-    #[default]
     Adaptive,
     /// Rounds that are shared out by failure rates, and filled by count spectra.
     Covrel,
@@ -28,6 +28,9 @@ pub enum Strategy {
     GreedyAdditional,
     /// The fewest tests that reveal all faults. It reads the fault table, so it is only a bound.
     Oracle,
+    /// As `Adaptive`, but tests that coverage cannot tell apart come nearly as early as in a random order.
+    #[default]
+    Hedged,
 }
 
 impl fmt::Display for Strategy {
@@ -86,6 +89,8 @@ pub struct Options {
     pub strategy: Strategy,
     /// The most tests to choose; all by default.
     pub budget: Option<usize>,
+    /// The most time that the chosen tests may take, by the suite's column `seconds`. Live runs ignore it.
+    pub time_budget: Option<Duration>,
     /// Whether spectra give counts. If not, every count is read as 1.
     pub counts: bool,
     /// The parameters of [`Strategy::Covrel`].
@@ -99,6 +104,7 @@ impl Default for Options {
         Self {
             strategy: Strategy::default(),
             budget: None,
+            time_budget: None,
             counts: true,
             covrel: Covrel::default(),
             seed: 1,

@@ -42,6 +42,17 @@ impl Profile {
         )
     }
 
+    /// Gives every test the same chance, so it does not vary with a seed.
+    pub fn even(suite: &Suite) -> Self {
+        Self::scaled(
+            suite
+                .members
+                .iter()
+                .map(|tests| tests.len() as f64)
+                .collect(),
+        )
+    }
+
     /// Reads a table of `partition`, and `probability` or `count`. The weights are scaled to add up to 1.
     pub fn open(path: &Path, suite: &Suite) -> Result<Self, Error> {
         let mut weights = vec![None; suite.partitions.len()];

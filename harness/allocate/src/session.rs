@@ -11,6 +11,9 @@ pub(crate) struct Session<'a> {
     suite: &'a Suite,
     chooser: Box<dyn Chooser + 'a>,
     budget: usize,
+    /// The seconds that are left of a time budget, and whether a test did not fit into them.
+    seconds: f64,
+    has_left_out: bool,
     pub pool: Pool,
     /// The tests that have run.
     pub order: Vec<TestId>,
@@ -26,6 +29,9 @@ impl<'a> Session<'a> {
         if profile.probabilities.len() != suite.partitions.len() {
             return Err(Error("the profile was made for another suite".to_owned()));
         }
+        if options.time_budget.is_some() && suite.usual_seconds.is_none() {
+            return Err(Error("a time budget needs numbers in the column `seconds` of the table `tests`; `reprise measure` records them for Java and Python".to_owned()));
+        }
         Ok(Self::with(
             strategy::chooser(Knowledge {
                 suite,
@@ -38,11 +44,15 @@ impl<'a> Session<'a> {
     }
 
     pub fn with(chooser: Box<dyn Chooser + 'a>, suite: &'a Suite, options: &Options) -> Self {
-        let budget = options.budget.unwrap_or(usize::MAX);
+        let budget = options.budget.unwrap_or(usize::MAX).max(suite.required);
         Self {
             suite,
             chooser,
             budget,
+            seconds: options
+                .time_budget
+                .map_or(f64::INFINITY, |it| it.as_secs_f64()),
+            has_left_out: false,
             pool: Pool::new(suite),
             order: Vec::new(),
         }
@@ -51,7 +61,11 @@ impl<'a> Session<'a> {
     /// Why no further test may run, if none may.
     pub fn stopped(&self) -> Option<Stopped> {
         if self.pool.len() == 0 {
-            Some(Stopped::Complete)
+            Some(if self.has_left_out {
+                Stopped::Time
+            } else {
+                Stopped::Complete
+            })
         } else if self.order.len() >= self.budget {
             Some(Stopped::Budget)
         } else {
@@ -59,10 +73,18 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// The strategy's choice, which must be recorded before the next.
+    /// The next of the tests that a change puts first.
+    pub fn due(&self) -> Option<TestId> {
+        self.suite
+            .first
+            .get(self.suite.test_count() - self.pool.len())
+            .copied()
+    }
+
+    /// The next choice, which must be recorded before another.
     pub fn choose(&mut self) -> TestId {
-        self.chooser
-            .choose(&self.pool)
+        self.due()
+            .or_else(|| self.chooser.choose(&self.pool))
             .expect("a strategy chooses while tests are left")
     }
 
@@ -73,10 +95,17 @@ impl<'a> Session<'a> {
         self.chooser.learn(test, outcome, &self.pool);
     }
 
-    /// Runs the strategy's next choice, unless it must stop.
+    /// Runs the next choice, unless it must stop. One that does not fit into the time is passed over.
     pub fn step(&mut self, run: impl FnOnce(TestId) -> Outcome) -> Result<(), Stopped> {
         self.stopped().map_or(Ok(()), Err)?;
         let test = self.choose();
+        if self.suite.seconds(test) > self.seconds && self.order.len() >= self.suite.required {
+            self.has_left_out = true;
+            self.record(test, Outcome::Passed);
+            self.order.pop();
+            return Ok(());
+        }
+        self.seconds -= self.suite.seconds(test);
         self.record(test, run(test));
         Ok(())
     }

@@ -59,6 +59,6 @@ pub use replay::{
 pub use run::{Run, TestResult, Until, Verdict};
 pub use setup::Setup;
 
-pub use suite::{Standing, Suite, Test, TestId};
+pub use suite::{Standing, Suite, Test, TestId, group_of};
 pub use testbed::Testbed;
 pub use toolchain::tested_languages;

@@ -26,7 +26,7 @@ impl LiveProject {
         Ok(Self { build, copy })
     }
 
-    /// Runs one test in a fresh process. It fails if it takes longer than `limit`.
+    /// Runs one test, or a whole group, in a fresh process. It fails if it takes longer than `limit`.
     pub fn run(&self, test: &str, limit: Duration) -> Result<Verdict, Error> {
         let started = Instant::now();
         let results = match self.build.run(&self.copy, &[test], limit)? {
@@ -41,6 +41,7 @@ impl LiveProject {
         let is_own = |id: &str| {
             let case = id.strip_prefix(test);
             id == group_of(test)
+                || group_of(id) == test
                 || case.is_some_and(|case| case.is_empty() || case.starts_with('['))
         };
         let mut own = Results::default();

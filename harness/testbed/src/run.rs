@@ -1,5 +1,7 @@
 //! What came of running tests on a variant.
 
+use std::time::Duration;
+
 use indexmap::IndexMap;
 use reprise_syntax::Statements;
 
@@ -35,6 +37,8 @@ pub struct TestResult {
     /// The statements that it ran. Only a warm run knows them.
     pub reach: Statements,
     pub(crate) steps: u64,
+    /// From its start to its end. Only a warm run knows it.
+    pub(crate) time: Duration,
     /// How it ended in full, where the toolchain tells more than the verdict.
     pub(crate) ending: Option<Box<Ending>>,
 }
@@ -108,6 +112,7 @@ impl Results {
     pub fn add(&mut self, name: String, result: impl Into<TestResult>) {
         let (result, known) = (result.into(), self.0.entry(name).or_default());
         known.reach.add_all(&result.reach);
+        known.time += result.time;
         known.steps = known.steps.max(result.steps);
         if result.verdict != Verdict::Skipped && !matches!(known.verdict, Verdict::Failed(_)) {
             (known.verdict, known.ending) = (result.verdict, result.ending);

@@ -63,7 +63,8 @@ impl Test {
     }
 }
 
-pub(crate) fn group_of(name: &str) -> &str {
+/// The file or class that starts a test's name.
+pub fn group_of(name: &str) -> &str {
     let file = name.split_once("::").map(|(file, _)| file);
     file.unwrap_or_else(|| name.split(['#', '$']).next().unwrap_or(name))
 }

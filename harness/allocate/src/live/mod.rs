@@ -162,6 +162,7 @@ pub(crate) fn drive(
             break stopped;
         }
         let is_due = (sample.size() + 1) as f64 <= sample_share * (session.order.len() + 1) as f64;
+        let is_due = is_due && session.due().is_none();
         let drawn = is_due.then(|| sample.draw(&session.pool)).flatten();
         let test = drawn.unwrap_or_else(|| session.choose());
         let (name, mut outcome) = (suite.name(test), Outcome::Passed);

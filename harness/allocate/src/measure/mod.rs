@@ -123,9 +123,21 @@ pub fn measure(
     let broken = others
         .into_iter()
         .filter(|&id| suite[id].standing != Standing::Skipped);
+    let broken = Vec::from_iter(broken);
+    tables.left_out = broken.iter().map(|&id| suite[id].name.clone()).collect();
+    for file in testbed.program().files() {
+        tables.add_file(&file.path, &file.text);
+    }
+    for file in sources::of_tests(project, &suite.ids().map(|id| suite[id].group()).collect()) {
+        let path = project.join(&file);
+        tables.add_file(
+            &file,
+            &std::fs::read(&path).map_err(|error| Error::at(&path, error))?,
+        );
+    }
     warnings.extend(some_tests(
         &testbed,
-        broken.collect(),
+        broken,
         "fail or flake before any change, and are left out",
     ));
 
@@ -143,7 +155,7 @@ pub fn measure(
             .iter()
             .filter(|(entity, _)| entity.level == Level::Statement);
         covered.extend(statements.map(|(entity, _)| (entity.file, entity.line)));
-        tables.add_test(&suite[id].name, partitions.of(&suite[id]), counted.counts);
+        tables.add_test(&suite[id].name, partitions.of(&suite[id]), counted);
     }
     drop(counter);
     if covered.is_empty() {

@@ -1,5 +1,6 @@
 //! The files of a project that are its product, and not its tests or tools.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use reprise_syntax::{Language, Program};
@@ -7,6 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::MeasureOptions;
 use crate::Error;
+use crate::change::test_files::{groups_by_file, is_named_as_tests};
 
 const OTHER_FOLDERS: &[&str] = &[
     "__tests__",
@@ -116,6 +118,36 @@ pub(crate) fn find(
     Ok(sources)
 }
 
+/// The files of tests: those that are named so, and those of these groups.
+pub(super) fn of_tests(project: &Path, groups: &BTreeSet<&str>) -> Vec<String> {
+    let is_own = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0
+            || !(name.starts_with('.')
+                || name == "node_modules"
+                || entry.path().join("pyvenv.cfg").exists())
+    };
+    let entries = WalkDir::new(project)
+        .into_iter()
+        .filter_entry(is_own)
+        .flatten();
+    let code = entries.filter(|entry| Language::of(entry.path()).is_some());
+    let files = BTreeSet::from_iter(code.filter_map(|entry| {
+        Some(
+            entry
+                .path()
+                .strip_prefix(project)
+                .ok()?
+                .to_str()?
+                .to_owned(),
+        )
+    }));
+    let by_file = groups_by_file(groups, &files);
+    let is_of_tests =
+        |file: &&String| is_named_as_tests(Path::new(file)) || by_file.contains_key(file.as_str());
+    files.iter().filter(is_of_tests).cloned().collect()
+}
+
 fn is_product(entry: &DirEntry) -> bool {
     let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -137,12 +169,8 @@ fn is_product(entry: &DirEntry) -> bool {
             OTHER_FOLDERS.contains(&&*name.to_lowercase()) && !is_package() && !is_java_package();
         !is_other && !name.starts_with('.') && !path.join("pyvenv.cfg").exists()
     } else {
-        let is_test = stem.starts_with("test_")
-            || [
-                "_test", ".test", ".spec", ".config", ".d", "Test", "Tests", "TestCase",
-            ]
-            .iter()
-            .any(|end| stem.ends_with(end));
+        let is_test =
+            is_named_as_tests(path) || [".config", ".d"].iter().any(|end| stem.ends_with(end));
         !OTHER_FILES.contains(&&*stem) && (!is_test || is_package())
     }
 }

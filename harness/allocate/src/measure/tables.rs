@@ -1,16 +1,17 @@
 //! The tables of a measured suite, and their files.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufWriter};
 use std::path::Path;
 
 use reprise_frame::{Cell, Column, Frame, Kind};
-use reprise_syntax::{Entity, Level};
+use reprise_syntax::Level;
+use reprise_testbed::Counted;
 use serde_json::json;
 
 use super::Measurement;
-use crate::suite::{DESCRIPTION, FORMAT};
+use crate::suite::{DESCRIPTION, FORMAT, LINES, checksums};
 use crate::{Criterion, Error};
 
 const LEVELS: [(Level, Criterion); 3] = [
@@ -22,7 +23,10 @@ const FAULTS: &str = "faults.csv";
 
 #[derive(Default)]
 pub(super) struct Tables {
-    tests: Table<2>,
+    /// The tests that failed or flaked.
+    pub left_out: Vec<String>,
+    tests: Table<3>,
+    lines: BTreeMap<String, Vec<u32>>,
     faults: Table<2>,
     /// In the order of [`LEVELS`].
     spectra: [Table<3>; 3],
@@ -51,17 +55,12 @@ impl<const N: usize> Table<N> {
     fn frame(self, names: [&str; N]) -> Frame {
         let mut frame = Frame::default();
         for (name, cells) in names.into_iter().zip(self.0) {
-            frame.insert(
-                name,
-                Column::with_default_kind(
-                    if name == "count" {
-                        Kind::Int
-                    } else {
-                        Kind::Text
-                    },
-                    cells,
-                ),
-            );
+            let kind = match name {
+                "count" | "checksum" => Kind::Int,
+                "seconds" => Kind::Float,
+                _ => Kind::Text,
+            };
+            frame.insert(name, Column::with_default_kind(kind, cells));
         }
         frame
     }
@@ -80,9 +79,9 @@ pub(super) fn check_folder(out: &Path) -> Result<(), Error> {
 }
 
 impl Tables {
-    pub fn add_test(&mut self, name: &str, partition: &str, counts: Vec<(Entity, u64)>) {
+    pub fn add_test(&mut self, name: &str, partition: &str, counted: Counted) {
         let test = Cell::from(name);
-        for (entity, times) in counts {
+        for (entity, times) in counted.counts {
             let table = LEVELS
                 .iter()
                 .position(|(level, _)| *level == entity.level)
@@ -93,7 +92,12 @@ impl Tables {
                 Cell::Int(times as i64),
             ]);
         }
-        self.tests.push([test, partition.into()]);
+        let seconds = counted.time.map(|time| time.as_micros() as f64 / 1e6);
+        self.tests.push([test, partition.into(), seconds.into()]);
+    }
+
+    pub fn add_file(&mut self, path: &str, text: &[u8]) {
+        self.lines.insert(path.to_owned(), checksums(text));
     }
 
     pub fn add_fault<'a>(&mut self, name: &str, revealers: impl Iterator<Item = &'a str>) {
@@ -125,10 +129,10 @@ impl Tables {
             fs::create_dir_all(out)?;
             let draft = tempfile::tempdir_in(out)?;
             let create = |name: &str| File::create(draft.path().join(name));
-            let description = json!({"format": FORMAT, "seed": seed, "measurement": measurement});
+            let description = json!({"format": FORMAT, "seed": seed, "measurement": measurement, "left_out": self.left_out});
             fs::write(draft.path().join(DESCRIPTION), format!("{description:#}\n"))?;
             self.tests
-                .frame(["test", "partition"])
+                .frame(["test", "partition", "seconds"])
                 .write_csv(create("tests.csv")?)?;
             for (table, (_, criterion)) in self.spectra.into_iter().zip(LEVELS) {
                 let mut file = BufWriter::new(create(&format!("{}.parquet", criterion.table()))?);
@@ -137,6 +141,16 @@ impl Tables {
                     .write_parquet(&mut file)?;
                 file.into_inner()?;
             }
+            let mut lines = Table::default();
+            for (file, checksums) in &self.lines {
+                let file = Cell::from(file.as_str());
+                checksums
+                    .iter()
+                    .for_each(|it| lines.push([file.clone(), Cell::Int(i64::from(*it))]));
+            }
+            let mut file = BufWriter::new(create(&format!("{LINES}.parquet"))?);
+            lines.frame(["file", "checksum"]).write_parquet(&mut file)?;
+            file.into_inner()?;
             if measurement.faults > 0 {
                 self.faults
                     .frame(["fault", "test"])

@@ -60,6 +60,8 @@ pub(super) struct Adaptive<'a> {
     worths: Vec<f32>,
     /// What the number of looks is divided by.
     haste: usize,
+    /// Whether a test's worth is divided by its cost.
+    counts_time: bool,
 }
 
 /// The fourth root of the chance that a use runs it, times the root of the number of its tests.
@@ -74,7 +76,7 @@ fn kept(tests: f32) -> f32 {
 }
 
 impl<'a> Adaptive<'a> {
-    pub fn new(known @ Knowledge { suite, profile, .. }: Knowledge<'a>) -> Self {
+    pub fn new(known @ Knowledge { suite, profile, .. }: Knowledge<'a>, counts_time: bool) -> Self {
         let mut usage = vec![0.0; suite.spectra.entities()];
         for test in suite.ids() {
             let mass = profile.mass(suite, test);
@@ -93,6 +95,7 @@ impl<'a> Adaptive<'a> {
         let rows: usize = suite.ids().map(|test| suite.spectra.of(test).len()).sum();
         let mut adaptive = Self {
             haste: (rows / LARGE_SPECTRA).max(1),
+            counts_time,
             suite,
             partitions: Vec::new(),
             fronts: BTreeSet::new(),
@@ -125,12 +128,14 @@ impl<'a> Adaptive<'a> {
 
     /// What a test's entities are worth now.
     fn look(&self, test: TestId) -> Priority {
-        self.suite
-            .spectra
-            .of(test)
-            .iter()
-            .fold(0.0, |sum, count| sum + self.worths[count.entity as usize])
-            .to_bits()
+        let counts = self.suite.spectra.of(test).iter();
+        let worth = counts.fold(0.0, |sum, count| sum + self.worths[count.entity as usize]);
+        let cost = if self.counts_time {
+            self.suite.cost(test) as f32
+        } else {
+            1.0
+        };
+        (worth / cost).to_bits()
     }
 
     fn update_front(&mut self, number: usize) {

@@ -5,6 +5,7 @@ mod adaptive;
 mod additional;
 mod covrel;
 mod fixed;
+mod hedged;
 mod operational;
 pub(crate) mod rank;
 
@@ -33,6 +34,11 @@ impl Knowledge<'_> {
         generator(self.options.seed, Purpose::Strategy)
     }
 
+    /// Whether time is what is scarce, and not the number of tests.
+    fn counts_time(self) -> bool {
+        self.options.time_budget.is_some() || !self.suite.first.is_empty()
+    }
+
     fn times(self, count: &Count) -> u32 {
         if self.options.counts { count.times } else { 1 }
     }
@@ -53,7 +59,8 @@ pub(crate) fn chooser(known: Knowledge<'_>) -> Result<Box<dyn Chooser + '_>, Err
                 "the oracle works only against a fault table".to_owned(),
             ));
         }
-        Strategy::Adaptive => Box::new(adaptive::Adaptive::new(known)),
+        Strategy::Adaptive => Box::new(adaptive::Adaptive::new(known, false)),
+        Strategy::Hedged => Box::new(hedged::Hedged::new(known)),
         Strategy::Operational => Box::new(operational::Operational::new(known)),
         Strategy::Random => Box::new(Fixed::random(known)),
         strategy if known.suite.criterion().is_none() => {

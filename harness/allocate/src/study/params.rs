@@ -137,6 +137,7 @@ impl Params {
         Options {
             strategy,
             budget,
+            time_budget: None,
             counts,
             seed,
             covrel: Covrel {

@@ -53,6 +53,7 @@ pub(crate) struct Spectra {
     rows: Vec<Vec<Count>>,
     /// For each entity, the number of tests that run it.
     pub tests_running: Vec<u32>,
+    pub names: Names,
 }
 
 impl Spectra {
@@ -60,6 +61,7 @@ impl Spectra {
         Self {
             rows: vec![Vec::new(); tests],
             tests_running: Vec::new(),
+            names: Names::default(),
         }
     }
 
@@ -69,6 +71,21 @@ impl Spectra {
 
     pub fn entities(&self) -> usize {
         self.tests_running.len()
+    }
+
+    /// Those of other tests: each is one of these, or has no spectrum.
+    pub(super) fn of_tests(mut self, tests: impl Iterator<Item = Option<TestId>>) -> Self {
+        let mut take = |test: TestId| std::mem::take(&mut self.rows[test.index()]);
+        let kept = tests
+            .map(|test| test.map(&mut take).unwrap_or_default())
+            .collect();
+        for count in std::mem::replace(&mut self.rows, kept)
+            .into_iter()
+            .flatten()
+        {
+            self.tests_running[count.entity as usize] -= 1;
+        }
+        self
     }
 
     pub(super) fn read(path: &Path, suite: &Suite) -> Result<Self, Error> {
@@ -117,6 +134,7 @@ impl Spectra {
         Ok(Self {
             rows,
             tests_running,
+            names: entities,
         })
     }
 }

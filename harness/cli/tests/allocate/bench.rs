@@ -20,6 +20,12 @@ impl Deref for Bench {
     }
 }
 
+impl From<Scratch> for Bench {
+    fn from(scratch: Scratch) -> Self {
+        Self(scratch)
+    }
+}
+
 impl Bench {
     /// With the suite `s` and the profile `usage.csv`.
     pub fn new() -> Self {

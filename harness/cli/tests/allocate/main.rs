@@ -1,6 +1,7 @@
 //! `reprise allocate` and `reprise measure`, through the binary.
 
 mod bench;
+mod change;
 mod input;
 mod live;
 mod measuring;

@@ -112,9 +112,18 @@ fn java() {
     let bench = Bench::new();
     bench.copy("shop-java", "project");
     bench.expect(0, "measure project --out suite --faults 2");
+    let tests = bench.read("suite/tests.csv");
+    let rows = tests.lines().map(|row| row.rsplit_once(',').unwrap());
+    let (rows, seconds): (Vec<_>, Vec<_>) = rows.unzip();
     assert_eq!(
-        bench.read("suite/tests.csv"),
-        "test,partition\nshop.ShopTest#labels,shop.ShopTest\nshop.ShopTest#three,shop.ShopTest\n"
+        rows.join("\n"),
+        "test,partition\nshop.ShopTest#labels,shop.ShopTest\nshop.ShopTest#three,shop.ShopTest"
+    );
+    assert_eq!(seconds[0], "seconds");
+    assert!(
+        seconds[1..]
+            .iter()
+            .all(|it| it.parse::<f64>().unwrap() > 0.0)
     );
     assert_eq!(counts(&bench, "function", "labels"), "17:5 label=2");
     assert_eq!(

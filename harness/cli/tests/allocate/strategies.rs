@@ -8,7 +8,8 @@ use serde_json::json;
 
 use crate::bench::{Bench, names};
 
-const STRATEGIES: [&str; 6] = [
+const STRATEGIES: [&str; 7] = [
+    "hedged",
     "adaptive",
     "covrel",
     "operational",

@@ -21,6 +21,8 @@ pub struct Counted {
     pub passed: bool,
     /// The entities that ran, and how often.
     pub counts: Vec<(Entity, u64)>,
+    /// Its own time, without that of starting its runner, if the two can be told apart.
+    pub time: Option<Duration>,
 }
 
 /// A build of the project that counts.
@@ -84,12 +86,12 @@ impl Counter for Probes<'_> {
         let file = File::options().write(true).open(&self.file);
         file.and_then(|file| file.write_all_at(&vec![0; 8 * self.entities.len()], 0))
             .map_err(Error::at(&self.file))?;
-        let passed = self
+        let result = self
             .worker
             .run(order(&test.name))?
             .0
-            .get(&test.name)
-            .is_some_and(|result| result.passed());
+            .swap_remove(&test.name);
+        let passed = result.as_ref().is_some_and(|result| result.passed());
         self.has_imported = passed;
         let bytes = fs::read(&self.file).map_err(Error::at(&self.file))?;
         let times = bytes
@@ -108,6 +110,7 @@ impl Counter for Probes<'_> {
         Ok(Counted {
             passed,
             counts: counts.collect(),
+            time: result.map(|result| result.time),
         })
     }
 }

@@ -80,6 +80,7 @@ impl Counter for Reported<'_> {
         Ok(Counted {
             passed: results.0.get(&test.name).is_some_and(|it| it.passed()),
             counts: counts.into_iter().collect(),
+            time: None,
         })
     }
 }

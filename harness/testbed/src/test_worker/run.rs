@@ -102,6 +102,7 @@ impl TestWorker {
         let is_interruptible = order.steps == u64::MAX && !reprise_process::interrupted();
         let worker = self.process()?;
         let (mut under_way, mut frame) = (None, worker.send(request.bytes()).map(|()| Vec::new()));
+        let mut started = Instant::now();
         let lost = loop {
             frame = frame.and_then(|_| match is_interruptible {
                 true => worker.receive_unless_interrupted(order.time),
@@ -119,7 +120,7 @@ impl TestWorker {
                 Err(_) => break EXITED.to_owned(),
             };
             match reply.integer() {
-                STARTED => under_way = Some(reply.text()),
+                STARTED => (under_way, started) = (Some(reply.text()), Instant::now()),
                 DONE => {
                     let is_spoilt = reply.flag() && order.steps == u64::MAX;
                     self.spoilt_by = is_spoilt.then(|| order.group.to_owned());
@@ -138,7 +139,14 @@ impl TestWorker {
                         FAILED => Verdict::Failed(message),
                         _ => Verdict::Skipped,
                     };
-                    results.add(name, measures(&mut reply, verdict));
+                    let time = started.elapsed();
+                    results.add(
+                        name,
+                        TestResult {
+                            time,
+                            ..measures(&mut reply, verdict)
+                        },
+                    );
                     under_way = None;
                 }
             }
@@ -158,6 +166,6 @@ fn measures(reply: &mut Reply, verdict: Verdict) -> TestResult {
         verdict,
         reach,
         steps,
-        ending: None,
+        ..TestResult::default()
     }
 }

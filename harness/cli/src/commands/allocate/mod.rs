@@ -2,7 +2,7 @@
 
 mod text;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -21,6 +21,7 @@ use crate::{Exit, arguments, output};
   reprise allocate suite --profile usage.csv --budget 100 --format lines > order.txt
   reprise allocate suite --profile usage.csv --run 'pytest -q {tests}' --time-limit 10m
   reprise allocate suite --profile usage.csv --project . --budget 100
+  reprise allocate suite --diff main --time-budget 2m > order.txt
   reprise allocate suite --strategy covrel --criterion function --json")]
 pub struct Args {
     /// A folder with the tables tests, spectra-CRITERION and perhaps faults, as CSV or Parquet
@@ -28,8 +29,14 @@ pub struct Args {
     /// A table of partition, and probability or count [default: random, from the seed]
     #[arg(long, value_name = "FILE")]
     profile: Option<PathBuf>,
-    /// adaptive, covrel, operational, random, greedy-total, greedy-additional or oracle
-    #[arg(long, value_name = "NAME", default_value = "adaptive", value_parser = named::<Strategy>)]
+    /// In place of a profile, take every test to matter alike, as --diff does
+    #[arg(long, conflicts_with = "profile")]
+    even_usage: bool,
+    /// Start with the tests of what has changed in the working tree since this git revision
+    #[arg(long, value_name = "REV", conflicts_with = "hard_faults")]
+    diff: Option<String>,
+    /// hedged, adaptive, covrel, operational, random, greedy-total, greedy-additional or oracle
+    #[arg(long, value_name = "NAME", default_value = "hedged", value_parser = named::<Strategy>)]
     strategy: Strategy,
     /// branch, statement or function [default: the first of these that the suite has]
     #[arg(long, value_parser = named::<Criterion>)]
@@ -37,6 +44,9 @@ pub struct Args {
     /// The most tests to choose [default: all]
     #[arg(long, value_name = "N")]
     budget: Option<usize>,
+    /// Choose only tests that fit into this time together, such as 2m
+    #[arg(long, value_name = "T", value_parser = arguments::duration, conflicts_with = "runner")]
+    time_budget: Option<Duration>,
     /// Count only the faults that fewer than half of the tests reveal
     #[arg(long)]
     hard_faults: bool,
@@ -115,6 +125,7 @@ impl Args {
             options.counts,
             options.seed,
         ) = (self.strategy, self.budget, !self.hits, self.seed);
+        options.time_budget = self.time_budget;
         let (given, covrel) = (&self.covrel, &mut options.covrel);
         (covrel.gamma, covrel.error, covrel.confidence) =
             (given.gamma, given.error, given.confidence);
@@ -143,7 +154,9 @@ impl Args {
         {
             document.extend(fields);
         }
-        document["warnings"] = [profile.warnings(), warnings].concat().into();
+        document["warnings"] = [suite.warnings(), profile.warnings(), warnings]
+            .concat()
+            .into();
         output::json(&document)
     }
 
@@ -158,15 +171,27 @@ impl Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let (suite, options) = (Suite::open(&args.suite, args.criterion)?, args.options());
+    let suite = match &args.diff {
+        Some(revision) => {
+            let project = args.live.project.as_deref().unwrap_or(Path::new("."));
+            Suite::open_for_change(&args.suite, args.criterion, project, revision)?
+        }
+        None => Suite::open(&args.suite, args.criterion)?,
+    };
+    let (options, is_even) = (args.options(), args.even_usage || args.diff.is_some());
     let profile = match &args.profile {
         Some(path) => Profile::open(path, &suite)?,
+        None if is_even => Profile::even(&suite),
         None => Profile::random(&suite, args.seed),
     };
-    profile.warnings().iter().for_each(output::warning);
-    if args.profile.is_none() && !args.json {
+    suite
+        .warnings()
+        .iter()
+        .chain(profile.warnings())
+        .for_each(output::warning);
+    if args.profile.is_none() && !is_even && !args.json {
         output::message(&format!(
-            "note: with no --profile, usage is drawn at random from seed {}",
+            "note: with no --profile, usage is drawn at random from seed {}; --even-usage is steady",
             args.seed
         ));
     }
@@ -175,7 +200,9 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         let run = live(&args, &suite, &profile)?;
         has_failures = !run.failures.is_empty();
         run.stopped
-    } else if let Some(faults) = Faults::open(&args.suite, &suite)? {
+    } else if args.diff.is_none()
+        && let Some(faults) = Faults::open(&args.suite, &suite)?
+    {
         let faults = if args.hard_faults {
             faults.hard()
         } else {
