@@ -23,6 +23,8 @@ MOST_WAIT_SECONDS = 2.0
 #: Code in C may never let the tick in. The kernel then ends the process after this much CPU time.
 DEAF_SECONDS = 3.0
 MORE_MEMORY = 512 << 20
+#: Given up when memory runs out, since the objects that filled it may outlive the call.
+RESERVE = 16 << 20
 
 ALWAYS_STOPPED = ("os.kill", "os.fork", "os.exec", "os.chdir", "os.putenv", "signal.", "ctypes.", "builtins.input")
 OUTSIDE = ("open", "os.", "socket.", "subprocess.", "shutil.", "tempfile.", "glob.", "webbrowser.", "sqlite3.connect")
@@ -64,6 +66,7 @@ class Guard:
         self.progress[0] = -1
         sys.stdout = sys.stderr = self.output
         warnings.simplefilter("ignore")
+        self._reserve: bytes | None = None
         sys.addaudithook(self._audit)
         for owner, name, event in UNAUDITED:
             setattr(owner, name, self._audited(event, getattr(owner, name)))
@@ -79,12 +82,15 @@ class Guard:
     def attempt(self, call: Callable[[], T]) -> tuple[T | None, BaseException | None]:
         self.runs += 1
         try:
+            self._reserve = self._reserve or bytes(RESERVE)
             self.run = self.runs
             value = call()
             self.run = 0
             return value, None
         except BaseException as error:
             self.run = 0
+            if isinstance(error, MemoryError):
+                self._reserve = None
             return None, error.with_traceback(None)
 
     def printed(self) -> str:
