@@ -9,7 +9,7 @@ use crate::contrast::Contrast;
 use crate::describe::Describer;
 use crate::error::{Error, Result};
 use crate::finding::Finding;
-use crate::log::{Reader, Run, Source};
+use crate::log::{Reader, Rules, Run, Shapes, Source};
 use crate::model::Alphabet;
 use crate::{Explanation, Model, Options, Ranking};
 
@@ -19,6 +19,13 @@ const MOST_INTERPRETATIONS: usize = 1000;
 enum Detector<'a> {
     Contrast(Box<Contrast<'a>>),
     Automata(Conformance<'a>),
+}
+
+/// A failing log as it was read. The shapes and warnings start with the model's.
+struct Failing {
+    runs: Vec<Run>,
+    shapes: Shapes,
+    warnings: Vec<String>,
 }
 
 impl Model {
@@ -54,8 +61,11 @@ impl Model {
     ) -> Result<Explanation> {
         options.check()?;
         let failing = Source::open(path)?;
-        let (mut shapes, mut warnings) = (self.shapes.clone(), self.warnings.clone());
-        let runs = Reader::new(&self.reading)?.read(&failing, 0, &mut shapes, &mut warnings)?;
+        let Failing {
+            runs,
+            shapes,
+            mut warnings,
+        } = self.read(&failing)?;
         if runs.is_empty() {
             return Err(Error::at(
                 path,
@@ -117,6 +127,40 @@ impl Model {
             passing_runs: passing.len(),
             warnings,
             failing,
+        })
+    }
+
+    fn read(&self, source: &Source) -> Result<Failing> {
+        let read = |rules| -> Result<_> {
+            let (mut shapes, mut warnings) = (self.shapes.clone(), self.warnings.clone());
+            let runs =
+                Reader::new(&self.reading, rules)?.read(source, 0, &mut shapes, &mut warnings)?;
+            Ok(Failing {
+                runs,
+                shapes,
+                warnings,
+            })
+        };
+        let failing = read(self.rules)?;
+        let Some(specification) = &self.specification else {
+            return Ok(failing);
+        };
+        // A specification does not say for which rules it was written, so the better fit counts.
+        let fit = |Failing { shapes, .. }: &Failing| {
+            let known = shapes
+                .all
+                .iter()
+                .filter_map(|shape| specification.symbol(shape));
+            known.collect::<HashSet<_>>().len()
+        };
+        if fit(&failing) * 2 > specification.events.len().min(failing.shapes.all.len()) {
+            return Ok(failing);
+        }
+        let wrapped = read(Rules::First)?;
+        Ok(if fit(&wrapped) > fit(&failing) {
+            wrapped
+        } else {
+            failing
         })
     }
 

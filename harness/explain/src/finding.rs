@@ -22,6 +22,15 @@ pub(crate) enum Evidence {
     Balance,
     /// An automaton does not accept the events.
     Sequence,
+    /// A step takes longer than in every passing run.
+    Time,
+}
+
+/// The milliseconds before an event that came late, and the most in a passing run.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Pause {
+    pub took: u32,
+    pub usual: u32,
 }
 
 /// An event that should have been there.
@@ -63,6 +72,8 @@ pub(crate) struct Finding {
     pub repeats: usize,
     /// Whether it counts only as one half of a move.
     pub is_tentative: bool,
+    /// That of a delay.
+    pub pause: Pause,
 }
 
 impl Finding {
@@ -91,6 +102,7 @@ impl Finding {
             cause: None,
             repeats: 0,
             is_tentative: false,
+            pause: Pause::default(),
         }
     }
 
@@ -121,6 +133,14 @@ impl Finding {
             pattern: Pattern::Swap,
             swapped: later,
             ..Self::insertion(evidence, score, earlier)
+        }
+    }
+
+    pub fn delay(score: f64, at: usize, late: Expected, pause: Pause) -> Self {
+        Self {
+            pattern: Pattern::Delay,
+            pause,
+            ..Self::edit(Evidence::Time, score, vec![at], vec![late], at)
         }
     }
 

@@ -26,6 +26,8 @@ pub enum Pattern {
     Postponement,
     /// Events occurred in each other's place.
     Swap,
+    /// An event occurred in its place, but after a far longer pause than in any passing run.
+    Delay,
 }
 
 impl fmt::Display for Pattern {
@@ -44,7 +46,8 @@ pub struct Interpretation {
     #[serde(rename = "type")]
     pub pattern: Pattern,
     /// The first and last line in the failing log: for a deletion, the line after the gap; for a
-    /// move, where the moved events stand; for an early termination, the last line.
+    /// move, where the moved events stand; for an early termination, the last line; for a delay, the
+    /// line that came late.
     pub lines: [u32; 2],
     /// The component of its first event, or `ANY`.
     pub component: String,

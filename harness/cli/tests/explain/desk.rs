@@ -89,6 +89,29 @@ impl Desk {
             .clone()
     }
 
+    /// Some fields of each event of a log.
+    pub fn events(&self, log: &str, fields: &[&str]) -> Value {
+        let answer = self.json(&format!("events {log}"));
+        let pick = |event: &Value| -> Value { fields.iter().map(|&f| event[f].clone()).collect() };
+        answer["events"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(pick)
+            .collect()
+    }
+
+    /// The templates of a log, each once.
+    pub fn templates(&self, log: &str) -> Vec<Value> {
+        let mut templates = Vec::new();
+        for event in self.events(log, &["template"]).as_array().unwrap() {
+            if !templates.contains(&event[0]) {
+                templates.push(event[0].clone());
+            }
+        }
+        templates
+    }
+
     pub fn refuses(&self, line: &str, cause: &str) {
         let output = self.run(line);
         let message = String::from_utf8_lossy(&output.stderr);

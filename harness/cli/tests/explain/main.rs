@@ -3,6 +3,7 @@
 mod bad_input;
 #[path = "../common/browser/mod.rs"]
 mod browser;
+mod delays;
 mod desk;
 mod models;
 mod page;
@@ -11,3 +12,5 @@ mod reading;
 #[path = "../common/scratch.rs"]
 mod scratch;
 mod study;
+mod words;
+mod wrappers;

@@ -12,11 +12,13 @@
 //! | `compose` | joins single differences into the seven patterns |
 //! | `repair`, `likelihood`, `bigrams` | finds the whole of a move or swap, by undoing it |
 //! | `fold` | puts effects behind their cause |
+//! | `delay` | steps that take too long |
 
 mod balance;
 mod bigrams;
 mod census;
 mod compose;
+mod delay;
 mod fold;
 mod follows;
 mod gap;
@@ -30,6 +32,7 @@ mod order;
 mod repair;
 mod skeleton;
 
+use self::delay::Delays;
 use self::habits::Habits;
 use self::noise::Noise;
 use self::repair::Repair;
@@ -42,6 +45,7 @@ use crate::model::Alphabet;
 pub(crate) struct Contrast<'a> {
     habits: Habits<'a>,
     noise: Noise,
+    delays: Delays<'a>,
     repair: Option<Repair>,
     /// Of one or two runs, all that they share, although much of it may be chance.
     literal: Option<Skeleton<'a>>,
@@ -63,11 +67,18 @@ impl<'a> Contrast<'a> {
             repair: Repair::learn(&habits),
             habits,
             noise,
+            delays: Delays::new(runs, trust, alphabet),
             literal,
         }
     }
 
     pub fn interpret(&self, events: &[Event]) -> Vec<Finding> {
+        let mut findings = self.changed_events(events);
+        self.delays.add(&mut findings, events);
+        findings
+    }
+
+    fn changed_events(&self, events: &[Event]) -> Vec<Finding> {
         let alphabet = self.habits.alphabet;
         let mut findings = self.habits.differences(events);
         for finding in &mut findings {

@@ -3,6 +3,9 @@
 mod alignment;
 mod counterpart;
 mod sentence;
+mod shorten;
+
+use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
@@ -23,6 +26,8 @@ pub(crate) struct Describer<'a> {
     files: &'a [PassingFile],
     /// The run and the place of the first events with each symbol.
     occurrences: HashMap<Symbol, Vec<(usize, usize)>>,
+    /// Messages of the passing runs, to see what sets a long one apart.
+    usual_names: OnceCell<Vec<String>>,
 }
 
 impl<'a> Describer<'a> {
@@ -41,6 +46,7 @@ impl<'a> Describer<'a> {
             runs,
             files,
             occurrences,
+            usual_names: OnceCell::new(),
         }
     }
 
@@ -70,11 +76,10 @@ impl<'a> Describer<'a> {
             (self.names(&expected), self.names(&observed)),
             (Vec::new(), Vec::new()),
         );
-        let is_exchange = matches!(finding.pattern, Pattern::Replacement | Pattern::Swap);
-        let ((deleted, inserted), (replaced, replacing)) = if is_exchange {
-            (none, lists)
-        } else {
-            (lists, none)
+        let ((deleted, inserted), (replaced, replacing)) = match finding.pattern {
+            Pattern::Replacement | Pattern::Swap => (none, lists),
+            Pattern::Delay => (none.clone(), none),
+            _ => (lists, none),
         };
         Interpretation {
             score: (finding.score * 1000.0).round() / 1000.0,

@@ -11,7 +11,7 @@ use std::path::Path;
 use self::parameters::Parameters;
 use self::spool::{Entry, Spool};
 use crate::error::{Error, Result};
-use crate::log::record::records;
+use crate::log::gather::{Parsing, records};
 use crate::log::shape::head;
 use crate::log::{Format, Shapes, Source};
 use crate::template::Templates;
@@ -68,7 +68,11 @@ impl Events {
         let mut spool = Spool::new().map_err(fail)?;
         let (mut shapes, mut counts) = (Shapes::default(), Vec::new());
         let (mut values, mut ends) = (Vec::new(), Vec::new());
-        let mut warnings = records(&Source::open(path)?, format.as_ref(), |record| {
+        let parsing = Parsing {
+            format: format.as_ref(),
+            ..Parsing::default()
+        };
+        let mut warnings = records(&Source::open(path)?, parsing, |record| {
             let shape = shapes.of(record, &mut values)?;
             ends.clear();
             // Among too many shapes, one may have masks for more than these values.
@@ -112,7 +116,11 @@ impl Events {
             .map(|(shape, &template)| {
                 (
                     template,
-                    Parameters::new(&shape.text, &tokens[template as usize]),
+                    Parameters::new(
+                        &shape.text,
+                        &tokens[template as usize],
+                        mined.has_phrase(template),
+                    ),
                 )
             });
         Ok(Self {

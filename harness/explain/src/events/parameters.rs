@@ -13,7 +13,8 @@ struct Place {
 }
 
 struct Parameter {
-    token: u16,
+    /// Its first and last token.
+    tokens: [u16; 2],
     start: Place,
     end: Place,
 }
@@ -25,7 +26,8 @@ pub(super) struct Parameters {
 }
 
 impl Parameters {
-    pub fn new(shape: &str, template: &Tokens) -> Self {
+    /// If the template `has_phrase`, words that follow each other are one parameter.
+    pub fn new(shape: &str, template: &Tokens, has_phrase: bool) -> Self {
         let masks = memchr::memchr_iter(MASK as u8, shape.as_bytes());
         let ends: Vec<_> = [0].into_iter().chain(masks.map(|at| at + 1)).collect();
         let place = |at: usize| {
@@ -40,13 +42,23 @@ impl Parameters {
             place(span.start).masks < place(span.end).masks
                 || !template.has(&shape[span.clone()], usize::from(*token))
         });
-        let all = parameters.map(|(span, token)| Parameter {
-            token,
-            start: place(span.start),
-            end: place(span.end),
-        });
+        let (mut all, mut last_end) = (Vec::<Parameter>::new(), 0);
+        for (span, token) in parameters {
+            let (start, end) = (place(span.start), place(span.end));
+            match all.last_mut() {
+                Some(last) if has_phrase && &shape[last_end..span.start] == " " => {
+                    (last.tokens[1], last.end) = (token, end);
+                }
+                _ => all.push(Parameter {
+                    tokens: [token; 2],
+                    start,
+                    end,
+                }),
+            }
+            last_end = span.end;
+        }
         Self {
-            all: all.collect(),
+            all,
             masks: ends.len() - 1,
         }
     }
@@ -65,7 +77,10 @@ impl Parameters {
             spans.extend(self.all.iter().map(|one| at(one.start)..at(one.end)));
         } else {
             let tokens: Vec<_> = token::spans(message).collect();
-            let span = |one: &Parameter| tokens.get(usize::from(one.token)).cloned();
+            let span = |one: &Parameter| {
+                let [first, last] = one.tokens.map(|token| tokens.get(usize::from(token)));
+                Some(first?.start..last?.end)
+            };
             spans.extend(self.all.iter().filter_map(span));
         }
     }

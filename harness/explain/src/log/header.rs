@@ -1,6 +1,7 @@
 //! Finds the header of a line of plain text. It looks at one line alone, so that a short failing
 //! log is read just as the long passing ones are.
 
+use super::Rules;
 use super::field::{Field, Fields, Kind, is_calendar_word};
 use crate::scan::{self, Window};
 
@@ -15,6 +16,7 @@ pub(super) struct Parts<'a> {
 }
 
 const MOST_FIELDS: usize = 14;
+const MILLISECOND_DIGITS: usize = 3;
 
 pub(super) fn message(line: &str, header_end: usize) -> &str {
     line[header_end..].trim_start_matches([' ', '\t', '|', ',', ';'])
@@ -30,10 +32,13 @@ pub(super) struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    pub fn find(fields: &mut Fields<'a>) -> Self {
+    pub fn find(fields: &mut Fields<'a>, rules: Rules) -> Self {
         let mut header = Self::default();
         header.find_time_and_level(fields);
-        header.find_names(fields);
+        header.find_names(fields, rules);
+        if rules != Rules::First {
+            header.give_back_numbers(fields.line);
+        }
         header.parts.message = message(fields.line, header.end);
         if header.parts.component.is_empty() {
             header.parts.component = header.tag;
@@ -122,7 +127,7 @@ impl<'a> Header<'a> {
     }
 
     /// Takes threads, components and separators, for as long as they cannot be the message.
-    fn find_names(&mut self, fields: &mut Fields<'a>) {
+    fn find_names(&mut self, fields: &mut Fields<'a>, rules: Rules) {
         let is_bare = self.end == 0;
         let is_syslog = self.parts.level.is_empty()
             && self
@@ -160,6 +165,13 @@ impl<'a> Header<'a> {
                     trial.parts.component = word.take().unwrap_or(trial.parts.component);
                     if !trial.parts.component.is_empty() || is_pending && next.text == "-" {
                         *self = trial;
+                        break;
+                    }
+                }
+                Kind::Word | Kind::Number
+                    if rules != Rules::First && (next.fenced || next.text.contains(',')) =>
+                {
+                    if word.is_some() || !trial.take_column(next) {
                         break;
                     }
                 }
@@ -205,15 +217,52 @@ impl<'a> Header<'a> {
         }
     }
 
+    /// Takes a field between bars as the thread or the component, if that is free and the field
+    /// looks like one. An action in capitals, an address and all that follows are the message.
+    fn take_column(&mut self, Field { kind, text, .. }: Field<'a>) -> bool {
+        let is_logger = component(text, false, false).is_some();
+        let is_thread = names_thread(text) || kind == Kind::Number && !text.contains(['.', '/']);
+        let part = if text.contains(',') {
+            return false;
+        } else if is_thread && !is_logger && self.parts.thread.is_empty() {
+            &mut self.number
+        } else if is_logger || kind == Kind::Word && !is_upper(text) {
+            &mut self.parts.component
+        } else {
+            return false;
+        };
+        let is_free = part.is_empty();
+        if is_free {
+            *part = text;
+        }
+        is_free
+    }
+
+    /// In `10:00:00.123,10.0.0.1,GET`, the time ends at the first comma.
+    fn give_back_numbers(&mut self, line: &'a str) {
+        let time = self.parts.time;
+        let Some(clock) = time.find(':').filter(|_| line[..self.end].ends_with(time)) else {
+            return;
+        };
+        let is_between_fields = |&at: &usize| {
+            let digits = time[at + 1..].split(',').next().unwrap_or_default();
+            let is_fraction = !time[clock..at].contains(['.', ','])
+                && digits.len() >= MILLISECOND_DIGITS
+                && !digits.contains('.');
+            !is_fraction && digits.starts_with(|c: char| c.is_ascii_digit())
+        };
+        let mut commas = (clock..time.len()).filter(|&at| time.as_bytes()[at] == b',');
+        if let Some(comma) = commas.find(is_between_fields) {
+            self.end -= time.len() - comma;
+            self.parts.time = &time[..comma];
+        }
+    }
+
     fn note(&mut self, field: Field<'a>) {
         let text = field.text;
         match field.kind {
             Kind::Number => self.number = text,
-            Kind::Tag
-                if text.bytes().any(|b| b.is_ascii_digit())
-                    || text == "main"
-                    || text.contains("hread") =>
-            {
+            Kind::Tag if text.bytes().any(|b| b.is_ascii_digit()) || names_thread(text) => {
                 let earlier = Some(self.parts.thread).filter(|thread| !thread.is_empty());
                 self.parts.thread = earlier.unwrap_or(text);
             }
@@ -221,6 +270,10 @@ impl<'a> Header<'a> {
             _ => {}
         }
     }
+}
+
+fn names_thread(text: &str) -> bool {
+    text == "main" || text.contains("hread")
 }
 
 fn is_upper(text: &str) -> bool {
@@ -339,7 +392,7 @@ mod tests {
                 component,
                 message,
                 ..
-            } = Header::find(&mut Fields { line, reach: 0 }).parts;
+            } = Header::find(&mut Fields { line, reach: 0 }, Rules::default()).parts;
             assert_eq!(
                 [level, thread, component, message].join("|"),
                 expected,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Rules;
 use super::field::Fields;
 use super::header::{Header, Parts, message};
 use super::memo::{self, Memo, Piece};
@@ -12,6 +13,7 @@ const MOST_PIECES: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Headers {
+    rules: Rules,
     memo: Memo<Layout>,
     pieces: Vec<Piece>,
     /// How many pieces the keys have, the latest to be of use first.
@@ -22,10 +24,17 @@ pub(super) struct Headers {
 struct Layout([Range<u16>; 4], u16);
 
 impl Headers {
+    pub fn new(rules: Rules) -> Self {
+        Self {
+            rules,
+            ..Self::default()
+        }
+    }
+
     pub fn parse<'a>(&mut self, line: &'a str) -> Parts<'a> {
         let mut fields = Fields { line, reach: 0 };
         if !self.memo.is_worth_asking() {
-            return Header::find(&mut fields).parts;
+            return Header::find(&mut fields, self.rules).parts;
         }
         self.pieces.clear();
         memo::extend(&mut self.pieces, line, MOST_PIECES);
@@ -36,7 +45,7 @@ impl Headers {
                 return layout.parts(line);
             }
         }
-        let header = Header::find(&mut fields);
+        let header = Header::find(&mut fields, self.rules);
         // Past its whole pieces, a line has two more: its length and its rest.
         let whole = line.len() / WIDTH;
         let length = match fields.reach / WIDTH {
@@ -97,7 +106,7 @@ mod tests {
                 let cut = start.floor_char_boundary(random.random_range(0..start.len()));
                 let line = start[..cut].replace('1', "7") + &odd_line(&mut random);
                 for line in [start.trim_end(), line.trim_end()] {
-                    let afresh = Header::find(&mut Fields { line, reach: 0 });
+                    let afresh = Header::find(&mut Fields { line, reach: 0 }, Rules::default());
                     assert_eq!(headers.parse(line), afresh.parts, "{line}");
                 }
             }

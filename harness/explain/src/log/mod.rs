@@ -1,6 +1,8 @@
 //! From files to runs of events.
 
+mod clock;
 pub(crate) mod field;
+pub(crate) mod gather;
 mod header;
 mod layout;
 pub(crate) mod mask;
@@ -9,16 +11,20 @@ pub(crate) mod record;
 pub(crate) mod shape;
 mod source;
 mod structured;
+mod wrapper;
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::clock::Clock;
 pub(crate) use self::field::Severity;
-use self::record::{Record, records};
+use self::gather::{Parsing, records};
+use self::record::Record;
 pub(crate) use self::shape::{Shape, Shapes};
 pub(crate) use self::source::Source;
 pub(crate) use self::structured::Format;
@@ -38,7 +44,18 @@ pub struct Reading {
     pub values: bool,
 }
 
-/// A record in 24 bytes. Texts are known by their CRC-32, which saved models rely on; 0 is none.
+/// The rules by which a line is taken apart. A saved model holds messages as its rules left them,
+/// so a failing log must be read by the same.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Rules {
+    /// Wrappers stay on, and every field before a bar is header.
+    First,
+    #[default]
+    Unwrapping,
+}
+
+/// A record in 28 bytes. Texts are known by their CRC-32, which saved models rely on; 0 is none.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Event {
     pub line: u32,
@@ -50,6 +67,7 @@ pub(crate) struct Event {
     pub thread: u32,
     /// The first parameter, which may name a request or a job.
     pub key: u32,
+    pub clock: Clock,
 }
 
 impl Event {
@@ -69,10 +87,15 @@ pub(crate) struct Reader {
     format: Option<Format>,
     split: Option<Regex>,
     values: bool,
+    rules: Rules,
 }
 
 fn hash(text: &str) -> u32 {
-    crc32fast::hash(text.as_bytes())
+    // A new hasher would ask what the processor can do, three times an event.
+    static HASHER: LazyLock<crc32fast::Hasher> = LazyLock::new(crc32fast::Hasher::new);
+    let mut hasher = HASHER.clone();
+    hasher.update(text.as_bytes());
+    hasher.finalize()
 }
 
 /// The value that starts `text`, such as a whole address or UUID.
@@ -106,11 +129,12 @@ pub(crate) fn split_pattern(pattern: &str) -> Result<Regex> {
 }
 
 impl Reader {
-    pub fn new(reading: &Reading) -> Result<Self> {
+    pub fn new(reading: &Reading, rules: Rules) -> Result<Self> {
         Ok(Self {
             format: reading.format.as_deref().map(Format::new).transpose()?,
             split: reading.split.as_deref().map(split_pattern).transpose()?,
             values: reading.values,
+            rules,
         })
     }
 
@@ -128,7 +152,12 @@ impl Reader {
             .split
             .as_ref()
             .is_some_and(|split| split.capture_names().flatten().count() > 0);
-        warnings.extend(records(source, self.format.as_ref(), |record| {
+        let parsing = Parsing {
+            format: self.format.as_ref(),
+            rules: self.rules,
+            keeps_text: self.split.is_some(),
+        };
+        warnings.extend(records(source, parsing, |record| {
             let mark = self.mark(record);
             if let Some(mark) = mark {
                 marks.push((events.len(), mark));
@@ -161,6 +190,7 @@ impl Reader {
                 message: hash(&record.message),
                 thread: hash(&record.thread),
                 key,
+                clock: Clock::read(&record.time),
             });
             Ok(())
         })?);

@@ -1,19 +1,17 @@
-//! Gathers lines into records: a line with its stack trace, or whatever else continues it.
+//! A record: a line with its stack trace, or whatever else continues it.
 
-use std::ops::ControlFlow;
+use std::mem::swap;
 
 use super::field::{Severity, severity};
 use super::header::Parts;
-use super::layout::Headers;
-use super::source::Source;
-use super::structured::{self, Format};
-use crate::error::{Error, Result};
+use super::wrapper::Wrapped;
 
 /// One entry of a log. Its buffers are used again for the next.
 #[derive(Debug, Default)]
 pub(crate) struct Record {
     pub lines: [u32; 2],
-    /// The first line, or both where the header has a line of its own.
+    /// The first line, or both where the header has a line of its own. Unless it was asked for,
+    /// only a record without a message has it.
     pub text: String,
     pub time: String,
     pub level: String,
@@ -21,6 +19,18 @@ pub(crate) struct Record {
     pub component: String,
     pub message: String,
     pub has_trace: bool,
+    /// What the wrapper of its first line says. It waits here until the record is whole, so that
+    /// lines join as they would without wrappers.
+    wrapper: Wrapper,
+}
+
+#[derive(Debug, Default)]
+struct Wrapper {
+    is_on: bool,
+    time: String,
+    level: String,
+    process: String,
+    program: String,
 }
 
 impl Record {
@@ -38,8 +48,8 @@ impl Record {
         })
     }
 
-    fn start(&mut self, number: u32, line: &str) {
-        (self.lines, self.has_trace) = ([number; 2], false);
+    pub(super) fn start(&mut self, lines: [u32; 2], line: &str) {
+        (self.lines, self.has_trace, self.wrapper.is_on) = (lines, false, false);
         for part in [
             &mut self.time,
             &mut self.level,
@@ -52,7 +62,22 @@ impl Record {
         line.clone_into(&mut self.text);
     }
 
-    fn set(&mut self, parts: Parts) {
+    pub(super) fn wrap(&mut self, wrapped: &Wrapped) {
+        self.wrapper.is_on = true;
+        wrapped.time.clone_into(&mut self.wrapper.time);
+        wrapped.level.clone_into(&mut self.wrapper.level);
+        wrapped.process.clone_into(&mut self.wrapper.process);
+        wrapped.program.clone_into(&mut self.wrapper.program);
+    }
+
+    /// Whether a wrapped line may be more of this record.
+    pub(super) fn has_writer_of(&self, wrapped: &Wrapped) -> bool {
+        let own = &self.wrapper;
+        !wrapped.is_remark
+            && (!own.is_on || own.program == wrapped.program && own.process == wrapped.process)
+    }
+
+    pub(super) fn set(&mut self, parts: Parts) {
         self.time.push_str(parts.time);
         self.level.push_str(parts.level);
         self.thread.push_str(parts.thread);
@@ -61,8 +86,10 @@ impl Record {
     }
 
     /// Whether a line of plain text, with these parts, belongs to this record.
-    fn is_continued_by(&self, line: &str, parts: Parts) -> bool {
-        let has_header = !self.time.is_empty() || !self.level.is_empty();
+    pub(super) fn is_continued_by(&self, line: &str, parts: Parts, is_wrapped: bool) -> bool {
+        // To a bare line, a wrapper is a header like any other.
+        let has_time = !self.time.is_empty() || self.wrapper.is_on && !is_wrapped;
+        let has_header = has_time || !self.level.is_empty();
         let is_indented = line.starts_with([' ', '\t']);
         if is_trace(line) {
             return true;
@@ -74,13 +101,13 @@ impl Record {
             || self.message.is_empty()
             || self.message.ends_with([':', '[', '{']);
         is_indented && (has_header || self.has_trace)
-            || is_open && !self.time.is_empty()
+            || is_open && has_time
             || is_exception(line) && (has_header || self.has_trace)
     }
 
     /// Whether this is only a time and an origin, and `parts` the level and message that go with
     /// them, as `java.util.logging` writes by default.
-    fn is_completed_by(&self, parts: Parts) -> bool {
+    pub(super) fn is_completed_by(&self, parts: Parts) -> bool {
         self.lines[0] == self.lines[1]
             && !self.time.is_empty()
             && self.level.is_empty()
@@ -89,7 +116,17 @@ impl Record {
             && self.message.matches(' ').count() <= usize::from(self.time.ends_with('M'))
     }
 
-    fn continue_with(&mut self, number: u32, line: &str) {
+    pub(super) fn complete_with(&mut self, number: u32, line: &str, level: &str) {
+        self.level.push_str(level);
+        let message = line.split_once(level).map_or(line, |(_, rest)| rest);
+        message
+            .trim_start_matches([':', ']', ' '])
+            .clone_into(&mut self.message);
+        self.text.extend([" ", line]);
+        self.lines[1] = number;
+    }
+
+    pub(super) fn continue_with(&mut self, number: u32, line: &str) {
         self.lines[1] = number;
         self.has_trace |= is_trace(line);
         if !self.message.contains(char::is_alphanumeric) {
@@ -97,7 +134,10 @@ impl Record {
         }
     }
 
-    fn finish(&mut self) -> &Self {
+    pub(super) fn finish(&mut self) -> &Self {
+        if self.wrapper.is_on {
+            self.fill_from_wrapper();
+        }
         if self.message.is_empty() {
             self.message.push_str(if self.component.is_empty() {
                 &self.text
@@ -107,9 +147,26 @@ impl Record {
         }
         self
     }
+
+    /// The program knows best, but for the time: only the collector's is on every line.
+    fn fill_from_wrapper(&mut self) {
+        let wrapper = &mut self.wrapper;
+        if !wrapper.time.is_empty() {
+            swap(&mut self.time, &mut wrapper.time);
+        }
+        for (own, outer) in [
+            (&mut self.level, &mut wrapper.level),
+            (&mut self.thread, &mut wrapper.process),
+            (&mut self.component, &mut wrapper.program),
+        ] {
+            if own.is_empty() {
+                swap(own, outer);
+            }
+        }
+    }
 }
 
-fn is_trace(line: &str) -> bool {
+pub(super) fn is_trace(line: &str) -> bool {
     let inner = line.trim_start();
     let is_frame = inner.len() < line.len()
         && (inner.starts_with("at ") || inner.starts_with("File \"") || inner.starts_with("... "));
@@ -121,75 +178,4 @@ fn is_exception(line: &str) -> bool {
     !name.contains(' ')
         && name.len() > 5
         && (name.ends_with("Exception") || name.ends_with("Error"))
-}
-
-/// Calls `visit` with each record of a log. Returns the warnings.
-pub(crate) fn records(
-    source: &Source,
-    format: Option<&Format>,
-    mut visit: impl FnMut(&Record) -> Result<()>,
-) -> Result<Vec<String>> {
-    let (mut open, mut next) = (Record::default(), Record::default());
-    let (mut failure, mut matched, mut unmatched) = (None, 0, 0);
-    let mut headers = Headers::default();
-    let mut warnings = source.lines(|number, line| {
-        if line.is_empty() {
-            return ControlFlow::Continue(());
-        }
-        let is_open = open.lines[0] > 0;
-        next.start(number, line);
-        let continues = match format {
-            Some(format) if format.parse(line, &mut next) => {
-                matched += 1;
-                false
-            }
-            Some(_) => {
-                unmatched += u32::from(!is_trace(line));
-                is_open
-            }
-            None if structured::parse(line, &mut next) => false,
-            None => {
-                let parts = headers.parse(line);
-                next.set(parts);
-                if is_open && open.is_completed_by(parts) {
-                    open.level.push_str(parts.level);
-                    let message = line.split_once(parts.level).map_or(line, |(_, rest)| rest);
-                    message
-                        .trim_start_matches([':', ']', ' '])
-                        .clone_into(&mut open.message);
-                    open.text.extend([" ", line]);
-                    open.lines[1] = number;
-                    return ControlFlow::Continue(());
-                }
-                is_open && open.is_continued_by(line, parts)
-            }
-        };
-        if continues {
-            open.continue_with(number, line);
-            return ControlFlow::Continue(());
-        }
-        if is_open && let Err(error) = visit(open.finish()) {
-            failure = Some(error);
-            return ControlFlow::Break(());
-        }
-        std::mem::swap(&mut open, &mut next);
-        ControlFlow::Continue(())
-    })?;
-    failure.map_or(Ok(()), Err)?;
-    if matched == 0 && unmatched > 0 {
-        return Err(Error::at(
-            &source.path,
-            "no line matches the format; correct it, or leave it out",
-        ));
-    }
-    if unmatched > matched {
-        let path = source.path.display();
-        warnings.push(format!(
-            "{path}: most lines do not match the format, and count as part of the line before"
-        ));
-    }
-    if open.lines[0] > 0 {
-        visit(open.finish())?;
-    }
-    Ok(warnings)
 }

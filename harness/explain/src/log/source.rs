@@ -16,7 +16,7 @@ use tempfile::NamedTempFile;
 use crate::error::{Error, Result};
 
 /// The rest of a longer line is skipped.
-const LONGEST_LINE: usize = 64 << 10;
+pub(super) const LONGEST_LINE: usize = 64 << 10;
 const MOST_LINES: u32 = 200_000_000;
 
 static COLOUR: LazyLock<Regex> =
@@ -203,7 +203,7 @@ fn read_lines(text: &mut impl BufRead, end: u8, lines: &mut Vec<u8>) -> io::Resu
 }
 
 /// The text without colour codes and no-break spaces.
-fn plain(text: Cow<str>) -> Cow<str> {
+pub(super) fn plain(text: Cow<str>) -> Cow<str> {
     // Each of those starts with one of these bytes.
     if memchr::memchr3(0x1b, 0xc2, 0xe2, text.as_bytes()).is_none() {
         return text;

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::record::Record;
 use crate::error::{Error, Result};
+use crate::scan::{self, Window};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
@@ -114,10 +115,8 @@ pub(super) fn parse(line: &str, record: &mut Record) -> bool {
 fn logfmt(mut line: &str) -> Option<Vec<(&str, &str)>> {
     let mut pairs = Vec::new();
     while !line.is_empty() {
-        let length = line
-            .bytes()
-            .take_while(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'.' | b'-' | b'@'))
-            .count();
+        let in_name = |window: Window| window.letters() | window.digits() | window.any_of(b"_.-@");
+        let length = scan::skip(line.as_bytes(), 0, in_name);
         let (name, rest) = line.split_at(length);
         let rest = rest.strip_prefix('=').filter(|_| length > 0)?;
         let (value, rest) = match rest.strip_prefix('"') {

@@ -18,7 +18,7 @@ use crate::automaton::infer::infer;
 use crate::automaton::{Automaton, dot_text};
 use crate::error::{Error, Result};
 use crate::lanes::{Lanes, View};
-use crate::log::{Reader, Run, Shapes, Source};
+use crate::log::{Reader, Rules, Run, Shapes, Source};
 use crate::{Options, Reading};
 
 #[derive(Debug, Clone)]
@@ -32,6 +32,7 @@ pub(crate) struct PassingFile {
 #[derive(Debug, Clone)]
 pub struct Model {
     pub(crate) reading: Reading,
+    pub(crate) rules: Rules,
     pub(crate) shapes: Shapes,
     pub(crate) files: Vec<PassingFile>,
     pub(crate) runs: Vec<Run>,
@@ -42,7 +43,7 @@ pub struct Model {
 impl Model {
     /// Reads passing logs. A path is a log, or a folder with logs at any depth.
     pub fn learn(passing: &[impl AsRef<Path>], reading: &Reading) -> Result<Self, Error> {
-        let reader = Reader::new(reading)?;
+        let reader = Reader::new(reading, Rules::default())?;
         let mut model = Self::empty(reading.clone(), None);
         let mut seen = HashSet::new();
         for given in passing.iter().map(AsRef::as_ref) {
@@ -93,6 +94,7 @@ impl Model {
     fn empty(reading: Reading, specification: Option<Specification>) -> Self {
         Self {
             reading,
+            rules: Rules::default(),
             shapes: Shapes::default(),
             files: Vec::new(),
             runs: Vec::new(),

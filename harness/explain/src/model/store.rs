@@ -3,6 +3,7 @@
 
 use std::fs::File;
 use std::io::{BufReader, BufWriter, Write};
+use std::iter::{repeat, zip};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Model, PassingFile};
 use crate::Reading;
 use crate::error::{Error, Result};
-use crate::log::{Event, Run, Shape, Shapes};
+use crate::log::{Clock, Event, Rules, Run, Shape, Shapes};
 
 const FORMAT: u32 = 1;
 
@@ -21,15 +22,24 @@ type SavedEvent = (u32, u16, u16, u32, u32, u32, u32);
 struct Saved<Runs> {
     format: u32,
     reading: Reading,
+    #[serde(default = "first_rules")]
+    rules: Rules,
     files: Vec<PathBuf>,
     shapes: Vec<Shape>,
     runs: Runs,
+}
+
+fn first_rules() -> Rules {
+    Rules::First
 }
 
 #[derive(Serialize, Deserialize)]
 struct SavedRun {
     file: usize,
     events: Vec<SavedEvent>,
+    /// One for each event. A model without them finds no delays.
+    #[serde(default)]
+    clocks: Vec<Clock>,
 }
 
 /// Converts one run at a time.
@@ -51,6 +61,7 @@ impl Serialize for Lazily<'_> {
         serializer.collect_seq(self.0.iter().map(|run| SavedRun {
             file: run.file,
             events: run.events.iter().map(fields).collect(),
+            clocks: run.events.iter().map(|event| event.clock).collect(),
         }))
     }
 }
@@ -64,6 +75,7 @@ pub(super) fn save(model: &Model, path: &Path) -> Result<()> {
     let saved = Saved {
         format: FORMAT,
         reading: model.reading.clone(),
+        rules: model.rules,
         files: model
             .files
             .iter()
@@ -104,7 +116,7 @@ pub(super) fn open(path: &Path) -> Result<Model> {
         Err(error)
     })?;
     check_format(path, saved.format.into())?;
-    let event = |(line, more_lines, recurring, shape, message, thread, key)| Event {
+    let event = |((line, more_lines, recurring, shape, message, thread, key), clock)| Event {
         line,
         more_lines,
         recurring,
@@ -112,13 +124,19 @@ pub(super) fn open(path: &Path) -> Result<Model> {
         message,
         thread,
         key,
+        clock,
     };
     let runs: Vec<_> = saved
         .runs
         .into_iter()
         .map(|run| Run {
             file: run.file,
-            events: run.events.into_iter().map(event).collect(),
+            events: zip(
+                run.events,
+                run.clocks.into_iter().chain(repeat(Clock::UNKNOWN)),
+            )
+            .map(event)
+            .collect(),
         })
         .collect();
     let is_whole = |run: &Run| {
@@ -137,6 +155,7 @@ pub(super) fn open(path: &Path) -> Result<Model> {
     }
     Ok(Model {
         reading: saved.reading,
+        rules: saved.rules,
         shapes: Shapes::from_saved(saved.shapes),
         files: saved
             .files

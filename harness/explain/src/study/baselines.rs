@@ -58,7 +58,7 @@ pub(super) fn unseen_templates(failing: &Path, model: &Model) -> Result<Value> {
     let (mut shapes, mut templates) = (model.shapes.clone(), Templates::default());
     templates.extend(&shapes.all);
     let mut seen: HashSet<_> = templates.of_shape.iter().copied().collect();
-    let runs = Reader::new(&model.reading)?.read(
+    let runs = Reader::new(&model.reading, model.rules)?.read(
         &Source::open(failing)?,
         0,
         &mut shapes,

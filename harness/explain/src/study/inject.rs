@@ -12,8 +12,8 @@ use super::params::Among;
 use super::score::Truth;
 use crate::Pattern;
 use crate::error::{Error, Result};
+use crate::log::gather::{Parsing, records};
 use crate::log::mask::masked;
-use crate::log::record::records;
 use crate::log::{Format, Source};
 
 const VERBS: [&str; 6] = [
@@ -35,25 +35,26 @@ pub(super) struct Entry {
 pub(super) fn entries(path: &Path, format: Option<&str>) -> Result<Vec<Entry>> {
     let source = Source::open(path)?;
     let (lines, mut entries) = (source.all_lines()?, Vec::new());
-    records(
-        &source,
-        format.map(Format::new).transpose()?.as_ref(),
-        |record| {
-            let text = lines
-                .get(record.lines[0] as usize - 1..record.lines[1] as usize)
-                .unwrap_or_default()
-                .join("\n")
-                + "\n";
-            entries.push(Entry {
-                lines: record.lines,
-                text,
-                message: record.message.clone(),
-                thread: record.thread.clone(),
-                name: masked(&format!("{} {}", record.component, record.message)),
-            });
-            Ok(())
-        },
-    )?;
+    let format = format.map(Format::new).transpose()?;
+    let parsing = Parsing {
+        format: format.as_ref(),
+        ..Parsing::default()
+    };
+    records(&source, parsing, |record| {
+        let text = lines
+            .get(record.lines[0] as usize - 1..record.lines[1] as usize)
+            .unwrap_or_default()
+            .join("\n")
+            + "\n";
+        entries.push(Entry {
+            lines: record.lines,
+            text,
+            message: record.message.clone(),
+            thread: record.thread.clone(),
+            name: masked(&format!("{} {}", record.component, record.message)),
+        });
+        Ok(())
+    })?;
     Ok(entries)
 }
 

@@ -10,6 +10,7 @@ use reprise_trial::{Context, Result, Technique};
 use super::params::{Params, Settings};
 use super::score::Truth;
 use super::{ExplainTechnique, inject, loghub};
+use crate::Pattern;
 use crate::model::logs_in;
 
 /// What a trial works on.
@@ -94,6 +95,9 @@ pub(super) fn prepare(
             .remove(name)
             .map_or(Truth::Unknown, Truth::Failure),
         (None, None) => Truth::Passing,
+        (None, Some(Pattern::Delay)) => {
+            return Err("a delay cannot be injected; choose a pattern that changes events".into());
+        }
         (None, Some(pattern)) => {
             let (text, truth) = inject::inject(
                 pattern,

@@ -7,10 +7,13 @@ pub(super) type Pattern = Vec<u32>;
 pub(super) const ANY: u32 = 0;
 /// Set in the number of a word that follows `=`.
 pub(super) const SETTING: u32 = 1 << 31;
+/// Set in the number of a word that looks like a state, and of one such as "not" or "from".
+pub(super) const STATE: u32 = 1 << 30;
+pub(super) const GRAMMAR: u32 = 1 << 29;
 
 /// So many different words in one place make it a parameter. Fewer are often a verb and its
 /// opposite, which are different events.
-const MANY: usize = 4;
+pub(super) const MANY: usize = 4;
 /// The first word mostly names the event, so it needs more.
 const MANY_FIRST: usize = 8;
 /// So many messages are needed where several words vary at once.
@@ -109,7 +112,8 @@ fn is_parameter(group: &[&Pattern], at: usize) -> bool {
     }
 }
 
-/// Where patterns have the same key and their group is accepted, blanks what differs in it.
+/// Where patterns have the same key and their group is accepted, blanks what differs in it but
+/// states.
 /// `to_key` turns a copy of a pattern into its key, and tells whether it has one.
 fn merge(
     patterns: &mut [Pattern],
@@ -136,20 +140,26 @@ fn merge(
         let mut distinct: Vec<_> = group.iter().map(|&i| &patterns[i]).collect();
         distinct.sort_unstable();
         distinct.dedup();
-        if distinct.len() > 1 && accepts(&distinct) {
-            let shared = |(at, &word): (usize, &u32)| {
-                if distinct.iter().all(|other| other[at] == word) {
-                    word
-                } else {
-                    ANY
-                }
-            };
-            let general: Pattern = distinct[0].iter().enumerate().map(shared).collect();
-            group.iter().for_each(|&i| patterns[i].clone_from(&general));
-            changed = true;
+        if distinct.len() == 1 || !accepts(&distinct) {
+            continue;
+        }
+        let varies = |&at: &usize| distinct.iter().any(|other| other[at] != distinct[0][at]);
+        let parameters: Vec<_> = (0..length)
+            .filter(varies)
+            .filter(|&at| !holds_states(&distinct, at))
+            .collect();
+        changed |= !parameters.is_empty();
+        for &i in &group {
+            parameters.iter().for_each(|&at| patterns[i][at] = ANY);
         }
     }
     changed
+}
+
+/// Whether most words in a place name states. Each is then an event of its own, however many.
+fn holds_states(group: &[&Pattern], at: usize) -> bool {
+    let words: HashSet<_> = group.iter().map(|pattern| pattern[at]).collect();
+    words.iter().filter(|&word| word & STATE != 0).count() * 2 > words.len()
 }
 
 #[cfg(test)]

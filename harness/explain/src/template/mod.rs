@@ -2,11 +2,15 @@
 //! read, so that an unusual message cannot widen a template until it fits.
 
 mod mine;
+mod phrase;
+mod state;
 pub(crate) mod token;
+
+use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use self::mine::{ANY, Pattern, SETTING, blank, words};
+use self::mine::{ANY, GRAMMAR, Pattern, SETTING, STATE, blank, words};
 use self::token::{Class, Tokens, tokens};
 use crate::log::Shape;
 
@@ -18,6 +22,8 @@ struct Template {
     pattern: Pattern,
     /// Its first shape, with a mask for each token that another lacks.
     text: String,
+    /// The place of a parameter that may have several words.
+    phrase: Option<usize>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -30,6 +36,8 @@ pub(crate) struct Templates {
     of_pattern: HashMap<Pattern, u32>,
     /// For each length, the sets of places at which some template takes any word.
     blanks: HashMap<usize, Vec<u64>>,
+    /// The length of each template with a phrase, and the place of that.
+    phrases: BTreeSet<(usize, usize)>,
 }
 
 impl Templates {
@@ -38,7 +46,17 @@ impl Templates {
     }
 
     pub fn text(&self, template: u32) -> String {
-        token::display(&self.all[template as usize].text)
+        let text = &self.all[template as usize].text;
+        if self.has_phrase(template) {
+            token::display(&token::with_joined_masks(text))
+        } else {
+            token::display(text)
+        }
+    }
+
+    /// Whether one of its parameters may have several words.
+    pub fn has_phrase(&self, template: u32) -> bool {
+        self.all[template as usize].phrase.is_some()
     }
 
     /// Gives a template to each shape that has none yet.
@@ -49,20 +67,22 @@ impl Templates {
         let mut unknown = Vec::new();
         let mut seen = HashSet::default();
         for pattern in patterns.iter().filter(|&pattern| seen.insert(pattern)) {
-            match self.find(pattern) {
+            match self.find(pattern).or_else(|| self.find_by_phrase(pattern)) {
                 Some(template) => _ = self.of_pattern.insert(pattern.clone(), template),
                 None => unknown.push(pattern.clone()),
             }
         }
-        let general: HashMap<_, _> = unknown
+        let mined = mine::generalise(unknown.clone());
+        let phrases = phrase::find(&unknown, &mined);
+        let forms = mined
             .iter()
-            .zip(mine::generalise(unknown.clone()))
-            .collect();
+            .map(|mined| phrases.get(mined).map_or(mined, |(form, _)| form));
+        let general: HashMap<_, _> = unknown.iter().zip(forms).collect();
         let mut added = HashMap::default();
         for (shape, pattern) in new.iter().zip(&patterns) {
             let earlier = self.all.len();
             let template = match general.get(pattern) {
-                Some(general) => *added
+                Some(&general) => *added
                     .entry(general)
                     .or_insert_with(|| self.add(general, &shape.text)),
                 None => self.of_pattern[pattern],
@@ -78,6 +98,11 @@ impl Templates {
         for (&pattern, general) in &general {
             self.of_pattern.insert(pattern.clone(), added[general]);
         }
+        for (form, at) in phrases.values() {
+            let phrase = &mut self.all[added[form] as usize].phrase;
+            *phrase = Some(*at).max(*phrase);
+            self.phrases.insert((form.len(), *at));
+        }
     }
 
     fn add(&mut self, pattern: &Pattern, text: &str) -> u32 {
@@ -85,6 +110,7 @@ impl Templates {
         self.all.push(Template {
             pattern: pattern.clone(),
             text: token::without_numbers(text),
+            phrase: None,
         });
         self.of_pattern.entry(pattern.clone()).or_insert(id);
         let places = pattern
@@ -117,20 +143,43 @@ impl Templates {
         candidates.max_by_key(|&template| words(&self.all[template as usize].pattern))
     }
 
+    fn find_by_phrase(&self, pattern: &Pattern) -> Option<u32> {
+        self.phrases.iter().find_map(|&(length, at)| {
+            let more_words = pattern.len().checked_sub(length)?;
+            let template = self.find(&phrase::collapsed(pattern, at..at + 1 + more_words)?)?;
+            (self.all[template as usize].phrase == Some(at)).then_some(template)
+        })
+    }
+
+    /// The number of a word, with the bits that tell its kind.
+    fn word(&mut self, word: &str) -> u32 {
+        if let Some(&known) = self.words.get(word) {
+            return known;
+        }
+        let kind = if state::looks_like_state(word) {
+            STATE
+        } else if state::is_grammar(word) {
+            GRAMMAR
+        } else {
+            0
+        };
+        let number = (self.words.len() as u32 + 1) | kind;
+        self.words.insert(word.to_owned(), number);
+        number
+    }
+
     fn pattern(&mut self, text: &str) -> Pattern {
         let mut pattern = Pattern::with_capacity(text.len() / 4);
         for (span, class) in tokens(text) {
             let word = &text[span];
             match class {
+                // As in `[FAILED]`, or `from "running" to "stopped"`.
+                Class::Value if state::is_known_state(word) => pattern.push(self.word(word)),
                 Class::Value if pattern.last().is_some_and(|&last| last != ANY) => {
                     pattern.push(ANY)
                 }
                 Class::Word | Class::Setting if word.contains(char::is_alphabetic) => {
-                    let next = self.words.len() as u32 + 1;
-                    let id = self.words.get(word).copied().unwrap_or_else(|| {
-                        self.words.insert(word.to_owned(), next);
-                        next
-                    });
+                    let id = self.word(word);
                     pattern.push(if class == Class::Setting {
                         id | SETTING
                     } else {

@@ -160,6 +160,17 @@ pub(crate) fn shared(template: &str, shape: &str) -> String {
     with_masks(template, lacking.map(|(_, span)| span))
 }
 
+/// `text` with one mask for those that only a space keeps apart.
+pub(crate) fn with_joined_masks(text: &str) -> String {
+    let between_masks = |&(i, piece): &(usize, &str)| i > 0 && piece == " ";
+    let pieces = text
+        .split(MASK)
+        .enumerate()
+        .filter(|piece| !between_masks(piece));
+    let pieces: Vec<_> = pieces.map(|(_, piece)| piece).collect();
+    pieces.join(MASK.encode_utf8(&mut [0; 4]))
+}
+
 fn with_masks(text: &str, spans: impl Iterator<Item = Range<usize>>) -> String {
     let (mut masked, mut copied) = (String::with_capacity(text.len()), 0);
     for span in spans {
