@@ -100,6 +100,30 @@ fn a_wrapper_gives_its_level_and_program() {
 }
 
 #[test]
+fn a_known_host_is_dropped_where_the_tag_is_odd() {
+    let lines = [
+        "2024-05-01T10:00:00+0000 web.example.com kernel: Booting",
+        "2024-05-01T10:00:00+0000 web.example.com sudo: Granted",
+        "May  1 10:00:00 web.example.com last message repeated",
+        "2024-05-01T10:00:00+0000 opening file: none",
+    ];
+    let expected = json!([
+        ["kernel", "Booting"],
+        ["sudo", "Granted"],
+        [null, "last message repeated"],
+        [null, "opening file: none"],
+    ]);
+    assert_eq!(
+        read(
+            &Desk::new(),
+            &lines.map(String::from),
+            &["component", "template"]
+        ),
+        expected
+    );
+}
+
+#[test]
 fn the_parts_of_a_cut_line_are_joined() {
     let long = format!(
         r#"{{"msg":"Sent","level":"info","pid":"{}"#,

@@ -59,7 +59,7 @@ pub(super) fn find<'a>(
         return found;
     }
     let is_named = |one: &Candidate| named[one.pattern] >> one.value.start & 1 == 1;
-    let mut groups = groups(named.keys().copied());
+    let mut groups = groups(&named.keys().copied().collect::<Vec<_>>());
     // A pattern joins the group with which it shares most.
     groups.sort_by_cached_key(|group| {
         let Candidate { pattern, value } = &group[0];
@@ -82,17 +82,30 @@ pub(super) fn find<'a>(
     found
 }
 
-/// The candidates that have the same words before and after their values.
-fn groups<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> Vec<Vec<Candidate<'a>>> {
-    let mut by_start: HashMap<u32, Vec<&Pattern>> = HashMap::default();
-    for pattern in patterns.filter(|pattern| !pattern.is_empty()) {
-        by_start.entry(pattern[0]).or_default().push(pattern);
+/// For each sequence, the most words with which another starts alike.
+fn shared_starts<I: Iterator<Item = u32>>(count: usize, words: impl Fn(usize) -> I) -> Vec<usize> {
+    let mut order: Vec<_> = (0..count).collect();
+    order.sort_unstable_by(|&a, &b| words(a).cmp(words(b)));
+    let mut shared = vec![0; count];
+    for pair in order.windows(2) {
+        let both = words(pair[0]).zip(words(pair[1]));
+        let length = both.take_while(|(a, b)| a == b).count();
+        pair.iter().for_each(|&i| shared[i] = shared[i].max(length));
     }
+    shared
+}
+
+/// The candidates that have the same words before and after their values.
+fn groups<'a>(patterns: &[&'a Pattern]) -> Vec<Vec<Candidate<'a>>> {
+    let starts = shared_starts(patterns.len(), |i| patterns[i].iter().copied());
+    let ends = shared_starts(patterns.len(), |i| patterns[i].iter().rev().copied());
     let mut groups: HashMap<_, Vec<Candidate>> = HashMap::default();
-    let families = by_start.into_values().filter(|family| family.len() > 1);
-    for pattern in families.flatten() {
-        for start in (1..pattern.len()).filter(|&start| pattern[start - 1] != ANY) {
-            let ends = (start + 1..=pattern.len())
+    for (i, &pattern) in patterns.iter().enumerate() {
+        // What no other pattern shares must be within the value.
+        let first_end = pattern.len() - ends[i];
+        let firsts = first_end.saturating_sub(LONGEST).max(1)..pattern.len().min(starts[i] + 1);
+        for start in firsts.filter(|&start| pattern[start - 1] != ANY) {
+            let ends = (first_end.max(start + 1)..=pattern.len())
                 .take_while(|&end| pattern[start..end] == [ANY] || is_value(&pattern[start..end]));
             for end in ends.filter(|&end| pattern.get(end) != Some(&ANY)) {
                 let value = start..end;

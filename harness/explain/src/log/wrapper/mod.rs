@@ -7,6 +7,8 @@ mod syslog;
 
 use std::borrow::Cow;
 
+use self::syslog::Syslog;
+
 /// A line of a program, and what its collector says about it. A missing part is empty.
 #[derive(Debug, Default)]
 pub(super) struct Wrapped<'a> {
@@ -26,6 +28,7 @@ pub(super) struct Wrapped<'a> {
 pub(super) struct Wrappers {
     /// Whether its lines start with a job. The first tells, which spares all others a search.
     has_jobs: Option<bool>,
+    syslog: Syslog,
 }
 
 impl Wrappers {
@@ -43,8 +46,8 @@ impl Wrappers {
             _ => match split_iso_time(line) {
                 Some((time, rest)) => stamped::cri(time, rest)
                     .or_else(|| stamped::output(time, rest))
-                    .or_else(|| syslog::after_iso_time(time, rest)),
-                None => syslog::traditional(line),
+                    .or_else(|| self.syslog.after_iso_time(time, rest)),
+                None => self.syslog.traditional(line),
             },
         }
     }

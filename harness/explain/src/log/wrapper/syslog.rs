@@ -26,27 +26,63 @@ pub(super) fn with_priority(line: &str) -> Option<Wrapped<'_>> {
         Some(rest) => rfc_5424(rest)?,
         None => {
             let (time, rest) = split_short_time(rest).or_else(|| split_iso_time(rest))?;
-            after_time(time, rest).unwrap_or_else(|| Wrapped {
-                time,
-                text: unescaped(split_word(rest).1),
-                ..Wrapped::default()
-            })
+            after_time(time, rest).unwrap_or_else(|| untagged(time, rest))
         }
     };
     Some(Wrapped { level, ..wrapped })
 }
 
-/// `May  1 10:00:00 host program[42]: text`
-#[inline(always)]
-pub(super) fn traditional(line: &str) -> Option<Wrapped<'_>> {
-    let (time, rest) = split_short_time(line)?;
-    after_time(time, rest)
+/// Reads the lines of a file, which have no priority.
+#[derive(Default)]
+pub(super) struct Syslog {
+    /// That of the latest line that was surely syslog. It tells the lines whose tag is odd.
+    host: String,
 }
 
-/// Any program may write such a time, so it takes more to be sure that a host follows.
-pub(super) fn after_iso_time<'a>(time: &'a str, rest: &'a str) -> Option<Wrapped<'a>> {
-    let is_rsyslog = time.len() == RSYSLOG_TIME && rest.starts_with(char::is_lowercase);
-    after_time(time, rest).filter(|line| is_rsyslog || !line.process.is_empty())
+impl Syslog {
+    /// `May  1 10:00:00 host program[42]: text`
+    #[inline(always)]
+    pub fn traditional<'a>(&mut self, line: &'a str) -> Option<Wrapped<'a>> {
+        let (time, rest) = split_short_time(line)?;
+        self.read(time, rest, |_| true)
+    }
+
+    /// Any program may write such a time, so it takes more to be sure that a host follows.
+    pub fn after_iso_time<'a>(&mut self, time: &'a str, rest: &'a str) -> Option<Wrapped<'a>> {
+        let is_rsyslog = time.len() == RSYSLOG_TIME && rest.starts_with(char::is_lowercase);
+        self.read(time, rest, |line| is_rsyslog || is_surely_tagged(line))
+    }
+
+    fn read<'a>(
+        &mut self,
+        time: &'a str,
+        rest: &'a str,
+        is_likely: impl Fn(&Wrapped) -> bool,
+    ) -> Option<Wrapped<'a>> {
+        let (first, _) = split_word(rest);
+        let tagged = after_time(time, rest);
+        if !first.is_empty() && first == self.host {
+            return Some(tagged.unwrap_or_else(|| untagged(time, rest)));
+        }
+        let tagged = tagged.filter(is_likely)?;
+        if is_surely_tagged(&tagged) {
+            first.clone_into(&mut self.host);
+        }
+        Some(tagged)
+    }
+}
+
+fn is_surely_tagged(line: &Wrapped) -> bool {
+    !line.process.is_empty() || line.program == "kernel"
+}
+
+/// The host and the text.
+fn untagged<'a>(time: &'a str, rest: &'a str) -> Wrapped<'a> {
+    Wrapped {
+        time,
+        text: unescaped(split_word(rest).1),
+        ..Wrapped::default()
+    }
 }
 
 #[inline(always)]
