@@ -8,6 +8,7 @@ import itertools
 import re
 import types
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import cast
 
 SCALARS = frozenset([type(None), bool, int, float, complex, str, bytes])
 MOST_ITEMS = 200
@@ -81,7 +82,7 @@ class Snapshot:
         head = ADDRESS.sub("", _attempt(lambda: repr(value))) if prints else kind.__name__
         if depth <= ATTRIBUTE_DEPTH:
             own = getattr(value, "__dict__", {})
-            names = [*_properties(kind), *(name for name in own if not name.startswith("_"))]
+            names = [*_properties(cast(type, kind)), *(name for name in own if not name.startswith("_"))]
             if isinstance(value, Iterable) and not isinstance(value, (str, bytes)):
                 parts.append(_attempt(lambda: self._contents(value, depth)))
             elif not names and not prints:

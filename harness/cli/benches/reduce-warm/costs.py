@@ -72,7 +72,9 @@ TOOLCHAINS = {
     "vitest": Toolchain(
         "node", "packages/typed/long.test.ts", VITEST + SCRIPT, "cd packages/typed && vitest run long.test.ts"
     ),
-    "node": Toolchain("node", "packages/bare/checks/long.js", NODE + SCRIPT, "node --test packages/bare/checks/long.js"),
+    "node": Toolchain(
+        "node", "packages/bare/checks/long.js", NODE + SCRIPT, "node --test packages/bare/checks/long.js"
+    ),
 }
 
 

@@ -215,3 +215,23 @@ origin.kind = 'python'\n[technique.equiv]\nlanguage = 'python'\nknown = 'known.t
     let measured = ["known", "found", "known_refuted", "spurious"].map(|name| trial[name]);
     assert_eq!(measured, ["2", "1", "1", "0"]);
 }
+
+#[test]
+fn scenarios_reach_what_no_plain_constructor_does() {
+    let project = Scratch::copy_of("shop-python");
+    for (target, body) in [
+        (
+            "ipaddress.IPv4Network --method 'overlaps(p0)'",
+            "return self == p0",
+        ),
+        (
+            "datetime.datetime --method 'time()'",
+            "return self.timetz()",
+        ),
+        ("math --method 'ceil(p0)'", "return int(-(p0 // -1))"),
+        ("shop.Receipt --method 'total()'", "return 0"),
+    ] {
+        let judged = json(&project, 1, &format!("{target} --check '{body}'"));
+        assert_eq!(judged["verdict"], "spurious", "{target}");
+    }
+}

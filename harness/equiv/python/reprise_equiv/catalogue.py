@@ -85,10 +85,10 @@ class Catalogue:
         return f"{owner}.{form.member}({', '.join(f'p{index}' for index in range(count))})"
 
     def factories(self, path: str) -> list[Call]:
-        """The constructors of a class, its constants and static methods that give one, and the user's functions that do."""
+        """The constructors and constants of a class, and the functions that give one of it, the user's too."""
         if path not in self._factories:
             subject = self.subject
-            forms = subject.constructors(path) + subject.constants(path)
+            forms = subject.constructors(path) + subject.constants(path) + subject.namesakes(path)
             if path == self.own:
                 forms += [it for name in subject.names() for it in subject.calls(name) if not it.has_receiver]
             calls = [(form, self.survey(form, "", ())) for form in forms + self._provided]

@@ -75,7 +75,7 @@ class Referee:
         guard.printed()
         result, error = guard.attempt(lambda: code(*inputs))
         if error is not None or result is NotImplemented:
-            return Outcome(type(error or TypeError()), error and hazard_of(error))
+            return Outcome(type(error or TypeError()), hazard_of(error) if error else None)
         objects = [*inputs, result]
         for later in case.later:
             value, error = guard.attempt(lambda: later(*inputs, result))  # noqa: B023
@@ -86,7 +86,7 @@ class Referee:
             if seen is not None:
                 return Outcome(seen=seen)
         texts, error = guard.attempt(lambda: tuple(map(Snapshot().of, objects)))
-        return Outcome(hazard=error and (hazard_of(error) or "STACK"), seen=texts or ())
+        return Outcome(hazard=(hazard_of(error) or "STACK") if error else None, seen=texts or ())
 
     def shown(self, case: Case) -> Outcome:
         if case.shown is None:

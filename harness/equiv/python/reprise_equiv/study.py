@@ -40,7 +40,7 @@ class Study:
     def __init__(self, catalogue: Catalogue, name: str, count: int, seed: int, caution: dict[str, Any]) -> None:
         self._catalogue, self._seed = catalogue, seed
         values = catalogue.values
-        values.numbers, values.texts = (known[:] for known in catalogue.constants)
+        values.numbers, values.texts = catalogue.constants[0][:], catalogue.constants[1][:]
         values.items_may_be_nan = False
         self._form, self._report, self._kinds = catalogue.target(name, count)
         self._names, self._caution = names_of(self._form), caution
@@ -93,7 +93,7 @@ class Study:
         )
         found += self._catalogue.marks
         own = [it for it in found if type(it) is int and it > 2 or type(it) is str and has_texts and len(it) in (1, 2)]
-        chosen = [(it, 2) for it in dict.fromkeys(own) if it != " "]
+        chosen: list[tuple[object, int]] = [(it, 2) for it in dict.fromkeys(own) if it != " "]
         return TEXTS * has_texts + chosen[:MOST_OWN_CONSTANTS]
 
     def admissions(self, first: int) -> list[dict[str, Any]]:

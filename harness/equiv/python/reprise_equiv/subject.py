@@ -90,12 +90,20 @@ class Subject:
         is_static = isinstance(static, (staticmethod, classmethod)) or type(static).__name__.startswith("classmethod")
         has_receiver = isinstance(owner, type) and not is_static
         head = f"{{0}}.{name}" if has_receiver else f"{path}.{name}"
-        stub = hints.from_stub(self.module, self.cls and self.cls.__name__, name) if owner is self.owner else []
+        home = self.cls.__name__ if self.cls else None
+        stub = hints.from_stub(self.module, home, name) if owner is self.owner else []
         return self._forms(getattr(owner, name), head, name, has_receiver, arities, stub)
 
     def constructors(self, path: str, arities: list[int] | None = None) -> list[Form]:
         stub = hints.from_stub(self.module, path.rpartition(".")[2], "__init__")
         return self._forms(self.classes[path], path, path, False, arities, stub)
+
+    def namesakes(self, path: str) -> list[Form]:
+        """The module's functions that are named after a class, as `make_cart` is after `Cart`."""
+        module, word = sys.modules[self.module], path.rpartition(".")[2].lower()
+        names = [name for name in _public(module) if word in name.lower().replace("_", "")]
+        functions = [name for name in names if inspect.isroutine(getattr(module, name, None))]
+        return [form for name in functions for form in self.calls_on(module, self.module, name)]
 
     def constants(self, path: str) -> list[Form]:
         """The attributes of a class that are unchanging objects of it, such as the members of an enum."""
@@ -119,7 +127,9 @@ class Subject:
             flags = [it for it in parameters if it.kind is it.KEYWORD_ONLY and isinstance(it.default, bool)]
             switches = [f"{it.name}={not it.default}" for it in flags[:2] if not arities]
         kinds = [hints.kinds_of(text, classes) for text in stub] + kinds[len(stub) :]
-        shapes = [(count, []) for count in arities or counts if count in counts or parameters is None]
+        shapes: list[tuple[int, list[str]]] = [
+            (count, []) for count in arities or counts if count in counts or parameters is None
+        ]
         forms = []
         for count, more in shapes + [(counts[0], [switch]) for switch in switches]:
             arguments = [f"{{{index + has_receiver}}}" for index in range(count)]

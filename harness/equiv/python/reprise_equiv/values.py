@@ -37,8 +37,21 @@ EXTREMES = [2**31 - 1, 2**31, -(2**31), 2**32, 2**53 + 1, 2**63 - 1, 2**63, -(2*
 FLOATS = [0.0, 1.0, -1.0, 0.5, -0.5, 1.5, 2.5, -2.5, 0.1, 0.25, 3.14, 2.0, 100.0, 1e-9, 999.96, -0.0]
 ODD_FLOATS = [math.nan, math.inf, -math.inf, 1e308, 5e-324, 1e16]
 WORDS = ["a", "b", "ab", "ba", "abc", "aa", "c", "A", "Ab", "AB", "foo", "Bar", "x1", "1", "0", "42"]
-MARKS = [*" " * 6, *"--__..,,//", *"\n\n\t:;=&?#+*%@\\'\"()[]{}<>$^|~!", "\r\n", "\r", "  ", "..", "//", "./", "../"]
-RARE = [*"\x00\x0b\x0c\x1c\x1f\x85\xa0\u2003\u2028\u00df\u0130\u0131\u01c5\u03a3\u03c2\u00e9\u00c9\u00b2\u00bd"]
+MARKS: list[str] = [
+    *" " * 6,
+    *"--__..,,//",
+    *"\n\n\t:;=&?#+*%@\\'\"()[]{}<>$^|~!",
+    "\r\n",
+    "\r",
+    "  ",
+    "..",
+    "//",
+    "./",
+    "../",
+]
+RARE: list[str] = [
+    *"\x00\x0b\x0c\x1c\x1f\x85\xa0\u2003\u2028\u00df\u0130\u0131\u01c5\u03a3\u03c2\u00e9\u00c9\u00b2\u00bd"
+]
 RARE += [*"\u0663\u4e09\u4e2d\ufb01\u0301\U0001f600\u00aa\u2167"]
 SHAPES = [
     *"# -# +# #.# #/# #e# 00# #,### #.#.# #.#.#-@.# #.#.#+@ #.#@# #.#.#.# #.#.0.0/16 10.#.#.0/24 ::# #:#".split(),
@@ -165,8 +178,8 @@ class Values:
             start = rng.choice([0, max(0, len(earlier) - length), rng.randrange(len(earlier))])
             text = earlier[start : start + length]
         elif chance > 0.85:
-            fill = {"#": lambda: rng.choice("0112345"), "@": lambda: rng.choice(WORDS[:12])}
-            text = "".join(fill[mark]() if mark in fill else mark for mark in rng.choice(SHAPES))
+            fill = {"#": list("0112345"), "@": WORDS[:12]}
+            text = "".join(rng.choice(fill[mark]) if mark in fill else mark for mark in rng.choice(SHAPES))
         elif chance > 0.77 and self.texts:
             text = rng.choice(self.texts)
         else:

@@ -65,3 +65,19 @@ def contains(part: str, text: str) -> bool:
 
 def same(value):
     return value
+
+
+class Receipt:
+    _KEY = object()
+
+    def __init__(self, key, cents):
+        if key is not self._KEY:
+            raise TypeError("use make_receipt")
+        self._cents = cents
+
+    def total(self):
+        return self._cents
+
+
+def make_receipt(cents: int):
+    return Receipt(Receipt._KEY, cents)
