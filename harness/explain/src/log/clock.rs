@@ -35,37 +35,34 @@ impl Clock {
     }
 }
 
-/// The number of at most `most` digits that starts `text`, and the rest.
 #[inline(always)]
-fn number(mut text: &[u8], most: usize) -> Option<(u32, &[u8])> {
-    let mut value = None;
-    for _ in 0..most {
-        let [digit @ b'0'..=b'9', rest @ ..] = text else {
-            break;
-        };
-        (value, text) = (
-            Some(value.unwrap_or(0) * 10 + u32::from(digit - b'0')),
-            rest,
-        );
-    }
-    Some((value?, text))
+fn digit(byte: u8) -> Option<u32> {
+    byte.is_ascii_digit().then(|| u32::from(byte - b'0'))
 }
 
 /// The milliseconds in the digits after a decimal point.
 #[inline(always)]
 fn fraction(digits: &[u8]) -> u32 {
-    number(digits, 3).map_or(0, |(value, rest)| {
-        value * [100, 10, 1][digits.len() - rest.len() - 1]
-    })
+    let digits = digits.iter().map_while(|&byte| digit(byte));
+    digits
+        .zip([100, 10, 1])
+        .map(|(digit, unit)| digit * unit)
+        .sum()
 }
 
 /// If the hours stand before this colon.
+#[inline(always)]
 fn time_of_day(time: &[u8], colon: usize) -> Option<u32> {
-    let digits = time[..colon].iter().rev();
-    let start = colon - digits.take_while(|b| b.is_ascii_digit()).count();
-    let (hours, rest) = number(&time[start..], 2)?;
-    let (minutes, rest) = number(rest.strip_prefix(b":")?, 2)?;
-    let (seconds, rest) = number(rest.strip_prefix(b":")?, 2)?;
+    let before = |back| digit(time[colon.checked_sub(back)?]);
+    let hours = match (before(3), before(2), before(1)?) {
+        (_, None, ones) => ones,
+        (None, Some(tens), ones) => tens * 10 + ones,
+        _ => return None,
+    };
+    let (&[_, m, n, b':', s, t], rest) = time[colon..].split_first_chunk::<6>()? else {
+        return None;
+    };
+    let (minutes, seconds) = (digit(m)? * 10 + digit(n)?, digit(s)? * 10 + digit(t)?);
     let milliseconds = match rest {
         [b'.' | b',' | b':', digits @ ..] => fraction(digits),
         _ => 0,

@@ -31,28 +31,18 @@ impl Headers {
         }
     }
 
-    #[inline(always)]
-    fn cut(&mut self, line: &str, most: usize) {
-        self.pieces.clear();
-        memo::extend(&mut self.pieces, line, most);
-    }
-
     pub fn parse<'a>(&mut self, line: &'a str) -> Parts<'a> {
         let mut fields = Fields { line, reach: 0 };
         if !self.memo.is_worth_asking() {
             return Header::find(&mut fields, self.rules).parts;
         }
-        // Mostly the first key fits, and the rest of the line need not be looked at.
-        let first = self.lengths.first().map_or(MOST_PIECES, |&length| length);
-        self.cut(line, first);
+        self.pieces.clear();
+        memo::extend(&mut self.pieces, line, MOST_PIECES);
         for i in 0..self.lengths.len() {
             let key = self.pieces.get(..self.lengths[i]);
             if let Some(layout) = key.and_then(|key| self.memo.get(key)) {
                 self.lengths.swap(i, i.saturating_sub(1));
                 return layout.parts(line);
-            }
-            if i == 0 {
-                self.cut(line, MOST_PIECES);
             }
         }
         let header = Header::find(&mut fields, self.rules);

@@ -1,7 +1,7 @@
 //! Most lines of a log differ from an earlier one only in their digits, and so have the same parts
 //! in the same places.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
 use foldhash::fast::RandomState;
@@ -71,11 +71,19 @@ impl<T> Memo<T> {
         self.misses < PATIENCE || self.misses.is_multiple_of(16)
     }
 
+    /// Piece by piece, which is quicker than as bytes.
+    #[inline(always)]
+    fn hash(&self, key: &[Piece]) -> u64 {
+        let mut hasher = self.hasher.build_hasher();
+        key.iter().for_each(|&piece| hasher.write_u128(piece));
+        hasher.finish()
+    }
+
     #[inline(always)]
     pub fn get(&mut self, key: &[Piece]) -> Option<&T> {
         let pieces = |Range { start, end }| &self.pieces[start as usize..end as usize];
         let is_key = |known: &Known<T>| pieces(known.key.clone()) == key;
-        let known = self.known.find(self.hasher.hash_one(key), is_key)?;
+        let known = self.known.find(self.hash(key), is_key)?;
         self.misses = 0;
         Some(&known.result)
     }
@@ -85,7 +93,7 @@ impl<T> Memo<T> {
             self.known.clear();
             self.pieces.clear();
         }
-        let (hash, start) = (self.hasher.hash_one(key), self.pieces.len() as u32);
+        let (hash, start) = (self.hash(key), self.pieces.len() as u32);
         self.pieces.extend(key);
         let key = start..self.pieces.len() as u32;
         let known = Known { hash, key, result };
