@@ -8,11 +8,11 @@ SCALE := standard
 run: build
 	$(REPRISE) run stack
 
-# The tests of `equiv` run a second time on JDK 25, which has no security manager.
+# Those tests of `equiv` that depend on the JDK run a second time on JDK 25, which has no security manager.
 test: setup-tests
 	scripts/toolchains.sh
 	cargo test --release --locked --workspace
-	jdk=$$(scripts/jdk-25.sh) && PATH="$$jdk/bin:$$PATH" cargo test --release --locked --workspace --test equiv -- --skip python::
+	jdk=$$(scripts/jdk-25.sh) && PATH="$$jdk/bin:$$PATH" cargo test --release --locked --workspace --test equiv -- checks:: classes:: confinement:: oracles:: unruly::
 
 # All five papers, into results/. DATA is a folder with the data that may not be bundled.
 reproduce: build

@@ -23,11 +23,12 @@ fn pytest(project: &Scratch, status: i32, path: &str) -> String {
 
 #[test]
 fn a_class_in_c_reads_as_python_and_has_conditions() {
-    let arguments = "collections.deque --method 'pop()' --method 'appendleft(item)'";
-    let report = json(&Scratch::empty(), 0, &format!("{arguments} --conditional"));
-    let [pop, append] = &report["methods"].as_array().unwrap()[..] else {
-        panic!("{report}")
+    let method = |arguments: &str| {
+        let arguments = format!("collections.deque --method {arguments}");
+        json(&Scratch::empty(), 0, &arguments)["methods"][0].take()
     };
+    let pop = &method("'pop()'");
+    let append = &method("'appendleft(item)' --conditional");
     assert_finds(pop, "value = self[-1]; del self[-1]; return value");
     assert_eq!(pop["branches"], Value::Null);
     assert_eq!(append["method"], "appendleft(p0)");

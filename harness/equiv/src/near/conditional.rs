@@ -18,6 +18,8 @@ use crate::search::{Enumerative, Synthesis, Task};
 /// The small searches: how many there are, the share of the budget of each, and its bounds.
 const MOST_SEARCHES: usize = 16;
 const BUDGET_SHARE: u64 = 20;
+/// With less, one would not get through the single calls.
+const LEAST_BUDGET: u64 = 200;
 const MOST_CALLS: usize = 3;
 const MOST_PROPOSALS: usize = 10;
 
@@ -182,7 +184,7 @@ fn search_within(task: &Task, scenarios: &ScenarioSet) -> Result<Vec<Program>> {
         return Ok(Vec::new());
     }
     let options = Options {
-        budget: task.options.budget.div_ceil(BUDGET_SHARE),
+        budget: (task.options.budget / BUDGET_SHARE).max(LEAST_BUDGET),
         max_length: task.options.max_length.min(MOST_CALLS),
         max_results: MOST_PROPOSALS,
         counterexamples: true,
