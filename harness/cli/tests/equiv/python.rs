@@ -235,4 +235,7 @@ fn scenarios_reach_what_no_plain_constructor_does() {
         let judged = json(&project, 1, &format!("{target} --check '{body}'"));
         assert_eq!(judged["verdict"], "spurious", "{target}");
     }
+    // What `less` gives is not always a receipt.
+    let claim = "shop.Receipt --method 'total()' --check 'return self.total() if self else 0'";
+    assert_eq!(json(&project, 0, claim)["verdict"], "equivalent");
 }

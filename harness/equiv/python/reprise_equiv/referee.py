@@ -55,6 +55,8 @@ class Referee:
         self.work = 0
         #: What a call of the target costs.
         self.call_work = 0
+        #: The class of `self`. A call that mostly gives such an object may give anything.
+        self.receiver: type | None = None
 
     def record(self, scenario: Scenario, target: Code | None = None) -> Case | None:
         """None if the scenario cannot be built."""
@@ -70,7 +72,7 @@ class Referee:
         guard = self.guard
         self.work += (RUN_WORK + case.size + self.call_work) * (3 if as_text else 1)
         inputs, error = guard.attempt(case.build)
-        if inputs is None:
+        if inputs is None or self.receiver and not isinstance(inputs[0], self.receiver):
             return Outcome(hazard="UNBUILT")
         guard.printed()
         result, error = guard.attempt(lambda: code(*inputs))

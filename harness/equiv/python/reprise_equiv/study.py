@@ -48,6 +48,7 @@ class Study:
         target = function_of(self._form, catalogue.scope)
         self._target = Op(self._form, self._method, target, True, STEP_WORK)
         self.referee = Referee(catalogue.guard, catalogue.scope, self._names, target, False)
+        self.referee.receiver = catalogue.subject.cls if self._form.has_receiver else None
         self.referee.call_work = int(LINE_WORK * min(self._report.lines, 5000))
         self.evaluator: Evaluator | None = None
 

@@ -78,6 +78,9 @@ class Receipt:
     def total(self):
         return self._cents
 
+    def less(self, cents: int):
+        return 0 if cents < 0 else make_receipt(self._cents - cents)
+
 
 def make_receipt(cents: int):
     return Receipt(Receipt._KEY, cents)
