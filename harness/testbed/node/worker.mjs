@@ -73,7 +73,8 @@ function nodeTest() {
   };
 }
 
-const run = await { jest, vitest, "node:test": nodeTest }[name]?.();
+const starters = new Map(Object.entries({ jest, vitest, "node:test": nodeTest }));
+const run = await starters.get(name)?.();
 const socket = connect(process.env.REPRISE_SOCKET ?? "");
 // Both ways, a frame is empty: only its length of 0.
 for await (const _ of socket) {
